@@ -1,0 +1,1 @@
+"""See how a linear classifier learns."""

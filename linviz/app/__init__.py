@@ -1,0 +1,1 @@
+"""The open document, background jobs and playback. Qt, but no widgets."""

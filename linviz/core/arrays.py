@@ -1,0 +1,24 @@
+"""Names for the array types that pass between modules."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+# A dense array or a SciPy sparse array. SciPy is slow to import, so its type cannot be named.
+Matrix: TypeAlias = Any
+
+A = TypeVar("A", bound=np.ndarray)
+
+
+def frozen(array: A) -> A:
+    """Make `array` read-only, so that versions of an experiment can share it."""
+    array.flags.writeable = False
+    return array
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

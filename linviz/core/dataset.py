@@ -1,0 +1,173 @@
+"""Labelled points as an immutable value. Every edit returns a new Dataset."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.core import limits
+from linviz.core.arrays import Indices, Mask, Matrix, dense, frozen
+from linviz.core.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """P points with N features each.
+
+    `x` is P×N, dense or sparse, and `labels` indexes `classes`. With two classes, index 0 is y = −1 and index 1 is
+    y = +1. Documents keep their `texts`, and their features are word counts. The dataset takes the arrays over and
+    makes them read-only.
+    """
+
+    x: Matrix
+    labels: Indices
+    features: tuple[str, ...]
+    classes: tuple[str, ...]
+    name: str = ""
+    label_name: str = "label"
+    texts: tuple[str, ...] | None = None
+    skipped_rows: int = 0
+
+    def __post_init__(self) -> None:
+        if self.is_sparse:
+            x = self.x.tocsr().astype(np.float64, copy=False)
+            frozen(x.data)
+        else:
+            # Column order keeps each feature contiguous, which is how every product reads them.
+            x = frozen(np.asfortranarray(self.x, dtype=np.float64))
+        object.__setattr__(self, "x", x)
+        object.__setattr__(self, "labels", frozen(np.asarray(self.labels, dtype=np.int8)))
+        if x.shape != (len(self.labels), len(self.features)):
+            raise InputError(
+                f"The points have shape {x.shape}, but there are {len(self.labels)} labels "
+                f"and {len(self.features)} feature names."
+            )
+
+    def checked(self) -> "Dataset":
+        """This dataset, if it is within the limits and every value is usable. Call it on data from outside."""
+        widest = limits.WORDS if self.is_sparse else limits.FEATURES
+        for count, most, what in (
+            (len(self), limits.ROWS, "points"),
+            (len(self.features), widest, "features"),
+            (len(self.classes), limits.CLASSES, "classes"),
+        ):
+            if count > most:
+                raise InputError(f"There are {count:,} {what}; the limit is {most:,}.")
+        if not self.features:
+            raise InputError("There are no features.")
+        if len(self) and not 0 <= self.labels.min() <= self.labels.max() < len(self.classes):
+            raise InputError("A label does not belong to any class.")
+        if self.texts is not None and len(self.texts) != len(self):
+            raise InputError(f"There are {len(self.texts)} documents but {len(self)} labels.")
+        values = self.x.data if self.is_sparse else self.x
+        if values.size and not -limits.MAGNITUDE <= values.min() <= values.max() <= limits.MAGNITUDE:
+            raise InputError(f"Every feature value must be a finite number no larger than {limits.MAGNITUDE:g}.")
+        return self
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.x, np.ndarray)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of the weights: a row per score (one for two classes), holding the bias and then ω."""
+        return (len(self.classes) if len(self.classes) > 2 else 1, len(self.features) + 1)
+
+    @cached_property
+    def counts(self) -> Indices:
+        """Points per class."""
+        return np.bincount(self.labels, minlength=len(self.classes))
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for datasets that hold the same points under the same names."""
+        digest = hashlib.sha256(repr((self.features, self.classes, self.label_name, self.texts)).encode())
+        parts = (self.x.data, self.x.indices.astype(int), self.x.indptr.astype(int)) if self.is_sparse else (self.x.T,)
+        for array in (*parts, self.labels):
+            digest.update(np.ascontiguousarray(array).reshape(-1).data)
+        return digest.hexdigest()
+
+    def point(self, index: int) -> np.ndarray:
+        """The features of one point, as a dense vector."""
+        return dense(self.x[index : index + 1])[0]
+
+    def subset(self, keep: Indices | Mask) -> "Dataset":
+        rows = np.flatnonzero(keep) if keep.dtype == bool else keep
+        texts = None if self.texts is None else tuple(self.texts[row] for row in rows)
+        x = self.x[rows] if self.is_sparse else self.x.T.take(rows, axis=1).T
+        return replace(self, x=x, labels=self.labels[rows], texts=texts)
+
+    def added(self, points: ArrayLike, label: int) -> "Dataset":
+        points = np.atleast_2d(points)
+        if len(self) + len(points) > limits.ROWS:
+            raise InputError(f"The limit is {limits.ROWS:,} points.")
+        return replace(self, x=np.hstack([self.x.T, points.T]).T, labels=np.append(self.labels, [label] * len(points)))
+
+    def removed(self, rows: ArrayLike) -> "Dataset":
+        keep = np.ones(len(self), dtype=bool)
+        keep[np.asarray(rows, dtype=int)] = False
+        return self.subset(keep)
+
+    def moved(self, rows: ArrayLike, points: ArrayLike) -> "Dataset":
+        x = self.x.copy(order="F")
+        x[np.asarray(rows, dtype=int)] = points
+        return replace(self, x=x)
+
+    def relabelled(self, rows: ArrayLike, labels: ArrayLike) -> "Dataset":
+        changed = self.labels.copy()
+        changed[np.asarray(rows, dtype=int)] = labels
+        return replace(self, labels=changed)
+
+    def flipped(self, rows: ArrayLike) -> "Dataset":
+        """Give each of these points the next class."""
+        return self.relabelled(rows, (self.labels[np.asarray(rows, dtype=int)] + 1) % len(self.classes))
+
+    def with_class(self, name: str) -> "Dataset":
+        if len(self.classes) >= limits.CLASSES:
+            raise InputError(f"The limit is {limits.CLASSES} classes.")
+        return replace(self, classes=(*self.classes, _new_class_name(name, self.classes)))
+
+    def without_class(self, index: int) -> "Dataset":
+        """Drop a class and its points."""
+        if len(self.classes) <= 2:
+            raise InputError("A classifier needs at least two classes.")
+        rest = self.subset(self.labels != index)
+        classes = self.classes[:index] + self.classes[index + 1 :]
+        return replace(rest, labels=rest.labels - (rest.labels > index), classes=classes)
+
+    def with_class_renamed(self, index: int, name: str) -> "Dataset":
+        before, after = self.classes[:index], self.classes[index + 1 :]
+        return replace(self, classes=(*before, _new_class_name(name, before + after), *after))
+
+    def with_duplicate(self, feature: int) -> "Dataset":
+        """Append an exact copy of one feature."""
+        name = f"{self.features[feature]} copy"
+        while name in self.features:
+            name += " copy"
+        x = self.x[:, [*range(len(self.features)), feature]]
+        return replace(self, x=x, features=(*self.features, name)).checked()
+
+
+def _new_class_name(name: str, others: Sequence[str]) -> str:
+    name = name.strip()
+    if not name:
+        raise InputError("A class needs a name.")
+    if name.casefold() in (other.casefold() for other in others):
+        raise InputError(f"There is already a class called “{name}”.")
+    return name
+
+
+def class_order(names: Sequence[str]) -> list[str]:
+    """Sort class names numerically if every one is a number, else alphabetically."""
+    try:
+        if np.isfinite([float(name) for name in names]).all():
+            return sorted(names, key=float)
+    except ValueError:
+        pass
+    return sorted(names, key=lambda name: (name.casefold(), name))

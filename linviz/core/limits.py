@@ -1,0 +1,11 @@
+"""The stated limits. Input past one is refused."""
+
+FILE_BYTES = 500_000_000
+ROWS = 2_000_000
+FEATURES = 1_000
+WORDS = 200_000
+CLASSES = 20
+STEPS = 1_000_000
+PINS = 6
+# Squares and sums of squares of values up to this size stay finite.
+MAGNITUDE = 1e100

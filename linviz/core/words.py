@@ -1,0 +1,60 @@
+"""Documents as sparse word counts."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from linviz.core import limits
+from linviz.core.arrays import Floats, Matrix
+from linviz.core.errors import InputError
+from linviz.core.work import Work
+
+_WORD = re.compile(r"\b\w\w+\b")
+
+
+def words(text: str) -> list[str]:
+    """Lower-cased runs of two or more word characters."""
+    return _WORD.findall(text.lower())
+
+
+def count_words(texts: Sequence[str]) -> Work[tuple[Matrix, tuple[str, ...]]]:
+    """The documents × words matrix of counts, and the words in alphabetical order."""
+    from scipy import sparse
+
+    seen: dict[str, int] = {}
+    columns, counts, ends = array("i"), array("d"), array("q", [0])
+    for row, text in enumerate(texts):
+        bag = Counter(words(text))
+        columns.extend([seen.setdefault(word, len(seen)) for word in bag])
+        counts.extend(bag.values())
+        ends.append(len(columns))
+        if len(seen) > limits.WORDS:
+            raise InputError(f"The documents hold more than {limits.WORDS:,} different words, which is the limit.")
+        if row % 200 == 0:
+            yield row / len(texts)
+    if not seen:
+        raise InputError("The documents hold no words. A word is two or more letters or digits.")
+    vocabulary = tuple(sorted(seen))
+    place = np.argsort([seen[word] for word in vocabulary])
+    matrix = sparse.csr_array((np.array(counts), place[np.array(columns)], np.array(ends)), (len(texts), len(seen)))
+    matrix.sort_indices()
+    return matrix, vocabulary
+
+
+def word_columns(features: Sequence[str]) -> dict[str, list[int]]:
+    """The features that count each word: its own, and any duplicates made of it."""
+    columns: dict[str, list[int]] = {}
+    for column, name in enumerate(features):
+        columns.setdefault(name.partition(" ")[0], []).append(column)
+    return columns
+
+
+def count_vector(text: str, columns: Mapping[str, list[int]], size: int) -> Floats:
+    """The features of a new document. Words outside the vocabulary count for nothing."""
+    vector = np.zeros(size)
+    for word in words(text):
+        vector[columns.get(word, [])] += 1
+    return vector

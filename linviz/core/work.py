@@ -1,0 +1,33 @@
+"""Long computations as generators, so that a caller can slice, watch or abandon them."""
+
+from collections.abc import Generator
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+# Yields a float (the fraction done) or a provisional result, and returns the final one.
+Work: TypeAlias = Generator[float | T, None, T]
+
+
+def complete(work: Work[T]) -> T:
+    """Do all of the work now."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+def part(work: Work[T], begin: float, end: float) -> Generator[float, None, T]:
+    """Do `work` as the stretch from `begin` to `end` of a larger job, hiding its provisional results."""
+    done = begin
+    while True:
+        try:
+            news = next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        if isinstance(news, float):
+            done = begin + (end - begin) * news
+        yield done

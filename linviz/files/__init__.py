@@ -1,0 +1,1 @@
+"""Tables in, experiment files, weights out. No Qt."""

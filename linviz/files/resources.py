@@ -1,0 +1,11 @@
+"""Where the bundled icons, samples and lessons are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def resource(*parts: str) -> Path:
+    """A path under resources/, which a wheel holds inside the package and a checkout holds beside it."""
+    installed = _PACKAGE / "_resources"
+    return (installed if installed.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
