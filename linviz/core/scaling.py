@@ -1,0 +1,58 @@
+"""The change between the data's own units and standardized coordinates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Each feature's mean and standard deviation.
+
+    Both arrays are laid out like a row of weights, with 0 and 1 in the bias's place. The methods take weights of any
+    leading shape.
+    """
+
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def identity(cls, features: int) -> "Scaling":
+        return cls(np.zeros(features + 1), np.ones(features + 1))
+
+    @classmethod
+    def of(cls, x: Matrix) -> "Scaling":
+        points, features = x.shape
+        scaling = cls.identity(features)
+        if points == 0:
+            return scaling
+        mean = np.asarray(x.sum(axis=0)) / points
+        if isinstance(x, np.ndarray):
+            centred = x - mean
+            spread = np.sqrt(np.einsum("pn,pn->n", centred, centred) / points)
+        else:
+            spread = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - mean**2, 0))
+        size = np.abs(mean)
+        scaling.mean[1:] = mean
+        # A constant feature has only rounding for a spread, and dividing by that would magnify noise.
+        scaling.spread[1:] = np.where(spread > 1e-14 * size, spread, np.maximum(size, 1))
+        return scaling
+
+    def to_data(self, w: Floats) -> Floats:
+        """Weights for standardized features, as weights that give the same scores in the data's units."""
+        out = w / self.spread
+        out[..., 0] -= out @ self.mean
+        return out
+
+    def to_standard(self, w: Floats) -> Floats:
+        out = w * self.spread
+        out[..., 0] += w @ self.mean
+        return out
+
+    def gradient_to_standard(self, gradient: Floats) -> Floats:
+        return (gradient - gradient[..., :1] * self.mean) / self.spread
+
+    def points_to_standard(self, x: Floats) -> Floats:
+        return (x - self.mean[1:]) / self.spread[1:]

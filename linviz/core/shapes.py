@@ -1,0 +1,76 @@
+"""Point costs as functions of the margin m. On a kink the sloped side counts."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+
+
+class Shape(Protocol):
+    def value(self, m: Floats) -> Floats: ...
+
+    def slope(self, m: Floats, value: Floats) -> Floats: ...
+
+    def curvature(self, m: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """max(0, corner − m)"""
+
+    corner: float
+
+    def value(self, m: Floats) -> Floats:
+        return np.maximum(self.corner - m, 0)
+
+    def slope(self, m: Floats, value: Floats) -> Floats:
+        return (m <= self.corner) * -1.0
+
+    def curvature(self, m: Floats) -> Floats:
+        return np.zeros_like(m)
+
+
+class SquaredRamp:
+    """max(0, 1 − m)²"""
+
+    def value(self, m: Floats) -> Floats:
+        return np.square(np.maximum(1 - m, 0))
+
+    def slope(self, m: Floats, value: Floats) -> Floats:
+        return 2 * np.minimum(m - 1, 0)
+
+    def curvature(self, m: Floats) -> Floats:
+        return (m <= 1) * 2.0
+
+
+class Softplus:
+    """log(1 + exp(−m)), in forms that cannot overflow."""
+
+    def value(self, m: Floats) -> Floats:
+        # np.logaddexp says the same, but it is not vectorized and takes several times as long.
+        out = np.abs(m)
+        np.log1p(np.exp(np.negative(out, out=out), out=out), out=out)
+        out -= np.minimum(m, 0)
+        return out
+
+    def slope(self, m: Floats, value: Floats) -> Floats:
+        return np.expm1(-value)
+
+    def curvature(self, m: Floats) -> Floats:
+        small = np.exp(-np.abs(m))
+        return small / np.square(1 + small)
+
+
+class DoubleSoftplus(Softplus):
+    """2·log(1 + exp(−m))"""
+
+    def value(self, m: Floats) -> Floats:
+        return 2 * super().value(m)
+
+    def slope(self, m: Floats, value: Floats) -> Floats:
+        return 2 * super().slope(m, value / 2)
+
+    def curvature(self, m: Floats) -> Floats:
+        return 2 * super().curvature(m)
