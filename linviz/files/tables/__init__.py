@@ -1,0 +1,9 @@
+"""Reading labelled points and documents from tables, pasted text and folders."""
+
+from linviz.files.tables.columns import Column
+from linviz.files.tables.options import LAYOUTS, ReadOptions
+from linviz.files.tables.reading import read_table, survey
+from linviz.files.tables.results import Survey, Table
+from linviz.files.tables.workbook import WORKBOOK_SUFFIXES
+
+__all__ = ["LAYOUTS", "WORKBOOK_SUFFIXES", "Column", "ReadOptions", "Survey", "Table", "read_table", "survey"]

@@ -1,0 +1,65 @@
+"""What kind of values a column holds, judged from the top of the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from linviz.core import limits
+from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
+from linviz.files.tables.labels import label_key
+
+LABEL_NAMES = ("label", "class", "target", "y")
+# Ends the name of the column in which an exported table gives the order of its classes.
+CLASS_NUMBER = " (class number)"
+
+
+@dataclass(frozen=True)
+class Column:
+    """`cells` are the first of its cells that are not missing. `named` is false if the name was made up for it."""
+
+    name: str
+    cells: tuple[str, ...]
+    named: bool = True
+
+    @classmethod
+    def of(cls, name: str, cells: Sequence[str], named: bool = True) -> "Column":
+        return cls(name, tuple(cell for cell in cells if not is_missing(cell)), named)
+
+    @cached_property
+    def kind(self) -> str:
+        """One of "numbers", "text" and "empty". A column that is half numbers is numbers with typos."""
+        cells = [cell for cell in self.cells if not lacks_number(cell)]
+        if not cells:
+            return "text" if self.cells else "empty"
+        return "numbers" if 2 * sum(map(is_numeric, cells)) >= len(cells) else "text"
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Its different values, as labels."""
+        return frozenset(label_key(cell[:200]) for cell in set(self.cells))
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.kind == "numbers" and all(map(is_whole, self.cells))
+
+    @cached_property
+    def could_label(self) -> bool:
+        return (self.kind == "text" or self.is_whole) and len(self.keys) <= limits.CLASSES
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether it holds a few values, each several times."""
+        return self.could_label and len(self.keys) <= len(self.cells) / 2
+
+    @cached_property
+    def words(self) -> float:
+        """Words per cell."""
+        return sum(len(cell[:1000].split()) for cell in self.cells) / max(len(self.cells), 1)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind == "text" and self.words > 1.5 and not self.repeats
+
+    @property
+    def identifies_rows(self) -> bool:
+        return (self.is_whole or self.kind == "text") and len(set(self.cells)) == len(self.cells)

@@ -1,0 +1,108 @@
+"""CSV, TSV and whitespace-separated text, from a file or the clipboard."""
+
+import csv
+import io
+import re
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import TextIO
+
+from linviz.core import limits
+from linviz.core.errors import InputError
+from linviz.core.work import Work
+from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, check_size
+from linviz.files.tables.options import ReadOptions
+from linviz.files.tables.separators import find_separator, split
+
+PASTED = "The pasted text"
+_SAMPLE_CHARACTERS = 40_000
+_BLOCK_CHARACTERS = 200_000
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class NotQuotingError(Exception):
+    """The quotation marks in tab-separated text are part of its cells, so it must be read again without quoting."""
+
+
+class DelimitedText:
+    def __init__(self, source: Path | str, options: ReadOptions, quoting: bool) -> None:
+        self._options, self._quoting = options, quoting
+        self._source = source if isinstance(source, Path) else source.encode(errors="replace")
+        self._name = source.name if isinstance(source, Path) else PASTED
+        self._codec = options.codec if isinstance(source, Path) else "utf-8-sig"
+        self._size = self._source.stat().st_size if isinstance(self._source, Path) else len(self._source)
+        check_size(self._name, self._size)
+        with self._opened() as file:
+            sample = file.readlines(_SAMPLE_CHARACTERS)
+        self._separator = find_separator(sample[:200])
+        self._line_length = max(sum(map(len, sample)) / max(len(sample), 1), 1)
+
+    @property
+    def grid(self) -> Grid:
+        return Grid(self._name, self._blocks, separator=self._separator)
+
+    def count_rows(self) -> Work[None]:
+        """Refuse a text that plainly has too many rows, in a fraction of the time that reading them would take."""
+        if self._size / self._line_length < 0.8 * limits.ROWS:
+            return
+        count = 0
+        with self._opened() as file:
+            while lines := file.readlines(_BLOCK_CHARACTERS):
+                if '"' in "".join(lines) and any(line.count('"') % 2 for line in lines):
+                    return  # A cell may span lines, so only reading will tell.
+                count += len(lines) - sum(map(str.isspace, lines))
+                # Titles and comments are lines but not rows.
+                check_rows(self._name, count - 1000)
+                yield 0.0
+
+    @contextmanager
+    def _opened(self) -> Iterator[TextIO]:
+        raw = self._source.open("rb") if isinstance(self._source, Path) else io.BytesIO(self._source)
+        try:
+            with io.TextIOWrapper(raw, self._codec, newline="") as file:
+                yield file
+        except UnicodeError:
+            raise self._options.undecodable(self._name) from None
+
+    def _blocks(self) -> Generator[Block, None, None]:
+        most = max(1, int(_BLOCK_CHARACTERS / self._line_length))
+        size = min(most, 20)
+        with self._opened() as file:
+            reader = split(file, self._separator, self._quoting)
+            while True:
+                first = reader.line_num + 1
+                rows: list[Row] = []
+                try:
+                    rows.extend(islice(reader, size))
+                except csv.Error as error:
+                    raise self._fault(error, first + sum(map(_height, rows))) from None
+                if not rows:
+                    return
+                done = file.buffer.tell() / self._size
+                if reader.line_num + 1 - first == len(rows):
+                    yield Block(rows, range(first, first + len(rows)), done)
+                else:
+                    if self._separator == "\t" and any(map(_swallows_rows, rows)):
+                        raise NotQuotingError
+                    yield Block(rows, list(accumulate(map(_height, rows[:-1]), initial=first)), done)
+                size = max(1, min(most, BLOCK_CELLS // max(len(rows[-1]), len(rows[0]), 8)))
+
+    def _fault(self, error: csv.Error, line: int) -> Exception:
+        if self._separator == "\t" and self._quoting:
+            return NotQuotingError()
+        if "field limit" in str(error):
+            return InputError(f"Line {line} starts a cell of more than {csv.field_size_limit():,} characters.")
+        return InputError(
+            f"Line {line} has a quotation mark that is not closed at the end of its cell. "
+            'Inside a quoted cell, write a quotation mark twice ("").'
+        )
+
+
+def _height(row: Row) -> int:
+    return 1 + len(_LINE_END.findall(",".join(row)))
+
+
+def _swallows_rows(row: Row) -> bool:
+    return any("\t" in cell and _LINE_END.search(cell) for cell in row)

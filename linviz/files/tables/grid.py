@@ -1,0 +1,55 @@
+"""A source as rows of text cells, whatever its format."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from linviz.core import limits
+from linviz.core.errors import InputError
+
+Row = list[str]
+
+# About 10 ms of work, so that neither a cancel nor another thread waits for long.
+BLOCK_CELLS = 20_000
+
+
+class Block(NamedTuple):
+    rows: list[Row]
+    # Where each row starts in the source, from 1.
+    lines: Sequence[int]
+    # The fraction of the source that has been read.
+    done: float
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`blocks` reads from the top each time it is called. `unit` is what messages call the place of a row."""
+
+    name: str
+    blocks: Callable[[], Generator[Block, None, None]]
+    unit: str = "line"
+    separator: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    notices: tuple[str, ...] = ()
+
+    @property
+    def transposed(self) -> bool:
+        return self.unit == "column"
+
+    def place(self, line: int, column: str) -> str:
+        return f"{self.unit.capitalize()} {line}, {'row' if self.transposed else 'column'} {column}"
+
+
+def is_blank(row: Row) -> bool:
+    return not any(map(str.strip, row))
+
+
+def check_size(name: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise InputError(f"{name} holds {size / 1e6:,.1f} MB; the limit is {limits.FILE_BYTES / 1e6:,.0f} MB.")
+
+
+def check_rows(name: str, count: int) -> None:
+    if count > limits.ROWS:
+        raise InputError(f"{name} has more than {limits.ROWS:,} rows, which is the limit.")

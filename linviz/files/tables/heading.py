@@ -1,0 +1,222 @@
+"""The top of a table: its titles, its header if it has one, and where the data begins."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from linviz.core import limits
+from linviz.core.errors import InputError
+from linviz.files.csv_text import unguarded
+from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
+from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column
+from linviz.files.tables.grid import Grid, Row, is_blank
+from linviz.files.tables.labels import label_key
+from linviz.files.tables.options import ReadOptions, folded
+from linviz.files.tables.wording import counted, quoted
+
+_HEAD_ROWS, _HEAD_CELLS = 1000, 20_000
+_WIDEST = 20_000
+_HEADER_WORDS = {*LABEL_NAMES, "labels", "text", "message", "review", "sentence", "document", "category", "sentiment"}
+_STARTS_AS_NUMBER = re.compile(r"\s*[+-]?[.,]?\d")
+_UNIT = re.compile(r"[(\[].*[)\]]|[-:=]+|%|°.?|units?|[kcmµμn]?(m|g|s|l|Hz|V|W)[²³]?")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`header` is the header row as the source has it, `rows` are the first rows of data, and `start` is their line."""
+
+    columns: tuple[Column, ...]
+    header: Row | None
+    start: int
+    rows: tuple[Row, ...]
+    notices: tuple[str, ...]
+
+
+def is_comment(row: Row) -> bool:
+    first = row[0].lstrip()
+    # A spreadsheet's #N/A and #DIV/0! are cells.
+    return first.startswith(("#", "```")) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
+
+
+def find_heading(grid: Grid, options: ReadOptions) -> Heading:
+    lines, rows = _head(grid)
+    plain = [row for row in rows if not is_comment(row)] or rows
+    widths = Counter(len(row) for row in reversed(plain) if len(row) > 1)
+    if not widths:
+        raise InputError(f"{grid.name} has only one column. A table needs labels, and features or text beside them.")
+    width = widths.most_common(1)[0][0]
+    regular = [row for row in plain if len(row) == width]
+    # The top rows are the ones in question, so the rest say what data looks like.
+    body = regular[min(len(regular) // 3, 10) or len(regular) > 1 :]
+    typical = _columns([""] * width, body)
+    full = sorted(map(_filled, body))[len(body) // 2]
+    asked = {folded(name) for name in (options.label, options.text, *(options.features or ())) if name}
+    asked = {name for name in asked if not name.isdecimal()}
+
+    def is_data(row: Row) -> bool:
+        return len(row) == width and not is_comment(row) and _header_vote(row, typical, asked) <= 0
+
+    def is_clean(row: Row) -> bool:
+        numbers = [cell for cell, column in zip(row, typical, strict=False) if column.kind == "numbers"]
+        return _filled(row) >= max(2, 0.6 * full) and all(is_numeric(cell) or lacks_number(cell) for cell in numbers)
+
+    first = next((i for i, row in enumerate(rows) if is_data(row) and is_clean(row)), min(len(rows), 20))
+    candidates = {
+        index: names
+        for index, row in enumerate(rows[:first])
+        if (names := _as_names(row, typical))
+        and _header_vote(names, typical, asked) > 0
+        and _filled(names) >= max(2 if full > 2 else 1 + bool(names[0]), 0.5 * full)
+    }
+    notices = []
+    if candidates:
+        at = max(candidates, key=lambda index: (*_header_merit(candidates[index], rows[index]), index))
+        header, names, start = rows[at], candidates[at], at + 1
+        while start < min(first, at + 3, len(rows) - 1) and _is_units(rows[start], typical):
+            if not is_comment(rows[start]):
+                notices.append(f"Passed over {grid.unit} {lines[start]}, below the header, which holds no numbers.")
+            start += 1
+    else:
+        at = start = next(
+            (i for i, row in enumerate(rows[:first]) if is_data(row) and _header_vote(row, typical, asked) < 0),
+            first if first < len(rows) else 0,
+        )
+        header, names = None, [""] * width
+        _check_not_header(grid, rows[:at], lines[: at + 1], width)
+    if titles := [row for row in rows[:at] if not is_comment(row)]:
+        text = " ".join(cell for cell in titles[0] if cell.strip())
+        notices.insert(0, f"Passed over {counted(len(titles), grid.unit)} before the table, from {quoted(text)}.")
+    data = [row for row in rows[start:] if row != header]
+    data = [row for row in data if not is_comment(row)] or data
+    if not data:
+        raise InputError(f"{grid.name} has a header but no rows of data.")
+    columns = _columns(names, [row for row in data if len(row) >= min(width, len(names))] or data)
+    return Heading(columns, header, lines[start], tuple(data), tuple(notices))
+
+
+def _head(grid: Grid) -> tuple[list[int], list[Row]]:
+    lines: list[int] = []
+    rows: list[Row] = []
+    cells = count = 0
+    with closing(grid.blocks()) as blocks:
+        for row, line in (pair for block in blocks for pair in zip(block.rows, block.lines, strict=True)):
+            if len(row) > _WIDEST:
+                raise InputError(
+                    f"{grid.unit.capitalize()} {line} has {len(row):,} cells; the limit is {limits.FEATURES:,} "
+                    "features. If each column is a point, say so (--layout columns)."
+                )
+            if is_blank(row):
+                continue
+            lines.append(line)
+            rows.append(row)
+            if not is_comment(row) or len(rows) > 10 * _HEAD_ROWS:
+                cells, count = cells + len(row), count + 1
+            if count >= _HEAD_ROWS or (cells > _HEAD_CELLS and count >= 30):
+                break
+    if not rows:
+        raise InputError(f"{grid.name} is empty.")
+    return lines, rows
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _columns(names: Row, rows: Sequence[Row]) -> tuple[Column, ...]:
+    columns: dict[str, Column] = {}
+    for index, cell in enumerate(names):
+        given = unicodedata.normalize("NFC", unguarded(cell).strip())
+        name = given or f"column {index + 1}"
+        while name in columns:
+            name += f" ({index + 1})"
+        columns[name] = Column.of(name, [row[index] for row in rows if index < len(row)], bool(given))
+    return tuple(columns.values())
+
+
+def _as_names(row: Row, typical: Sequence[Column]) -> Row | None:
+    """`row` as a name for each column, if it has the right number of cells."""
+    width = len(typical)
+    names = [row[0].lstrip("\ufeff"), *row[1:]]
+    if names[0].startswith("#") and not any(name.endswith(CLASS_NUMBER) for name in names):
+        # numpy writes the header as a comment.
+        names[0] = names[0].lstrip("# ")
+        if not names[0] and len(names) > width:
+            del names[0]
+        if len(names) != width:
+            return None
+    if len(names) >= width:
+        spaced = len(names) > width and not any(map(str.strip, names[width:]))
+        return names[:width] if spaced else names
+    if all(column.kind == "empty" for column in typical[len(names) :]):
+        return names + [""] * (width - len(names))
+    # R gives the column of row names no cell in the header.
+    return ["", *names] if len(names) == width - 1 > 1 and typical[0].identifies_rows else None
+
+
+def _header_vote(row: Row, typical: Sequence[Column], asked: set[str]) -> float:
+    """Above zero if the cells are more like the names of these columns than like their values."""
+    if _is_numbering(row, typical):
+        return 1.0
+    vote = 0.0
+    for cell, column in zip(row, typical, strict=False):
+        if is_missing(cell):
+            continue
+        name = folded(cell[:200])
+        if column.could_label and label_key(cell[:200]) in column.keys and len(column.cells) > 1:
+            vote -= 2
+        elif name in asked or (name in _HEADER_WORDS and name != "y") or cell.endswith(CLASS_NUMBER):
+            return float(len(row))
+        elif column.kind == "numbers":
+            if not is_numeric(cell):
+                vote += -0.5 if _STARTS_AS_NUMBER.match(cell) or lacks_number(cell) else 1
+            # A year or a wavelength may well name a column of fractions.
+            elif column.is_whole or not cell.strip().isdecimal():
+                vote -= 1
+        elif column.repeats:
+            vote += 1
+        elif column.is_prose and len(name.split()) > 3:
+            vote -= 1.5
+        elif column.words > 4 and len(name.split()) == 1:
+            vote += 0.5
+    return vote
+
+
+def _is_numbering(row: Row, typical: Sequence[Column]) -> bool:
+    """Whether this is the 0, 1, 2, … that pandas writes above columns without names."""
+    cells = row[not row[0] :]
+    if len(cells) < 2 or cells != [str(index) for index in range(len(cells))] or len(row) != len(typical):
+        return False
+    last = typical[-1]
+    unseen = last.repeats and cells[-1] not in last.keys
+    fractions = not any(map(is_whole, typical[0].cells))
+    return not row[0] or (len(cells) > 2 and (unseen or fractions or len(cells) > 4))
+
+
+def _header_merit(names: Row, row: Row) -> tuple[bool, bool, int, int]:
+    """Tells the names from the groups above them and the units below."""
+    known = any(folded(name) in _HEADER_WORDS for name in names)
+    units = sum(_UNIT.fullmatch(name.strip()) is not None for name in names)
+    return not is_comment(row) or known, known, len({name.strip() for name in names} - {""}) - units, -units
+
+
+def _is_units(row: Row, typical: Sequence[Column]) -> bool:
+    pairs = list(zip(row, typical, strict=False))
+    numbers = [cell for cell, column in pairs if column.kind == "numbers"]
+    if any(column.could_label and label_key(cell) in column.keys for cell, column in pairs):
+        return False
+    return not all(map(is_missing, numbers)) and not any(map(_STARTS_AS_NUMBER.match, numbers))
+
+
+def _check_not_header(grid: Grid, above: Sequence[Row], lines: Sequence[int], width: int) -> None:
+    """Names right above rows with more cells mean that cells were cut apart, perhaps at their decimal commas."""
+    if not above or grid.separator in (None, " ") or lines[-2] + 1 != lines[-1]:
+        return
+    row = above[-1]
+    if 1 < len(row) < width and not is_comment(row) and not any(map(is_numeric, row)):
+        raise InputError(
+            f"Line {lines[-2]} names {len(row)} columns, but line {lines[-1]} has {width} cells. "
+            f"A cell that holds {quoted(grid.separator or '')} needs quotation marks around it."
+        )

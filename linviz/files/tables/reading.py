@@ -1,0 +1,133 @@
+"""From a source to a table: open it, turn it if need be, find its header, choose its columns and read its rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from linviz.core.dataset import class_order
+from linviz.core.errors import InputError
+from linviz.core.work import Work, complete, part
+from linviz.files.tables.body import Body
+from linviz.files.tables.delimited import DelimitedText, NotQuotingError
+from linviz.files.tables.folder import read_folder, survey_folder
+from linviz.files.tables.grid import Grid
+from linviz.files.tables.heading import Heading, find_heading
+from linviz.files.tables.labels import label_key, label_name
+from linviz.files.tables.layout import has_points_in_columns, transposed
+from linviz.files.tables.options import LAYOUTS, ReadOptions
+from linviz.files.tables.results import PREVIEW_ROWS, Survey, Table
+from linviz.files.tables.roles import Roles, choose_roles
+from linviz.files.tables.wording import quoted
+from linviz.files.tables.workbook import WORKBOOK_SUFFIXES, sheet_names, workbook_grid
+
+_DEFAULTS = ReadOptions()
+
+
+def read_table(source: Path | str, options: ReadOptions = _DEFAULTS) -> Work[Table]:
+    """Read a file, a folder with a subfolder of documents for each class, or (given a string) pasted text."""
+    with _explained(source):
+        if isinstance(source, Path) and source.is_dir():
+            return (yield from read_folder(source, options))
+        try:
+            return (yield from _read(source, options, quoting=True))
+        except NotQuotingError:
+            return (yield from _read(source, options, quoting=False))
+
+
+def survey(source: Path | str, options: ReadOptions = _DEFAULTS) -> Survey:
+    """Look at the top of a source. What is wrong with it or with the options is in the answer, and is not raised."""
+    try:
+        with _explained(source):
+            if isinstance(source, Path) and source.is_dir():
+                return survey_folder(source, options)
+            try:
+                return _survey(source, options, quoting=True)
+            except NotQuotingError:
+                return _survey(source, options, quoting=False)
+    except InputError as error:
+        sheets: tuple[str, ...] = ()
+        if isinstance(source, Path) and _is_workbook(source):
+            with suppress(InputError, OSError):
+                sheets = sheet_names(source)
+        return Survey(sheets, options.sheet, options.layout or "rows", problem=str(error))
+
+
+@contextmanager
+def _explained(source: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Could not read {error.filename or source}: {error.strerror or error}.") from error
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in WORKBOOK_SUFFIXES
+
+
+def _grid(source: Path | str, options: ReadOptions, quoting: bool, whole: bool) -> Work[Grid]:
+    """The source with a point in each row. `whole` says that all of it is going to be read."""
+    if options.layout not in (None, *LAYOUTS):
+        raise InputError(f"The layout is rows or columns, not {quoted(str(options.layout))}.")
+    if isinstance(source, Path) and source.exists() and not source.is_file():
+        raise InputError(f"{source} is not an ordinary file. Save the table to a file first.")
+    yield 0.0
+    if isinstance(source, Path) and _is_workbook(source):
+        grid = workbook_grid(source, options.sheet)
+    else:
+        text = DelimitedText(source, options, quoting)
+        grid = text.grid
+        if options.sheet is not None:
+            raise InputError(f"{grid.name} is not a workbook, so it has no sheets (--sheet).")
+        if whole:
+            yield from part(text.count_rows(), 0.0, 0.0)
+    if options.layout is None and (yield from part(has_points_in_columns(grid), 0.0, 0.0)):
+        notice = "Each column is read as one point, with the labels in the last row (--layout rows overrides this)."
+        grid = replace(grid, notices=(*grid.notices, notice))
+    elif options.layout != "columns":
+        return grid
+    return (yield from transposed(grid))
+
+
+def _read(source: Path | str, options: ReadOptions, quoting: bool) -> Work[Table]:
+    grid = yield from part(_grid(source, options, quoting, whole=True), 0.0, 0.1)
+    heading = find_heading(grid, options)
+    yield 0.1
+    roles = choose_roles(heading.columns, options)
+    body = Body(grid, heading, roles, options.classes)
+    data = yield from part(body.read(source.stem if isinstance(source, Path) else "Pasted data"), 0.1, 1.0)
+    seen = _described(grid, heading, roles)
+    return Table(data, (*seen.notices, *body.notices), seen)
+
+
+def _survey(source: Path | str, options: ReadOptions, quoting: bool) -> Survey:
+    grid = complete(_grid(source, options, quoting, whole=False))
+    heading = find_heading(grid, options)
+    try:
+        return _described(grid, heading, choose_roles(heading.columns, options))
+    except InputError as error:
+        return replace(_described(grid, heading, None), problem=str(error))
+
+
+def _described(grid: Grid, heading: Heading, roles: Roles | None) -> Survey:
+    columns = heading.columns
+    padding = [""] * len(columns)
+    seen = Survey(
+        grid.sheets,
+        grid.sheet,
+        "columns" if grid.transposed else "rows",
+        columns,
+        tuple(tuple((row + padding)[: len(columns)]) for row in heading.rows[:PREVIEW_ROWS]),
+        notices=grid.notices + heading.notices,
+    )
+    if roles is None:
+        return seen
+    classes = {label_key(cell): label_name(cell) for cell in reversed(columns[roles.label].cells)}
+    return replace(
+        seen,
+        label=columns[roles.label].name,
+        features=tuple(columns[index].name for index in roles.features if index not in roles.tentative),
+        text=None if roles.text is None else columns[roles.text].name,
+        classes=tuple(class_order(list(classes.values()))),
+        notices=seen.notices + roles.notices,
+    )

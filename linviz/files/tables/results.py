@@ -1,0 +1,38 @@
+"""What reading gives."""
+
+from dataclasses import dataclass
+
+from linviz.core.dataset import Dataset
+from linviz.files.tables.columns import Column
+
+PREVIEW_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The top of a source, and what would be read from it.
+
+    `label`, `features` and `text` are names of `columns`, which `ReadOptions` accepts as they are. `classes` are those
+    seen so far. If the options do not fit the source, `problem` says why and the rest is filled in as far as possible.
+    """
+
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    layout: str = "rows"
+    columns: tuple[Column, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    label: str | None = None
+    features: tuple[str, ...] = ()
+    text: str | None = None
+    classes: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The data, plain sentences about how it was read, and the columns that it came from."""
+
+    data: Dataset
+    notices: tuple[str, ...] = ()
+    survey: Survey = Survey()

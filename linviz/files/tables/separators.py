@@ -1,0 +1,58 @@
+"""Splitting lines into cells, and telling which separator a text uses."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from linviz.files.tables.cells import is_numeric
+from linviz.files.tables.grid import Row, is_blank
+
+# The rarer a separator is inside cells, the more it means to find it in every line. A space is any run of blanks.
+_HEAD_START = {"\t": 0.3, ";": 0.2, "|": 0.2, ",": 0.1, " ": 0.0}
+_DECLARED = re.compile(r"\"?sep=([^\w\r\n\"])\"?\s*", re.IGNORECASE)
+_ONLY_NUMBERS = re.compile(r"[\d\s.,;|eE+-]{2000}")
+_LONGEST_CELL = 20_000_000
+
+
+def split(lines: Iterable[str], separator: str, quoting: bool = True) -> Any:
+    """A `csv.reader`, which is strict so that a quotation mark left open cannot swallow the rows after it."""
+    csv.field_size_limit(_LONGEST_CELL)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    style = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=separator, quoting=style, skipinitialspace=True, strict=True)
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """The separator that cuts the most lines into the same number of cells, and most of those into numbers.
+
+    Counting the numbers is what tells 0,5;1,25 from three cells with commas between them.
+    """
+    if lines and (declared := _DECLARED.fullmatch(lines[0])):
+        return declared[1]
+    if lines and len(lines[-1]) > 20_000 and (start := _ONLY_NUMBERS.match(lines[-1])):
+        lines = [start[0]]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    return max(_HEAD_START, key=lambda separator: _merit(lines, separator))
+
+
+def _merit(lines: Sequence[str], separator: str) -> float:
+    rows: list[Row] = []
+    reader = split(lines, separator, quoting=separator != "\t")
+    faults = 0
+    while True:
+        with suppress(csv.Error):
+            rows.extend(row for row in reader if not is_blank(row))
+            break
+        faults += 1
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width, count = widths.most_common(1)[0]
+    regular = [row for row in rows if len(row) == width]
+    cells = [cell.strip('"') for row in regular[-20:] for cell in row[:50] if cell.strip()]
+    numeric = sum(map(is_numeric, cells)) / max(len(cells), 1)
+    return count / (len(rows) + faults) * (1 + numeric + _HEAD_START[separator])
