@@ -13,8 +13,8 @@ from linviz.core.words import count_words
 from linviz.core.work import Work, part
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing
-from linviz.files.tables.grid import Block, Grid, Row, check_rows, is_blank
-from linviz.files.tables.heading import Heading, is_comment
+from linviz.files.tables.grid import Block, Grid, Row, check_rows, is_blank, is_comment
+from linviz.files.tables.heading import Heading
 from linviz.files.tables.labels import NO_LABEL, UNWANTED, LabelColumn
 from linviz.files.tables.numbers import NumberColumn
 from linviz.files.tables.roles import Roles, check_features

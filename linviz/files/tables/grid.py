@@ -1,5 +1,6 @@
 """A source as rows of text cells, whatever its format."""
 
+import re
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -43,6 +44,12 @@ class Grid:
 
 def is_blank(row: Row) -> bool:
     return not any(map(str.strip, row))
+
+
+def is_comment(row: Row) -> bool:
+    first = row[0].lstrip()
+    # A spreadsheet's #N/A and #DIV/0! are cells.
+    return first.startswith(("#", "```")) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
 
 
 def check_size(name: str, size: int) -> None:

@@ -12,7 +12,7 @@ from linviz.core.errors import InputError
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
 from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column
-from linviz.files.tables.grid import Grid, Row, is_blank
+from linviz.files.tables.grid import Grid, Row, is_blank, is_comment
 from linviz.files.tables.labels import label_key
 from linviz.files.tables.options import ReadOptions, folded
 from linviz.files.tables.wording import counted, quoted
@@ -33,12 +33,6 @@ class Heading:
     start: int
     rows: tuple[Row, ...]
     notices: tuple[str, ...]
-
-
-def is_comment(row: Row) -> bool:
-    first = row[0].lstrip()
-    # A spreadsheet's #N/A and #DIV/0! are cells.
-    return first.startswith(("#", "```")) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
 
 
 def find_heading(grid: Grid, options: ReadOptions) -> Heading:

@@ -8,7 +8,7 @@ from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 from linviz.files.tables.cells import is_numeric, is_whole, lacks_number
-from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, is_blank
+from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, is_blank, is_comment
 from linviz.files.tables.labels import label_key
 
 _BETWEEN = "\x1f"
@@ -17,7 +17,7 @@ _STRETCH = 1000
 
 def _is_note(row: Row) -> bool:
     """A blank row, a title or a comment."""
-    return is_blank(row[1:2000]) or (row[0].startswith("#") and not lacks_number(row[0]))
+    return is_blank(row[1:2000]) or is_comment(row)
 
 
 def has_points_in_columns(grid: Grid) -> Work[bool]:

@@ -34,7 +34,8 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
     features = tuple(position(name, names, "column") for name in options.features or ())
     if len(set(features)) < len(features):
         raise InputError("A column is named twice among the features (--features).")
-    numbers = {names.index(name + CLASS_NUMBER): i for i, name in enumerate(names) if name + CLASS_NUMBER in names}
+    # An exported table may have class numbers, just before the label.
+    numbers = {i: i + 1 for i, name in enumerate(names[:-1]) if name.endswith(CLASS_NUMBER)}
     notices: list[str] = []
     if options.label is not None:
         label = position(options.label, names, "column")

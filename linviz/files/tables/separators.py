@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from linviz.files.tables.cells import is_numeric
-from linviz.files.tables.grid import Row, is_blank
+from linviz.files.tables.grid import Row, is_blank, is_comment
 
 # The rarer a separator is inside cells, the more it means to find it in every line. A space is any run of blanks.
 _HEAD_START = {"\t": 0.3, ";": 0.2, "|": 0.2, ",": 0.1, " ": 0.0}
@@ -35,7 +35,6 @@ def find_separator(lines: Sequence[str]) -> str:
         return declared[1]
     if lines and len(lines[-1]) > 20_000 and (start := _ONLY_NUMBERS.match(lines[-1])):
         lines = [start[0]]
-    lines = [line for line in lines if not line.startswith("#")] or lines
     return max(_HEAD_START, key=lambda separator: _merit(lines, separator))
 
 
@@ -47,7 +46,9 @@ def _merit(lines: Sequence[str], separator: str) -> float:
         with suppress(csv.Error):
             rows.extend(row for row in reader if not is_blank(row))
             break
-        faults += 1
+        # The sample may end inside a cell of many lines.
+        faults += reader.line_num < len(lines)
+    rows = [row for row in rows if not is_comment(row)] or rows
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0

@@ -1,0 +1,51 @@
+"""Points or documents as a CSV file that reads back exactly."""
+
+import csv
+from pathlib import Path
+
+from linviz.core.dataset import Dataset, class_order
+from linviz.core.work import Work
+from linviz.files.atomic import replacing
+from linviz.files.csv_text import guarded
+from linviz.files.tables.cells import is_missing, lacks_number
+from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES
+from linviz.files.tables.labels import label_key, label_name
+from linviz.files.tables.options import folded
+from linviz.files.tables.roles import INDEX_NAME
+
+_BLOCK_CELLS = 5_000
+
+
+def write_points(data: Dataset, path: Path) -> Work[None]:
+    """Write the features (or the text) and then the label. An abandoned or failed write leaves `path` as it was."""
+    names = data.features if data.texts is None else ("document" if data.label_name == "text" else "text",)
+    numbered = not _reads_back_plainly(data)
+    header = [*names, *[data.label_name + CLASS_NUMBER] * numbered, data.label_name]
+    endings = [[*[number] * numbered, guarded(name)] for number, name in enumerate(data.classes, 1)]
+    size = max(1, _BLOCK_CELLS // len(header)) if data.texts is None else 200
+    # Without a byte-order mark, Excel does not take the file for UTF-8.
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        # Quotation marks keep the spaces at the start of a document.
+        writer = csv.writer(file, quoting=csv.QUOTE_MINIMAL if data.texts is None else csv.QUOTE_NONNUMERIC)
+        writer.writerow(map(guarded, header))
+        for start in range(0, len(data), size):
+            block = slice(start, start + size)
+            rows = data.x[block].tolist() if data.texts is None else [[guarded(text)] for text in data.texts[block]]
+            writer.writerows(row + endings[label] for row, label in zip(rows, data.labels[block].tolist(), strict=True))
+            yield start / len(data)
+
+
+def _reads_back_plainly(data: Dataset) -> bool:
+    """Whether the reader's defaults find the same label, features and classes without a column of class numbers."""
+    classes, label = data.classes, folded(data.label_name)
+    rivals = LABEL_NAMES[: LABEL_NAMES.index(label) + 1] if label in LABEL_NAMES else LABEL_NAMES
+    return (
+        data.texts is None
+        and list(classes) == class_order(classes)
+        and len(set(map(label_key, classes))) == len(classes)
+        and all(label_name(name) == name and not is_missing(name) for name in classes)
+        and (label in LABEL_NAMES or all(len(name.split()) == 1 for name in classes))
+        and label not in map(label_key, classes)
+        and all(name[:1].isalpha() and not lacks_number(name) for name in (*data.features, data.label_name))
+        and not any(folded(name) in rivals or INDEX_NAME.fullmatch(name) for name in data.features)
+    )
