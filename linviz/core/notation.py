@@ -1,0 +1,71 @@
+"""Numbers and the names of weights, as the interface writes them."""
+
+import math
+from collections.abc import Iterable
+
+from linviz.core.dataset import Dataset
+from linviz.core.errors import InputError
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant figures, with a real minus sign. Never "nan" or "inf"."""
+    if not math.isfinite(value):
+        return "–"
+    if 10**digits <= abs(value) < 1e6:
+        return f"{value:.0f}".replace("-", "−")
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def numbers(values: Iterable[float], digits: int = 4) -> str:
+    return ", ".join(number(value, digits) for value in values)
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """The numbers in a typed list, separated by commas, semicolons or spaces."""
+    values = []
+    for word in text.replace(",", " ").replace(";", " ").split():
+        try:
+            values.append(float(word.replace("−", "-")))
+        except ValueError:
+            raise InputError(f"“{word}” is not a number.") from None
+    return tuple(values)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def power_of_ten(exponent: int) -> str:
+    return "1" if exponent == 0 else "10" + str(exponent).translate(_SUPERSCRIPTS)
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, and cut to `most` characters."""
+    text = " ".join(text[: 4 * most].split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def feature_label(data: Dataset, feature: int) -> str:
+    name = data.features[feature]
+    return f"x{subscript(feature + 1)}" if name == f"x{feature + 1}" else shortened(name, 40)
+
+
+def weight_name(data: Dataset, index: int, named: bool = True) -> str:
+    """Of one entry of the flattened weights, such as "b" or "ω₂ (petal width, setosa)"."""
+    rows, width = data.shape
+    row, column = divmod(index, width)
+    symbol = "b" if column == 0 else "ω" if width == 2 else f"ω{subscript(column)}"
+    details = []
+    if named and column and data.features[column - 1] != f"x{column}":
+        details.append(shortened(data.features[column - 1], 24))
+    if rows > 1:
+        details.append(shortened(data.classes[row], 16))
+    return f"{symbol} ({', '.join(details)})" if details else symbol
