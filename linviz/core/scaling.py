@@ -40,6 +40,21 @@ class Scaling:
         scaling.spread[1:] = np.where(spread > 1e-14 * size, spread, np.maximum(size, 1))
         return scaling
 
+    @classmethod
+    def robust(cls, x: Matrix) -> "Scaling":
+        """Medians and typical deviations, so that one far point does not squash the rest together.
+
+        Sparse points are only scaled, which keeps them sparse.
+        """
+        if not isinstance(x, np.ndarray):
+            largest = abs(x).max(axis=0).toarray().ravel()
+            return cls(np.zeros(len(largest) + 1), np.append(1, np.where(largest > 0, largest, 1)))
+        scaling, sample = cls.of(x), x[:: len(x) // 2_000 | 1]
+        scaling.mean[1:] = centre = np.quantile(sample, 0.5, axis=0, method="lower")
+        typical = np.quantile(np.abs(sample - centre), 0.5, axis=0, method="lower")
+        np.copyto(scaling.spread[1:], typical, where=typical > 1e-14 * np.abs(centre))
+        return scaling
+
     def to_data(self, w: Floats) -> Floats:
         """Weights for standardized features, as weights that give the same scores in the data's units."""
         out = w / self.spread

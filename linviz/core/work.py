@@ -31,3 +31,11 @@ def part(work: Work[T], begin: float, end: float) -> Generator[float, None, T]:
         if isinstance(news, float):
             done = begin + (end - begin) * news
         yield done
+
+
+def rounds() -> Generator[float, None, None]:
+    """The fraction done, for a number of rounds that nobody knows beforehand."""
+    left = 1.0
+    while True:
+        yield 1 - left
+        left *= 0.8
