@@ -43,6 +43,7 @@ def unlearnable(data: Dataset) -> str | None:
 
 
 def fastest_optimizer(cost: str, shape: tuple[int, int]) -> str:
+    """For a run to the minimum."""
     rows, width = shape
     if not COSTS[cost].smooth:
         return "gd"

@@ -40,7 +40,7 @@ def descend(experiment: Experiment) -> Generator[Step, None, str]:
     while True:
         if settings.max_norm is not None and np.linalg.norm(here.w) > settings.max_norm:
             return "weight-limit"
-        if objective.steepness(here) <= settings.tolerance:
+        if objective.is_flat(here, settings.tolerance):
             return "converged"
         if step == settings.steps:
             return "step-limit"

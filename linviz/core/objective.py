@@ -119,6 +119,10 @@ class Objective:
         out[:, 1:] -= w[:, 1:] * (w[:, 1:] * vector[:, 1:]).sum(axis=1, keepdims=True)
         return out
 
+    def is_flat(self, here: Evaluation, tolerance: float) -> bool:
+        # A bias's slope is the same in all coordinates, and it usually settles the question.
+        return abs(here.gradient[0, 0]) <= tolerance and self.steepness(here) <= tolerance
+
     def steepness(self, here: Evaluation) -> float:
         """The size of the gradient that the stopping test uses: standardized, and tangent under unit norm."""
         gradient = self.scaling.gradient_to_standard(here.gradient)

@@ -29,6 +29,7 @@ class Run:
     kept: Indices
     trained: Floats  # kept × rows × (N+1), in training coordinates
     directions: Floats  # the d that led to each kept step
+    departures: Floats  # the d that leaves each kept step but the last
 
     @property
     def steps(self) -> int:

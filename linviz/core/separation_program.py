@@ -93,7 +93,7 @@ class SeparationProgram:
         return sparse.hstack([sparse.diags_array(sign) @ x for sign in signs])
 
     def _solve(self, gain: Floats | None) -> tuple[Floats, float]:
-        """The weights, and a floor under the working set's margins: as high as can be, or else 0 and the most `gain`."""
+        """Weights and a floor under the working set's margins: the highest floor, or else 0 and the most `gain`."""
         from scipy import optimize, sparse
 
         constraints = self._constraints()

@@ -137,7 +137,7 @@ def _nearer(x: Matrix, red: np.ndarray, shares: Floats) -> tuple[Floats, Floats]
         mixture, totals, omega = mixed(scaled * units)
         square, along = omega @ omega, y * (x @ omega)
         slope = (along - np.bincount(side, mixture * along)[side]) / totals
-        return np.log(square), 2 * slope * units / square
+        return float(np.log(square)), 2 * slope * units / square
 
     options = {"maxiter": 60, "maxcor": 5, "ftol": 0, "gtol": 0}
     bounds = optimize.Bounds(0, np.inf)
