@@ -1,0 +1,139 @@
+"""What is reported about a run: the fields of `linviz fit --json`, of weight files and of the Python API."""
+
+from dataclasses import fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.run import Run
+from linviz.core.work import complete
+
+_ALWAYS = ("classes", "features", "points", "skipped_rows", "bias", "weights", "cost", "errors", "step", "steps")
+_WITH_HOLDOUT = ("training_points", "test_points", "test_errors", "test_cost")
+
+
+class Report:
+    """A run at one step, by default its last. Weights are in the data's own units."""
+
+    def __init__(self, run: Run, step: int | None = None) -> None:
+        self.run = run
+        # A long, wide run does not keep every step's weights, and the figures must belong to the weights.
+        self.step = run.steps if step is None else int(run.kept[run.index(step)])
+
+    @property
+    def classes(self) -> list[str]:
+        """The class names. With two, a positive score means the second."""
+        return list(self.run.experiment.data.classes)
+
+    @property
+    def features(self) -> list[str]:
+        return list(self.run.experiment.data.features)
+
+    @property
+    def points(self) -> int:
+        """Training and test points together."""
+        return len(self.run.experiment.data)
+
+    @property
+    def training_points(self) -> int:
+        return len(self.run.experiment.split.train)
+
+    @property
+    def test_points(self) -> int:
+        return self.points - self.training_points
+
+    @property
+    def skipped_rows(self) -> int:
+        """Rows of the table that had a missing value."""
+        return self.run.experiment.data.skipped_rows
+
+    @property
+    def w(self) -> Floats:
+        """A row per score, each holding the bias and then the feature weights."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            return np.nan_to_num(self.run.weights_at(self.step))
+
+    @property
+    def bias(self) -> float | Floats:
+        """A number with two classes; with more, one per class."""
+        w = self.w
+        return float(w[0, 0]) if len(w) == 1 else w[:, 0]
+
+    @property
+    def weights(self) -> Floats:
+        """One per feature with two classes; with more, a row per class."""
+        w = self.w
+        return w[0, 1:] if len(w) == 1 else w[:, 1:]
+
+    @property
+    def cost(self) -> float:
+        """The objective on the training points, with λ's penalty."""
+        return float(self.run.costs[self.step])
+
+    @property
+    def errors(self) -> int:
+        """Misclassified training points. A point on the boundary is one."""
+        return int(self.run.errors[self.step])
+
+    @property
+    def test_cost(self) -> float | None:
+        """The mean cost of the held-out points, without λ's penalty."""
+        return None if self.run.test_costs is None else float(self.run.test_costs[self.step])
+
+    @property
+    def test_errors(self) -> int | None:
+        return None if self.run.test_errors is None else int(self.run.test_errors[self.step])
+
+    @property
+    def steps(self) -> int:
+        """How many steps the whole run took."""
+        return self.run.steps
+
+    @property
+    def stop(self) -> str:
+        """Why the run ended: converged, no-minimum, weight-limit, diverged or step-limit."""
+        return self.run.stop
+
+    @property
+    def separation(self) -> str:
+        """Whether the training points can be separated: complete, quasi or none. Worked out when first asked for."""
+        return self.run.separation
+
+    @cached_property
+    def max_margin(self) -> float | None:
+        """The widest margin's distance to the nearest training point, for two separable classes."""
+        from linviz.core.widest_margin import widest_margin
+
+        if len(self.classes) != 2 or self.separation != "complete":
+            return None
+        margin = complete(widest_margin(self.run.experiment.split.train, self.run.final))
+        return None if margin is None else float(margin.width)
+
+    @property
+    def objective(self) -> str:
+        """What was minimized, in words."""
+        settings = self.run.experiment.settings
+        cost = f"{settings.cost} cost, lam = {settings.lam!r}"
+        standardized = ", standardized features" if settings.standardize else ""
+        if settings.model != "descent":
+            return f"{settings.model}, measured by the {cost}{standardized}"
+        return f"{cost}{', unit norm' if settings.unit_norm else ''}{standardized}"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting, under the names that `linviz.fit` takes."""
+        settings = self.run.experiment.settings
+        return {field.name: getattr(settings, field.name) for field in fields(settings)}
+
+    def step_fields(self) -> dict[str, Any]:
+        """The fields that need no further computing, as values that JSON can hold."""
+        names = (*_ALWAYS, *(_WITH_HOLDOUT if self.run.experiment.settings.holdout else ()), "objective", "settings")
+        found = {name: getattr(self, name) for name in names}
+        return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in found.items()}
+
+    def fields(self) -> dict[str, Any]:
+        """Every field, as `linviz fit --json` prints them."""
+        margin = {} if self.max_margin is None else {"max_margin": self.max_margin}
+        return self.step_fields() | {"stop": self.stop, "separation": self.separation} | margin

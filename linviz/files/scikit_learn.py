@@ -1,0 +1,67 @@
+"""The scikit-learn call that solves the same problem as an experiment, where there is one."""
+
+import math
+
+from linviz.core.costs import COSTS
+from linviz.core.experiment import Experiment
+from linviz.core.words import word_columns
+
+
+def scikit_learn_call(experiment: Experiment) -> str | None:
+    """Lines that fit `model` to the training points `X` and `y`. For documents, `FEATURES` lists the words."""
+    data, settings = experiment.data, experiment.settings
+    if experiment.refusal or not data.counts.all():
+        return None
+    estimator = _estimator(experiment)
+    if estimator is None:
+        return None
+    stages = [estimator]
+    if settings.standardize and settings.model == "descent":
+        stages.insert(0, ("preprocessing", f"StandardScaler({'with_mean=False' if data.is_sparse else ''})"))
+    if data.texts is not None:
+        if len(word_columns(data.features)) < len(data.features):
+            return None  # CountVectorizer cannot count a word twice
+        stages.insert(0, ("feature_extraction.text", "CountVectorizer(vocabulary=FEATURES)"))
+    model = ", ".join(call for _, call in stages)
+    if len(stages) > 1:
+        model = f"make_pipeline({model})"
+        stages.append(("pipeline", model))
+    imports = sorted(f"from sklearn.{module} import {call.partition('(')[0]}" for module, call in stages)
+    return "\n".join([*imports, f"model = {model}.fit(X, y)"])
+
+
+def _estimator(experiment: Experiment) -> tuple[str, str] | None:
+    """Its module, and the call that makes it."""
+    data, settings = experiment.data, experiment.settings
+    if settings.model == "naive-bayes":
+        # GaussianNB gives each class its own variances, and so is not linear.
+        return ("naive_bayes", "MultinomialNB(alpha=1.0)") if data.is_sparse else None
+    if settings.unit_norm or settings.max_norm is not None:
+        return None
+    two, points = len(data.classes) == 2, len(experiment.split.train)
+    c = 1 / (2 * settings.lam * points) if settings.lam else math.inf
+    if settings.cost == "per-class-logistic":
+        return _logistic(2 * c) if two else None
+    if COSTS[settings.cost].logistic:
+        return _logistic(c)
+    if two and settings.cost == "hinge" and c < math.inf:
+        return "svm", f'SVC(kernel="linear", C={c!r}, tol=1e-8)'
+    if two and settings.cost == "squared-hinge" and c < math.inf:
+        # LinearSVC penalizes the bias, by an amount that this scaling makes negligible.
+        return "svm", f"LinearSVC(C={c!r}, dual=False, intercept_scaling=1000, tol=1e-12, max_iter=100_000)"
+    passes, rest = divmod(settings.steps, points)
+    if two and passes and not rest and _is_rosenblatt(experiment):
+        return "linear_model", f"Perceptron(eta0={settings.step_length!r}, max_iter={passes}, shuffle=False, tol=None)"
+    return None
+
+
+def _logistic(c: float) -> tuple[str, str]:
+    strength = repr(c) if c < math.inf else 'float("inf")'
+    return "linear_model", f'LogisticRegression(C={strength}, solver="newton-cg", tol=1e-8, max_iter=1000)'
+
+
+def _is_rosenblatt(experiment: Experiment) -> bool:
+    s = experiment.settings
+    rule = (s.cost, s.optimizer, s.batch, s.shuffle, s.rule, s.lam) == ("perceptron", "sgd", 1, False, "fixed", 0)
+    # On sparse data scikit-learn damps the bias's steps.
+    return rule and s.start is not None and not any(s.start) and not experiment.data.is_sparse
