@@ -1,1 +1,26 @@
-"""See how a linear classifier learns."""
+"""See how a linear classifier learns.
+
+`fit` trains one, `show` opens the window on your data, and `load` trains from a table or a saved experiment.
+"""
+
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+__all__ = ["FittedRun", "InputError", "fit", "load", "show"]
+
+if TYPE_CHECKING:
+    from linviz.api import FittedRun, fit, load, show
+    from linviz.core.errors import InputError
+else:
+
+    def __getattr__(name: str) -> object:
+        """The API, and numpy with it, is imported when it is first used."""
+        if name not in __all__:
+            raise AttributeError(f"module 'linviz' has no attribute {name!r}")
+        from linviz import api
+
+        globals()[name] = getattr(api, name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,0 +1,56 @@
+"""The `linviz` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from linviz.cli.terminal import notice
+from linviz.core.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command line, without the program's name, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = _exit_code(sys.argv[1:] if argv is None else [str(word) for word in argv])
+        print(end="", flush=True)
+        return code
+    except KeyboardInterrupt:
+        notice("Interrupted.")
+        return 130
+    except BrokenPipeError:
+        _drop_output()
+        return 141
+    except OSError as error:
+        notice(f"linviz: {error}")
+        _drop_output()
+        return 2
+
+
+def _exit_code(argv: Sequence[str]) -> int:
+    # Imported here so that Ctrl-C is already handled while numpy loads.
+    from linviz.cli.commands import COMMANDS
+    from linviz.cli.flags import parse
+
+    try:
+        command, flags = parse(argv)
+        COMMANDS[command](flags)
+    except SystemExit as leaving:  # argparse, after --help
+        return int(leaving.code or 0)
+    except InputError as error:
+        notice(f"linviz: {error}")
+        return 2
+    except MemoryError:
+        notice("linviz: There is not enough memory for this. Try fewer points or features.")
+        return 2
+    return 0
+
+
+def _drop_output() -> None:
+    """Output that cannot be written would fail again, noisily, when Python flushes it on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

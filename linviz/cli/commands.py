@@ -1,0 +1,117 @@
+"""What each command does. Qt is imported only by those that draw."""
+
+import json
+import os
+from argparse import Namespace
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from linviz.cli.flags import given
+from linviz.cli.summary import summary
+from linviz.cli.terminal import notice, printable, watched
+from linviz.core.diagnosis import diagnose
+from linviz.core.errors import InputError
+from linviz.core.generators import Recipe, generate
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+from linviz.core.training import train
+from linviz.files.experiment_file import SUFFIX, save_study
+from linviz.files.opening import open_study
+from linviz.files.report import Report
+from linviz.files.tables import ReadOptions
+from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
+
+
+def _fit(flags: Namespace) -> None:
+    _check_output("--weights", flags.weights, WEIGHT_FORMATS, keep=[flags.file, flags.history])
+    _check_output("--history", flags.history, [".csv"], keep=[flags.file])
+    _check_output("--save", flags.save, [SUFFIX])
+    study = _runnable_study(flags)
+    if flags.save:
+        watched("Saving", save_study(study, flags.save))
+    run = watched("Training", train(study.experiment()))
+    if flags.weights:
+        write_weights(run, run.steps, flags.weights)
+    if flags.history:
+        watched("Writing the history", write_history(run, flags.history))
+    report = Report(run)
+    print(json.dumps(report.fields(), allow_nan=False) if flags.json else printable(summary(report)), flush=True)
+    if sentence := diagnose(run, run.separation).sentence:
+        notice(sentence)
+
+
+def _plot(flags: Namespace) -> None:
+    from linviz.ui.startup import application
+
+    _check_output("--out", flags.out, keep=[flags.file])
+    study = _runnable_study(flags)
+    application(headless=True)
+    from linviz.ui.export.plot import plot
+
+    plot(study, flags.view, flags.out, flags.size, flags.step, flags.rate, flags.step_range)
+
+
+def _lessons(flags: Namespace) -> None:
+    from linviz.files.lessons import bundled_lessons
+
+    lessons = bundled_lessons()
+    width = max((len(lesson.name) for lesson in lessons), default=0)
+    for lesson in lessons:
+        print(f"{lesson.name:{width}}  {lesson.title}")
+
+
+def _window(flags: Namespace) -> None:
+    from linviz.ui.startup import open_window
+
+    settings, reading = given(flags, Settings), given(flags, ReadOptions)
+    if flags.lesson is not None:
+        from linviz.files.lessons import find_lesson
+
+        find_lesson(flags.lesson)  # refuses a wrong name before any window opens
+    if flags.file is None:
+        if reading:
+            raise InputError(f"--{next(iter(reading))} says how to read a table, but no table is named.")
+        open_window(Study(generate(Recipe()), Settings(**settings)) if settings else None, lesson=flags.lesson)
+    elif not os.path.exists(flags.file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        raise InputError(f"There is no file or command called {flags.file}. See linviz --help.")
+    elif settings:
+        open_window(_study(flags), lesson=flags.lesson)
+    else:
+        open_window(path=flags.file, options=ReadOptions(**reading) if reading else None, lesson=flags.lesson)
+
+
+COMMANDS: dict[str, Callable[[Namespace], None]] = {"fit": _fit, "plot": _plot, "lessons": _lessons, "window": _window}
+
+
+def _study(flags: Namespace) -> Study:
+    options = ReadOptions(**given(flags, ReadOptions))
+    study, notices = watched("Reading", open_study(flags.file, options, given(flags, Settings)))
+    for text in notices:
+        notice(text)
+    return study
+
+
+def _runnable_study(flags: Namespace) -> Study:
+    study = _study(flags)
+    if refusal := study.experiment().refusal:
+        raise InputError(refusal)
+    return study
+
+
+def _check_output(
+    flag: str, path: Path | None, suffixes: Collection[str] = (), keep: Collection[Path | None] = ()
+) -> None:
+    """Refuse now what could not be written after a long run, or would overwrite one of the files in `keep`."""
+    if path is None:
+        return
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise InputError(f"{flag} needs a file name that ends in {' or '.join(suffixes)}, not {path}.")
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"Could not write {path}: there is no folder {path.parent}.")
+    if suffixes and target.is_dir():
+        raise InputError(f"Could not write {path}: it is a folder.")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"Could not write {path}: the folder is read-only.")
+    if any(other and other.resolve() == target for other in keep):
+        raise InputError(f"{flag} would overwrite {path}, which this command also uses. Choose another name.")

@@ -1,0 +1,143 @@
+"""The commands' flags and help."""
+
+import re
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from linviz import __version__
+from linviz.cli import values
+from linviz.core.costs import COSTS
+from linviz.core.errors import InputError
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.settings import MODELS, Settings
+from linviz.core.step_rules import STEP_RULES
+from linviz.files.tables import LAYOUTS
+from linviz.files.weights import WEIGHT_FORMATS
+
+_PURPOSES = {
+    "fit": "Train a classifier and print the result.",
+    "plot": "Export a figure or an animation. Needs no display.",
+    "lessons": "List the lessons.",
+}
+_FILE = "a table (CSV, TSV, text, xlsx) or a .linviz experiment"
+_NEGATIVE = re.compile(r"-\.?\d")
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, prog: str, description: str, **more: Any) -> None:
+        super().__init__(
+            prog, description=description, allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **more
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
+    """The command and its flags. A setting or reading flag that was not given is absent."""
+    command = argv[0] if argv and argv[0] in _PURPOSES else "window"
+    parser = _window_parser() if command == "window" else _command_parser(command)
+    return command, parser.parse_args(_with_negatives_attached(argv if command == "window" else argv[1:]))
+
+
+def given(flags: Namespace, kind: type) -> dict[str, Any]:
+    """The flags that set fields of this dataclass."""
+    return {field.name: getattr(flags, field.name) for field in fields(kind) if field.name in flags}
+
+
+def _with_negatives_attached(argv: Iterable[str]) -> list[str]:
+    """argparse takes the value in `--start -1,2` for a flag, so write it as `--start=-1,2`."""
+    words: list[str] = []
+    for word in argv:
+        if words and re.fullmatch(r"--[a-z-]+", words[-1]) and _NEGATIVE.match(word):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
+
+
+def _window_parser() -> _Parser:
+    commands = "".join(f"\n  linviz {name:9} {purpose}" for name, purpose in _PURPOSES.items())
+    parser = _Parser(
+        "linviz",
+        f"See how a linear classifier learns. With no command, the window opens.\n\ncommands:{commands}",
+        usage="linviz [FILE] [--lesson NAME] [settings] [reading]\n       linviz COMMAND --help",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=_FILE)
+    parser.add_argument("--lesson", metavar="NAME", help="start a lesson: a name from `linviz lessons`, or a file")
+    parser.add_argument("--version", action="version", version=f"linviz {__version__}")
+    _add_settings(parser)
+    _add_reading(parser)
+    return parser
+
+
+def _command_parser(command: str) -> _Parser:
+    if command == "lessons":
+        return _Parser("linviz lessons", _PURPOSES[command])
+    parser = _Parser(f"linviz {command}", _PURPOSES[command], usage="%(prog)s FILE [output] [settings] [reading]")
+    parser.add_argument("file", type=Path, metavar="FILE", help=_FILE)
+    add = parser.add_argument_group("output").add_argument
+    if command == "fit":
+        add("--json", action="store_true", help="print the result as one JSON object")
+        add("--weights", type=Path, metavar="OUT", help=f"write the weights: {', '.join(WEIGHT_FORMATS)}")
+        add("--history", type=Path, metavar="OUT.csv", help="write the figures and weights of every step")
+        add("--save", type=Path, metavar="OUT.linviz", help="save the data and settings as an experiment")
+    else:
+        views = "data (the default), landscape, surface, history, losses, weights, probabilities or all"
+        add("--view", default="data", metavar="NAME", help=views)
+        add("--out", type=Path, required=True, help="a figure (.png, .svg, .pdf) or an animation (.gif, .mp4)")
+        add("--size", type=values.size, metavar="WxH", help="in pixels, such as 1600x900")
+        add("--step", type=values.step, metavar="K", help="the step that a figure shows (default: the last)")
+        add("--rate", type=values.rate, metavar="FPS", help="an animation's frames per second")
+        add("--step-range", type=values.step_range, metavar="A:B", help="an animation's first and last steps")
+    _add_settings(parser)
+    _add_reading(parser)
+    return parser
+
+
+def _add_settings(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("settings", "They override what an experiment holds.", argument_default=SUPPRESS)
+    add, usual = group.add_argument, Settings()
+    number, whole, switch = values.number, values.whole_number, BooleanOptionalAction
+    careful = " and ".join(name for name, method in OPTIMIZERS.items() if method.second_order)
+    add("--model", metavar="NAME", help=f"{', '.join(MODELS)} (default: {usual.model})")
+    add("--cost", metavar="NAME", help=f"{', '.join(COSTS)} (default: {usual.cost})")
+    add("--optimizer", metavar="NAME", help=f"{', '.join(OPTIMIZERS)} (default: the fastest that suits the problem)")
+    add("--step-length", type=number, metavar="ALPHA", help=f"the length of a step (default: {usual.step_length:g})")
+    add(
+        "--step-rule",
+        type=values.unless("auto", str),
+        metavar="NAME",
+        help=f"{', '.join(STEP_RULES)}, auto (the default: backtracking for {careful}, else fixed)",
+    )
+    add("--steps", type=whole, metavar="N", help=f"the most steps to take (default: {usual.steps})")
+    add("--lam", type=number, metavar="LAMBDA", help=f"the penalty on the squared weights (default: {usual.lam:g})")
+    add("--unit-norm", action=switch, help="hold the feature weights at length 1")
+    add("--max-norm", type=values.unless("none", number), metavar="R", help="stop once the weights pass R, or none")
+    add("--tolerance", type=number, metavar="T", help=f"stop at a gradient this small (default: {usual.tolerance:g})")
+    add(
+        "--start",
+        type=values.unless("random", values.numbers),
+        metavar="B,W1,...",
+        help="the bias and then the weights, class after class; or random (the default)",
+    )
+    add("--seed", type=whole, metavar="N", help=f"for the random start, batches and holdout (default: {usual.seed})")
+    add("--batch", type=whole, metavar="N", help=f"points in a step of sgd (default: {usual.batch})")
+    add("--shuffle", action=switch, help="reshuffle the batches of sgd on each pass (default: on)")
+    add("--standardize", action=switch, help="train on standardized features; weights stay in the data's units")
+    add("--holdout", type=number, metavar="SHARE", help="the share of points kept for testing, such as 0.25")
+
+
+def _add_reading(parser: ArgumentParser) -> None:
+    about = "For tables. A column or a sheet is a name, or a number from 1."
+    add = parser.add_argument_group("reading", about, argument_default=SUPPRESS).add_argument
+    add("--label", metavar="COLUMN", help="the classes (default: label, class, target or y, else the last column)")
+    add("--features", type=values.names, metavar="A,B,...", help="the features (default: the other numeric columns)")
+    add("--classes", type=values.names, metavar="A,B,...", help="keep these classes, in this order")
+    add("--text", metavar="COLUMN", help="classify the documents in this column by their words")
+    add("--layout", choices=LAYOUTS, help="whether a point is a row or a column (default: recognized)")
+    add("--sheet", metavar="SHEET", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1252 (default: UTF-8)")

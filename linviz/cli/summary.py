@@ -1,0 +1,43 @@
+"""A run in a few lines, for people."""
+
+import numpy as np
+
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.files.report import Report
+
+_MOST_FEATURES = 20
+
+
+def summary(report: Report) -> str:
+    settings, classes = report.run.experiment.settings, report.classes
+    sides = f"{classes[0]} (−1), {classes[1]} (+1)" if len(classes) == 2 else ", ".join(classes)
+    skipped = f" ({report.skipped_rows:,} skipped)" if report.skipped_rows else ""
+    facts = {"points": f"{report.points:,}{skipped}", "classes": sides, "objective": report.objective}
+    if settings.model == "descent":
+        facts["optimizer"] = f"{OPTIMIZERS[settings.optimizer].title}, {settings.rule} steps"
+        facts["stop"] = f"{report.stop} at step {report.steps:,}"
+    facts["cost"] = f"{report.cost:.6g}"
+    facts["errors"] = _share(report.errors, report.training_points)
+    if report.test_errors is not None:
+        facts["test cost"] = f"{report.test_cost:.6g}"
+        facts["test errors"] = _share(report.test_errors, report.test_points)
+    facts["separation"] = report.separation
+    if report.max_margin is not None:
+        facts["widest margin"] = f"{report.max_margin:.6g}"
+    return "\n".join([*(f"{name:15}{fact}" for name, fact in facts.items()), "", *_weight_table(report)])
+
+
+def _share(errors: int, points: int) -> str:
+    return f"{errors:,} of {points:,} ({errors / points:.1%})"
+
+
+def _weight_table(report: Report) -> list[str]:
+    w, names = report.w, ["(bias)", *report.features]
+    shown, rest = np.arange(len(names)), []
+    if len(report.features) > _MOST_FEATURES:
+        shown = np.append(0, 1 + np.argsort(-np.abs(w[:, 1:]).max(axis=0), kind="stable")[:_MOST_FEATURES])
+        rest = [f"These are the largest {_MOST_FEATURES} of {len(names) - 1:,} weights; --weights writes them all."]
+    rows = [["", *(report.classes if len(w) > 1 else ["weight"])]]
+    rows += [[names[column], *(f"{weight:.6g}" for weight in w[:, column])] for column in shown]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows] + rest

@@ -1,0 +1,36 @@
+"""From a file and some settings to a study, for the command line and the Python API."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linviz.core.availability import fastest_optimizer
+from linviz.core.dataset import Dataset
+from linviz.core.errors import InputError
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+from linviz.core.work import Work, part
+from linviz.files.experiment_file import SUFFIX, load_study
+from linviz.files.tables import ReadOptions, read_table
+
+
+def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
+    """Unless the settings name an optimizer, it has the fastest that suits the problem."""
+    chosen = Settings(**settings)
+    if "optimizer" not in settings:
+        chosen = replace(chosen, optimizer=fastest_optimizer(chosen.cost, data.shape))
+    return Study(data, chosen)
+
+
+def open_study(path: Path, options: ReadOptions, settings: Mapping[str, Any]) -> Work[tuple[Study, Sequence[str]]]:
+    """A table or an experiment with these settings over its own, and the notices from reading it."""
+    Settings(**settings)  # refuses a bad setting before a long read
+    if path.suffix.lower() != SUFFIX:
+        table = yield from part(read_table(path, options), 0, 1)
+        return new_study(table.data, settings), table.notices
+    for name, value in vars(options).items():
+        if value is not None:
+            raise InputError(f"--{name} says how to read a table, but {path.name} is an experiment with its own data.")
+    study = yield from part(load_study(path), 0, 1)
+    return replace(study, settings=replace(study.settings, **settings)), ()

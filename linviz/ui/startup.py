@@ -1,0 +1,129 @@
+"""Starting Qt and opening the window, for the command line and for `linviz.show`.
+
+Qt is imported only inside the functions, so that a missing library becomes a message.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from linviz.core.errors import InputError
+from linviz.ui.display import WITHOUT_DISPLAY, reachable_display
+from linviz.ui.system_libraries import ALWAYS, FOR_X11, advice, missing
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from linviz.core.study import Study
+    from linviz.files.tables import ReadOptions
+    from linviz.ui.window import Window
+
+# Properties of the QApplication.
+_PREPARED = "linvizPrepared"
+_OURS = "linvizRunsTheLoop"
+
+# A window that nothing refers to would be collected while it is on show.
+_windows: list[Window] = []
+
+
+def application(headless: bool) -> QApplication:
+    """The QApplication that exists, or else a new one. A headless one needs no display."""
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        absent = missing(ALWAYS if headless else ALWAYS | FOR_X11) if sys.platform == "linux" else {}
+        raise InputError(advice(absent) if absent else f"Qt could not be loaded: {error}.") from error
+
+    app = QApplication.instance() or _new_application(headless)
+    if not isinstance(app, QApplication):
+        raise InputError(f"This program has made a {type(app).__name__}, and linviz needs a QApplication.")
+    if not app.property(_PREPARED):
+        from linviz.ui.theme import prepare
+
+        prepare(app)
+        app.setProperty(_PREPARED, True)
+    return app
+
+
+def open_window(
+    study: Study | None = None, path: Path | None = None, options: ReadOptions | None = None, lesson: str | None = None
+) -> Window:
+    """Show a window, and wait until it is closed unless IPython or the calling program runs Qt's event loop."""
+    app = application(headless=False)
+    from linviz.ui.window import Window
+
+    window = Window(study)
+    _windows[:] = [*filter(_is_open, _windows), window]
+    window.show()
+    if path is not None:
+        window.open_path(path, options)
+    if lesson is not None:
+        window.start_lesson(lesson)
+
+    if shell := _ipython():
+        if not getattr(shell, "active_eventloop", None):
+            with suppress(NotImplementedError):  # a shell with no prompt has no loop to share
+                shell.enable_gui("qt")
+    elif app.property(_OURS) and not app.thread().loopLevel():
+        _run_loop(app)
+    return window
+
+
+def _is_open(window: Window) -> bool:
+    from shiboken6 import isValid
+
+    return isValid(window) and window.isVisible()
+
+
+def _ipython() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _run_loop(app: QApplication) -> None:
+    # Python would raise KeyboardInterrupt inside some slot, print it and carry on.
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        app.exec()
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _new_application(headless: bool) -> QApplication:
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    if not headless and threading.current_thread() is not threading.main_thread():
+        raise InputError("The window can be opened only from the main thread.")
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            _give_up(said[-1] if said else message.partition("\n")[0])
+        said.append(message)
+
+    # A desktop's theme plug-in can insist on a display of its own.
+    flags = ["-platform", "offscreen", "-platformtheme", ""] if headless else []
+    with nullcontext() if headless else reachable_display():
+        before: Any = qInstallMessageHandler(listen)
+        try:
+            app = QApplication(["linviz", *flags])
+        finally:
+            qInstallMessageHandler(before)
+    for message in said:
+        print(message, file=sys.stderr)
+    app.setProperty(_OURS, not headless)
+    return app
+
+
+def _give_up(cause: str) -> NoReturn:
+    """Qt aborts as soon as its message handler returns, so there is no raising an exception from here."""
+    print(f"linviz: Qt could not start: {cause.rstrip('.')}. Check QT_QPA_PLATFORM. {WITHOUT_DISPLAY}", file=sys.stderr)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(2)
