@@ -55,7 +55,7 @@ class Body:
         if not len(codes):
             raise InputError(" ".join([f"{self._grid.name} has no complete row of data.", *skips]))
         if self._roles.text is not None:
-            x, features = yield from part(count_words(self._texts), share, 1.0)  # type: ignore[arg-type]
+            x, features = yield from part(count_words(self._texts), share, 1.0)
         labels, classes, remarks = self._labels.classes(codes)
         self.notices += skips + remarks
         label = self._heading.columns[self._roles.label]
@@ -74,10 +74,10 @@ class Body:
         """The rows of a block that hold data, each with a cell for every column."""
         rows, lines = block.rows, block.lines
         width, header, start = len(self._names), self._heading.header, self._heading.start
-        if lines[0] < start:
+        if rows and lines[0] < start:
             top = sum(line < start for line in lines)
             rows, lines = rows[top:], lines[top:]
-        odd = [i for i, row in enumerate(rows) if len(row) != width or row[0][:1] in "#` \t" or row == header]
+        odd = [i for i, row in enumerate(rows) if len(row) != width or row[0][:1] in "#%` \t" or row == header]
         if odd:
             keep = [True] * len(rows)
             for index in odd:
@@ -135,8 +135,9 @@ class Body:
         self._lines.append(np.array(lines, dtype=np.int32))
         if roles.text is not None:
             self._texts.extend(unguarded(row[roles.text]) for row in rows)
+        cells = list(zip(*rows, strict=True))
         for index, column in self._numbers.items():
-            column.extend([row[index] for row in rows], lines)
+            column.extend(cells[index], lines)
 
     def _points(self, count: int) -> Work[tuple[Floats, tuple[str, ...], Mask]]:
         """The complete rows of the features, their names, and which rows those are."""
@@ -183,7 +184,7 @@ class Body:
         if more := sum(count for _, (count, _) in reasons[6:]):
             notices.append(f"Skipped {counted(more, f'more {noun}')} with no value in other columns.")
         if self._comments:
-            notices.append(f"Passed over {counted(self._comments, noun)} starting with #.")
+            notices.append(f"Passed over {counted(self._comments, 'comment')} among the {noun}s.")
         if self._unwanted:
             notices.append(f"Left out {counted(self._unwanted, noun)} of other classes.")
         return notices

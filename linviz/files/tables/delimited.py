@@ -14,7 +14,7 @@ from linviz.core.errors import InputError
 from linviz.core.work import Work
 from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, check_size
 from linviz.files.tables.options import ReadOptions
-from linviz.files.tables.separators import find_separator, split
+from linviz.files.tables.separators import find_separator, is_all_numbers, split
 
 PASTED = "The pasted text"
 _SAMPLE_CHARACTERS = 40_000
@@ -38,6 +38,7 @@ class DelimitedText:
             sample = file.readlines(_SAMPLE_CHARACTERS)
         self._separator = find_separator(sample[:200])
         self._line_length = max(sum(map(len, sample)) / max(len(sample), 1), 1)
+        self._has_long_lines = any(len(line) > _BLOCK_CHARACTERS and is_all_numbers(line) for line in sample)
 
     @property
     def grid(self) -> Grid:
@@ -67,6 +68,9 @@ class DelimitedText:
             raise self._options.undecodable(self._name) from None
 
     def _blocks(self) -> Generator[Block, None, None]:
+        if self._has_long_lines:
+            yield from self._long_lines()
+            return
         most = max(1, int(_BLOCK_CHARACTERS / self._line_length))
         size = min(most, 20)
         with self._opened() as file:
@@ -88,6 +92,24 @@ class DelimitedText:
                         raise NotQuotingError
                     yield Block(rows, list(accumulate(map(_height, rows[:-1]), initial=first)), done)
                 size = max(1, min(most, BLOCK_CELLS // max(len(rows[-1]), len(rows[0]), 8)))
+
+    def _long_lines(self) -> Generator[Block, None, None]:
+        """With a point in each column a line can hold millions of cells, so it is split a stretch at a time."""
+        with self._opened() as file:
+            for number, line in enumerate(file, 1):
+                row: Row = []
+                done = file.buffer.tell() / self._size
+                start, quoted = 0, '"' in line
+                while start < len(line):
+                    cut = -1 if quoted else line.find(self._separator, start + _BLOCK_CHARACTERS, len(line) - 3)
+                    end = len(line) if cut < 0 else cut
+                    try:
+                        row.extend(next(split([line[start:end]], self._separator, self._quoting)))
+                    except csv.Error as error:
+                        raise self._fault(error, number) from None
+                    start = end + 1
+                    yield Block([], [], done)
+                yield Block([row], [number], done)
 
     def _fault(self, error: csv.Error, line: int) -> Exception:
         if self._separator == "\t" and self._quoting:

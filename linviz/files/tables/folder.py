@@ -99,7 +99,7 @@ def read_folder(folder: Path, options: ReadOptions) -> Work[Table]:
         yield 0.3 * done / len(documents)
     if not texts:
         raise InputError(f"The subfolders of {folder} hold no text documents.")
-    x, words = yield from part(count_words(texts), 0.3, 1.0)  # type: ignore[arg-type]
+    x, words = yield from part(count_words(texts), 0.3, 1.0)
     indices, classes, notices = labels.classes(np.array(codes))
     if others:
         notices.append(f"Left out {listed(others)} (not text documents of a chosen class).")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from linviz.core import limits
 from linviz.core.errors import InputError
+from linviz.files.tables.wording import quoted
 
 Row = list[str]
 
@@ -38,8 +39,15 @@ class Grid:
     def transposed(self) -> bool:
         return self.unit == "column"
 
+    @property
+    def across(self) -> str:
+        """What the source calls one of these columns."""
+        return "row" if self.transposed else "column"
+
     def place(self, line: int, column: str) -> str:
-        return f"{self.unit.capitalize()} {line}, {'row' if self.transposed else 'column'} {column}"
+        """Where a cell is. A column without a name of its own is already called “column 3”."""
+        named = column if column.startswith(f"{self.across} ") else f"{self.across} {quoted(column)}"
+        return f"{self.unit.capitalize()} {line}, {named}"
 
 
 def is_blank(row: Row) -> bool:
@@ -49,7 +57,7 @@ def is_blank(row: Row) -> bool:
 def is_comment(row: Row) -> bool:
     first = row[0].lstrip()
     # A spreadsheet's #N/A and #DIV/0! are cells.
-    return first.startswith(("#", "```")) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
+    return (first + " ").startswith(("#", "% ", "```")) and not re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", first)
 
 
 def check_size(name: str, size: int) -> None:

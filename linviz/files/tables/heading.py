@@ -45,7 +45,10 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     regular = [row for row in plain if len(row) == width]
     # The top rows are the ones in question, so the rest say what data looks like.
     body = regular[min(len(regular) // 3, 10) or len(regular) > 1 :]
-    typical = _columns([""] * width, body)
+    if body[0] is not regular[0] and _is_all_names(regular[0], body):
+        # Files that were joined together repeat their header.
+        body = [row for row in body if row != regular[0]] or body
+    typical = _columns([""] * width, body + _echoed(regular[: len(regular) - len(body)], body))
     full = sorted(map(_filled, body))[len(body) // 2]
     asked = {folded(name) for name in (options.label, options.text, *(options.features or ())) if name}
     asked = {name for name in asked if not name.isdecimal()}
@@ -55,13 +58,16 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
 
     def is_clean(row: Row) -> bool:
         numbers = [cell for cell, column in zip(row, typical, strict=False) if column.kind == "numbers"]
-        return _filled(row) >= max(2, 0.6 * full) and all(is_numeric(cell) or lacks_number(cell) for cell in numbers)
+        enough = max(2, 0.6 * full) if _header_vote(row, typical, asked) < 0 else full
+        if _filled(row) < enough or (numbers and all(map(lacks_number, numbers))):
+            return False
+        return all(is_numeric(cell) or lacks_number(cell) for cell in numbers)
 
     first = next((i for i, row in enumerate(rows) if is_data(row) and is_clean(row)), min(len(rows), 20))
     candidates = {
         index: names
         for index, row in enumerate(rows[:first])
-        if (names := _as_names(row, typical))
+        if (names := _as_names(row, typical, grid.separator))
         and _header_vote(names, typical, asked) > 0
         and _filled(names) >= max(2 if full > 2 else 1 + bool(names[0]), 0.5 * full)
     }
@@ -87,7 +93,7 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     data = [row for row in data if not is_comment(row)] or data
     if not data:
         raise InputError(f"{grid.name} has a header but no rows of data.")
-    columns = _columns(names, [row for row in data if len(row) >= min(width, len(names))] or data)
+    columns = _columns(names, [row for row in data if len(row) >= min(width, len(names))] or data, grid.across)
     return Heading(columns, header, lines[start], tuple(data), tuple(notices))
 
 
@@ -115,32 +121,53 @@ def _head(grid: Grid) -> tuple[list[int], list[Row]]:
     return lines, rows
 
 
+def _is_all_names(row: Row, body: Sequence[Row]) -> bool:
+    if any(map(is_numeric, row)) or all(map(lacks_number, row[:-1])):
+        return False
+    return any(map(is_numeric, body[-1])) or all(folded(cell) in _HEADER_WORDS for cell in row)
+
+
+def _echoed(top: Sequence[Row], body: Sequence[Row]) -> list[Row]:
+    """The top rows that share a label with each other: a small class at the start of a sorted table."""
+    different = [row for index, row in enumerate(top) if row not in top[:index]]
+    echoed: list[Row] = []
+    for index, column in enumerate(_columns([""] * len(body[0]), body[:50])):
+        if column.repeats:
+            counts = Counter(folded(row[index]) for row in different if not is_missing(row[index]))
+            twice = {name for name, count in counts.items() if count > 1} - _HEADER_WORDS
+            echoed += [row for row in different if folded(row[index]) in twice and row not in echoed]
+    return echoed
+
+
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _columns(names: Row, rows: Sequence[Row]) -> tuple[Column, ...]:
+def _columns(names: Row, rows: Sequence[Row], noun: str = "column") -> tuple[Column, ...]:
     columns: dict[str, Column] = {}
     for index, cell in enumerate(names):
         given = unicodedata.normalize("NFC", unguarded(cell).strip())
-        name = given or f"column {index + 1}"
+        name = given or f"{noun} {index + 1}"
         while name in columns:
             name += f" ({index + 1})"
         columns[name] = Column.of(name, [row[index] for row in rows if index < len(row)], bool(given))
     return tuple(columns.values())
 
 
-def _as_names(row: Row, typical: Sequence[Column]) -> Row | None:
+def _as_names(row: Row, typical: Sequence[Column], separator: str | None) -> Row | None:
     """`row` as a name for each column, if it has the right number of cells."""
     width = len(typical)
     names = [row[0].lstrip("\ufeff"), *row[1:]]
-    if names[0].startswith("#") and not any(name.endswith(CLASS_NUMBER) for name in names):
+    if is_comment(names) and not any(name.endswith(CLASS_NUMBER) for name in names):
         # numpy writes the header as a comment.
-        names[0] = names[0].lstrip("# ")
-        if not names[0] and len(names) > width:
+        if names[0] in ("#", "%") and separator == " ":
             del names[0]
+        else:
+            names[0] = names[0].lstrip("# ")
         if len(names) != width:
             return None
+    if len(names) > width and separator == " ":
+        return None
     if len(names) >= width:
         spaced = len(names) > width and not any(map(str.strip, names[width:]))
         return names[:width] if spaced else names

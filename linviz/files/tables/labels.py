@@ -23,7 +23,7 @@ _MOST_REMEMBERED = 10_000
 
 def label_name(cell: str) -> str:
     """A label as it is shown: 1.000e+00 is 1, and surrounding spaces are gone."""
-    text = unicodedata.normalize("NFC", unguarded(cell).strip())
+    text = unicodedata.normalize("NFC", unguarded(cell).replace("\0", "").strip())
     found = number(text)
     if found and found.mark and not (found.grouped or found.unit):
         return repr(found.value + 0.0).removesuffix(".0")
@@ -126,12 +126,8 @@ def _doubts(sizes: dict[str, int]) -> list[str]:
             )
     alone = [name for name, size in sizes.items() if size == 1 and name not in named]
     if alone and max(sizes.values()) >= 10:
-        notices.append(f"Only one row each is labelled {listed(alone)}." if alone[1:] else _lone(alone[0]))
+        notices.append(f"Only one row{' each' * (len(alone) > 1)} is labelled {listed(alone)}.")
     return notices
-
-
-def _lone(name: str) -> str:
-    return f"Only one row is labelled {quoted(name)}."
 
 
 def _nearly_equal(one: str, other: str, lopsided: bool) -> bool:

@@ -48,7 +48,7 @@ def has_points_in_columns(grid: Grid) -> Work[bool]:
     across, down = _classes(labels), _classes(lasts)
     if not _are_whole(labels) or not 1 < across <= min(limits.CLASSES, len(labels) / 2):
         return False
-    return not _are_whole(lasts) or down > min(across, len(lasts) / 2)
+    return not _are_whole(lasts) or not 1 < down <= min(across, len(lasts) / 2)
 
 
 def _are_numbers(cells: Row) -> bool:
@@ -90,7 +90,7 @@ def transposed(grid: Grid) -> Work[Grid]:
                         "which is the limit."
                     )
                 kept.append([_packed(row[start : start + _STRETCH]) for start in range(0, width, _STRETCH)])
-                yield block.done
+            yield block.done
 
     def turned() -> Generator[Block, None, None]:
         size = max(1, BLOCK_CELLS // max(len(kept), 1))

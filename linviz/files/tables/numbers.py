@@ -166,4 +166,4 @@ class NumberColumn:
             raise self._typo
 
     def _refusal(self, cell: Cell, fault: str) -> InputError:
-        return InputError(f"{self.grid.place(cell.line, quoted(self.name))}: {quoted(cell.text.strip())} {fault}")
+        return InputError(f"{self.grid.place(cell.line, self.name)}: {quoted(cell.text.strip())} {fault}")

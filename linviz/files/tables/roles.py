@@ -49,6 +49,8 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
         )
     class_number = next((place for place, labelled in numbers.items() if labelled == label), None)
 
+    if class_number == 1 and text is None and not features and _is_exported_text(columns[0]):
+        text = 0
     tentative: list[int] = []
     if text is None and not features:
         rest = [index for index in range(len(columns)) if index != label and index not in numbers]
@@ -61,8 +63,7 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
         elif wordy:
             text = max(wordy, key=lambda index: sum(map(len, columns[index].cells)))
             wordy.remove(text)
-            if class_number is None:
-                notices.append(f"There is no numeric feature, so {quoted(names[text])} is read as documents.")
+            notices.append(f"There is no numeric feature, so {quoted(names[text])} is read as documents.")
         else:
             raise InputError(
                 f"There are no features beside the label {quoted(names[label])}. The columns are {listed(names)}."
@@ -95,7 +96,8 @@ def _default_label(columns: Sequence[Column], taken: set[int | None], notices: l
             notices.append(f"{quoted(y.name)} looks like a coordinate, so the label is {quoted(other.name)} (--label).")
             return last
         return called[name]
-    if columns[last].is_prose or (columns[last].kind == "text" and not columns[last].could_label):
+    sentences = columns[last].words > 3 and all(columns[index].kind == "text" for index in free)
+    if sentences or columns[last].is_prose or (columns[last].kind == "text" and not columns[last].could_label):
         fewer = [index for index in free if index != last and _labels_better(columns, index, last)]
         if fewer:
             label = min(
@@ -114,9 +116,13 @@ def _is_coordinate(y: Column, last: Column, has_x: bool) -> bool:
 
 def _labels_better(columns: Sequence[Column], index: int, last: int) -> bool:
     column, prose = columns[index], columns[last]
-    if not column.could_label or _is_index(columns, index):
+    if not column.could_label or column.words >= 3 or _is_index(columns, index):
         return False
     return column.repeats or (len(columns) == 2 and column.words < prose.words and len(column.keys) <= len(prose.keys))
+
+
+def _is_exported_text(column: Column) -> bool:
+    return column.name in ("text", "document") and not (column.cells and all(map(is_numeric, column.cells)))
 
 
 def _is_index(columns: Sequence[Column], index: int) -> bool:

@@ -13,7 +13,6 @@ from linviz.files.tables.grid import Row, is_blank, is_comment
 # The rarer a separator is inside cells, the more it means to find it in every line. A space is any run of blanks.
 _HEAD_START = {"\t": 0.3, ";": 0.2, "|": 0.2, ",": 0.1, " ": 0.0}
 _DECLARED = re.compile(r"\"?sep=([^\w\r\n\"])\"?\s*", re.IGNORECASE)
-_ONLY_NUMBERS = re.compile(r"[\d\s.,;|eE+-]{2000}")
 _LONGEST_CELL = 20_000_000
 
 
@@ -22,8 +21,9 @@ def split(lines: Iterable[str], separator: str, quoting: bool = True) -> Any:
     csv.field_size_limit(_LONGEST_CELL)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    style = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
-    return csv.reader(lines, delimiter=separator, quoting=style, skipinitialspace=True, strict=True)
+    return csv.reader(
+        lines, delimiter=separator, quotechar='"' if quoting else None, skipinitialspace=True, strict=True
+    )
 
 
 def find_separator(lines: Sequence[str]) -> str:
@@ -33,14 +33,21 @@ def find_separator(lines: Sequence[str]) -> str:
     """
     if lines and (declared := _DECLARED.fullmatch(lines[0])):
         return declared[1]
-    if lines and len(lines[-1]) > 20_000 and (start := _ONLY_NUMBERS.match(lines[-1])):
-        lines = [start[0]]
-    return max(_HEAD_START, key=lambda separator: _merit(lines, separator))
+    if lines and len(lines[-1]) > 20_000 and is_all_numbers(lines[-1]):
+        lines = [lines[-1][:2000].replace('"', "")]
+    merits = {separator: _merit(lines, separator, quoting=True) for separator in _HEAD_START}
+    merits["\t"] = max(merits["\t"], _merit(lines, "\t", quoting=False))
+    return max(merits, key=merits.__getitem__)
 
 
-def _merit(lines: Sequence[str], separator: str) -> float:
+def is_all_numbers(line: str) -> bool:
+    """Whether a long line holds numbers rather than a document, to judge by its start. It may open with a name."""
+    return sum(char.isalpha() and char not in "eENA" for char in line[:2000]) < 100
+
+
+def _merit(lines: Sequence[str], separator: str, quoting: bool) -> float:
     rows: list[Row] = []
-    reader = split(lines, separator, quoting=separator != "\t")
+    reader = split(lines, separator, quoting)
     faults = 0
     while True:
         with suppress(csv.Error):
