@@ -39,7 +39,10 @@ class Dataset:
             # Column order keeps each feature contiguous, which is how every product reads them.
             x = frozen(np.asfortranarray(self.x, dtype=np.float64))
         object.__setattr__(self, "x", x)
-        object.__setattr__(self, "labels", frozen(np.asarray(self.labels, dtype=np.int8)))
+        labels = np.asarray(self.labels)
+        if labels.dtype != np.int8:  # a label that is out of range must not wrap round into range
+            labels = labels.astype(int, copy=False).clip(-1, 127).astype(np.int8)
+        object.__setattr__(self, "labels", frozen(labels))
         if x.shape != (len(self.labels), len(self.features)):
             raise InputError(
                 f"The points have shape {x.shape}, but there are {len(self.labels)} labels "

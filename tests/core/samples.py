@@ -1,0 +1,53 @@
+"""Small data sets, and shorthand for running on them."""
+
+import numpy as np
+from scipy import sparse
+
+from linviz.core.dataset import Dataset
+from linviz.core.experiment import Experiment
+from linviz.core.settings import Settings
+from linviz.core.training import fit
+
+
+def dataset(x, labels, classes=None):
+    x = x if sparse.issparse(x) else np.array(x, dtype=float).reshape(len(labels), -1)
+    classes = classes or max(int(np.max(labels)) + 1, 2)
+    return Dataset(x, labels, tuple(f"x{n}" for n in range(x.shape[1])), tuple(f"c{k}" for k in range(classes)))
+
+
+def blobs(points=60, features=2, classes=2, reach=1.0, seed=0):
+    """Classes that overlap, unless `reach` is several times 1."""
+    rng = np.random.default_rng(seed)
+    labels = np.arange(points) % classes
+    angles = 2 * np.pi * labels[:, None] / classes + 0.4 - np.arange(features) * np.pi / 2
+    return dataset(rng.normal(size=(points, features)) + reach * np.cos(angles) + 0.5, labels)
+
+
+def documents(points=80, words=30, classes=2, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(points) % classes
+    rates = rng.gamma(3, 3 / words, size=(classes, words))
+    return dataset(sparse.csr_array(rng.poisson(rates[labels]).astype(float)), labels)
+
+
+def densified(data):
+    return dataset(data.x.toarray(), data.labels)
+
+
+def experiment(data, **settings):
+    return Experiment(data, Settings(**settings))
+
+
+def run(data, **settings):
+    return fit(experiment(data, **settings))
+
+
+def weights_of(model):
+    """A scikit-learn model's, with the bias first."""
+    return np.column_stack([model.intercept_, model.coef_])
+
+
+def numerical_gradient(function, at, step=1e-6):
+    """Central differences, with a leading axis for each entry of `at`."""
+    nudges = step * np.eye(at.size).reshape(-1, *at.shape)
+    return np.array([(function(at + nudge) - function(at - nudge)) / (2 * step) for nudge in nudges])
