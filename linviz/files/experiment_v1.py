@@ -96,8 +96,9 @@ def _encodable(text: str) -> str:
 
 
 def _written(settings: Settings) -> _Settings:
-    start = None if settings.start is None else tuple(map(float, settings.start))
-    return _Settings(**{name: getattr(settings, name) for name in _Settings.__struct_fields__} | {"start": start})
+    written = _Settings(**{name: getattr(settings, name) for name in _Settings.__struct_fields__})
+    written.start = None if settings.start is None else tuple(map(float, settings.start))
+    return written
 
 
 def _read(settings: _Settings) -> Settings:

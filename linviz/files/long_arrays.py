@@ -120,7 +120,8 @@ def outlined(text: bytes, keys: Sequence[str]) -> Generator[float, None, tuple[b
     opening, view = _opening(keys), memoryview(text)
     outline, arrays, done, at = [], {key: LongArray(key) for key in keys}, 0, 0
     while found := opening.search(text, at):
-        pieces, commas, at = [], -1, found.end() - 1
+        pieces: list[memoryview] = []
+        commas, at = -1, found.end() - 1
         while not pieces or text[at : at + 1] == b",":
             begin = at + 1
             at = _end(_REST_OF_ITEM, text, _end(_ITEMS, text, begin, begin + _PIECE_BYTES), len(text))

@@ -40,10 +40,8 @@ def points_like(data: Dataset, points: Any, by_name: bool) -> Matrix:
     texts, width = _texts([points] if isinstance(points, str) else points), len(data.features)
     if texts is not None and data.texts is not None:
         return _counts(texts, data.features)
-    if by_name and is_frame(points) and data.texts is None:
-        x = _frame(points, data.features)
-    else:
-        x = _matrix(points)
+    matched = by_name and is_frame(points) and data.texts is None
+    x = _frame(points, data.features) if matched else _matrix(points)
     if x.ndim == 1:
         x = x.reshape((-1, width) if width == 1 or x.shape == (0,) else (1, -1))
     if x.shape[1] != width:
