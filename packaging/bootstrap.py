@@ -24,6 +24,13 @@ TOOLS = ROOT / "packaging" / "requirements-dev.txt"
 # What was installed last time, and a mark that stays behind if an installation is cut short.
 RECEIPT = VENV / "bootstrap-receipt.json"
 UNFINISHED = VENV / "bootstrap-unfinished"
+# Fails in an environment that is too old, is not one at all, or did not get the whole of pip.
+SOUND = """
+import importlib.metadata, sys
+assert sys.version_info >= (3, 11) and sys.prefix != sys.base_prefix
+assert importlib.metadata.files("pip")
+import pip._internal.commands.install
+"""
 
 
 def say(text):
@@ -76,8 +83,7 @@ def is_ready(with_tools):
 
 
 def install(with_tools):
-    sound = "import sys, pip; sys.exit(sys.version_info < (3, 11) or sys.prefix == sys.base_prefix)"
-    if UNFINISHED.exists() or not succeeds(PYTHON, "-c", sound, stderr=subprocess.DEVNULL):
+    if UNFINISHED.exists() or not succeeds(PYTHON, "-c", SOUND, stderr=subprocess.DEVNULL):
         say(f"Making {VENV}.")
         if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
             sys.exit(f"Could not make {VENV}; the cause is above.")
