@@ -1,11 +1,11 @@
 """An Experiment is data and settings: an immutable value from which a run follows."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, frozen
 from linviz.core.availability import unavailable, unlearnable
 from linviz.core.costs import COSTS
 from linviz.core.dataset import Dataset
@@ -72,10 +72,15 @@ class Experiment:
 
 def random_start(shape: tuple[int, int], scaling: Scaling, seed: int) -> Floats:
     """Small in standardized coordinates, so that the first boundary crosses the data whatever its units."""
+    return scaling.to_data(_standard_start(shape, seed))
+
+
+@lru_cache(maxsize=4)
+def _standard_start(shape: tuple[int, int], seed: int) -> Floats:
     w = np.random.default_rng(seed).normal(size=shape)
     w[:, 1:] *= 0.5 / np.linalg.norm(w[:, 1:], axis=1, keepdims=True)
     w[:, 0] = 0.15 * np.tanh(w[:, 0])
-    return scaling.to_data(w)
+    return frozen(w)
 
 
 def check_start(settings: Settings, data: Dataset) -> None:

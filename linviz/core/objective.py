@@ -85,17 +85,13 @@ class Objective:
     def curvature(self, w: Floats, scaling: Scaling) -> Floats:
         """The Hessian of the mean point cost, without λ's part, in the coordinates that `scaling` leads to."""
         rows, width = w.shape
-        hessian = np.zeros((rows, width, rows, width))
-        size = min(_BLOCK // rows, 2_000_000 // width)
+        hessian = np.zeros((rows * width * rows, width))
+        size = max(min(_BLOCK // rows, 2_000_000 // len(hessian)), 1)
         for design, t in self.blocks if len(self.labels) <= size else self._blocks_of(size):
             bends = self.loss.curvature(design.scores(w), t)
-            columns = (design.columns() - scaling.mean[:, None]) / scaling.spread[:, None]
-            for i in range(rows):
-                for j in range(i + 1):
-                    block = (columns * bends[i, j]) @ columns.T
-                    hessian[i, :, j] += block
-                    if i != j:
-                        hessian[j, :, i] += block
+            centred = design.columns() - scaling.mean[:, None]
+            hessian += (bends[:, None] * centred[:, None]).reshape(len(hessian), -1) @ centred.T
+        hessian = hessian.reshape(rows, width, rows, width) / (scaling.spread[:, None, None] * scaling.spread)
         return hessian.reshape(w.size, w.size) / (len(self.labels) or 1)
 
     def project(self, w: Floats, previous: Floats | None = None) -> Floats:

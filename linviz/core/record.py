@@ -47,7 +47,6 @@ class Record:
         if not entries:
             return
         w, directions, figures = (np.array(column) for column in zip(*entries, strict=True))
-        steps = np.arange(self.count, self.count + len(w))
         span = slice(self.count, self.count + len(w))
         omega = self._experiment.to_data(w)[..., 1:]
         # Only a start that overflows can leave a figure that is not finite; fmin turns NaN into the bound too.
@@ -57,15 +56,20 @@ class Record:
         if self._test is not None:
             self._figures[3, span], self._errors[1, span] = figures[3:]
 
-        while steps[-1] // self._stride >= self._room:
+        while (span.stop - 1) // self._stride >= self._room:
             self._thin()
-        places, past = np.divmod(steps, self._stride)
-        kept = past == 0
-        self._moves[0, places[kept]], self._moves[1, places[kept]] = w[kept], directions[kept]
-        leaving = (steps > 0) & ((steps - 1) % self._stride == 0)
-        self._moves[2, (steps[leaving] - 1) // self._stride] = directions[leaving]
+        self._keep(0, self.count, w)
+        self._keep(1, self.count, directions)
+        # The direction that leads to a step leaves the one before it, and none leads to step 0.
+        self._keep(2, max(self.count - 1, 0), directions if self.count else directions[1:])
         self._last = (w[-1], directions[-1])
         self.count += len(w)
+
+    def _keep(self, kind: int, step: int, values: Floats) -> None:
+        """`values` belong to consecutive steps from `step`."""
+        skip = -step % self._stride
+        place, kept = (step + skip) // self._stride, values[skip :: self._stride]
+        self._moves[kind, place : place + len(kept)] = kept
 
     def _thin(self) -> None:
         every_other = self._moves[:, ::2]

@@ -5,10 +5,13 @@ descent usually finds one of the first two, which spares the linear program and 
 """
 
 from collections.abc import Generator
+from dataclasses import replace
 
 import numpy as np
 
+from linviz.core import limits
 from linviz.core.arrays import Floats
+from linviz.core.availability import fastest_optimizer, unavailable
 from linviz.core.dataset import Dataset
 from linviz.core.descent import descend
 from linviz.core.experiment import Experiment
@@ -20,7 +23,7 @@ from linviz.core.settings import Settings
 from linviz.core.work import Work, part
 
 _SAMPLE = 10_000  # points for the descent, unless the weights are many
-_NEWTON_WEIGHTS = 1_200
+_HESSIAN_WEIGHTS = 4_000
 
 
 def separation(data: Dataset, hint: Floats | None = None) -> Work[str]:
@@ -53,25 +56,45 @@ def _cheap_proof(data: Dataset, hint: Floats | None) -> Generator[float, None, t
     size, sample = max(_SAMPLE, 20 * weights), data
     if len(data) > size and not data.is_sparse:
         sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
-    newton = weights <= _NEWTON_WEIGHTS and not data.is_sparse
-    optimizer, steps = ("newton", 25) if newton else ("lbfgs", 300)
-    settings = Settings(optimizer=optimizer, steps=steps, tolerance=1e-11, standardize=not data.is_sparse)
-    experiment = Experiment(sample, settings)
+    w = None
+    for optimizer, steps in _descents(data):
+        start = None if w is None else tuple(w.ravel().clip(-limits.MAGNITUDE, limits.MAGNITUDE))
+        settings = Settings(optimizer=optimizer, steps=steps, tolerance=1e-11, start=start)
+        experiment = Experiment(sample, replace(settings, standardize=not data.is_sparse))
+        here = yield from part(_towards_a_proof(experiment), *((0.0, 0.3) if w is None else (0.3, 0.5)))
+        w = experiment.to_data(here.w)
+        if not here.errors:
+            return "complete" if _separates(w, data) else None, w
+        if not data.is_sparse and weights <= _HESSIAN_WEIGHTS and _has_minimum(experiment, here, data):
+            return "none", w
+    assert w is not None
+    return None, w
 
-    descent = descend(experiment)
+
+def _descents(data: Dataset) -> list[tuple[str, int]]:
+    """The optimizers to try, one after the other, and their steps. Newton's are sure but dear with many weights."""
+    if data.is_sparse:
+        return [("lbfgs", 300)]
+    if fastest_optimizer("softmax", data.shape) == "newton":
+        return [("newton", 25)]
+    if unavailable(Settings(optimizer="newton"), data.shape):
+        return [("lbfgs", 3_000)]
+    return [("lbfgs", 500), ("newton", 25)]
+
+
+def _towards_a_proof(experiment: Experiment) -> Work[Evaluation]:
+    """Descend until the points are separated or the run ends."""
+    descent, steps = descend(experiment), experiment.settings.steps
     for step in range(steps + 1):
         with np.errstate(all="ignore"):
             arrived = next(descent, None)
         if arrived is None:
             break
         here = arrived[0]
-        if not here.errors and _separates(experiment.to_data(here.w), sample):
+        if not here.errors and _separates(experiment.to_data(here.w), experiment.data):
             break
-        yield 0.5 * step / steps
-    w = experiment.to_data(here.w)
-    if not here.errors and _separates(w, data):
-        return "complete", w
-    return "none" if newton and here.errors and _has_minimum(experiment, here, data) else None, w
+        yield step / steps
+    return here
 
 
 def _separates(w: Floats, data: Dataset) -> bool:

@@ -76,6 +76,13 @@ def test_one_far_point_does_not_hide_the_others(label):
         assert complete(separation(far)) == expected
 
 
+@pytest.mark.parametrize("telltale", [False, True])
+def test_many_features(telltale):
+    data = blobs(900, 70, classes=3, reach=0.05)
+    x = np.column_stack([data.x, telltale * (np.arange(len(data)) == 5)])
+    assert complete(separation(dataset(x, data.labels))) == ("quasi" if telltale else "none")
+
+
 def test_documents():
     data = documents(60, 400)
     assert margins(scores(complete(separator(data)), data.x), data.labels).min() > 0
