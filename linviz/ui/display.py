@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import socket
 import sys
 import threading
 from collections.abc import Iterator
@@ -73,6 +72,8 @@ def _x11_fault(held: ExitStack) -> str | None:
 
 
 def _wayland_fault() -> str | None:
+    import socket
+
     name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
     if "WAYLAND_SOCKET" not in os.environ:
         with socket.socket(socket.AF_UNIX) as probe:

@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from linviz.files.tables import ReadOptions
     from linviz.ui.window import Window
 
-# Properties of the QApplication.
-_PREPARED = "linvizPrepared"
+# A property of a QApplication that was made here for a window, so that nobody else will run its event loop.
 _OURS = "linvizRunsTheLoop"
 
 # A window that nothing refers to would be collected while it is on show.
@@ -43,11 +42,9 @@ def application(headless: bool) -> QApplication:
     app = QApplication.instance() or _new_application(headless)
     if not isinstance(app, QApplication):
         raise InputError(f"This program has made a {type(app).__name__}, and linviz needs a QApplication.")
-    if not app.property(_PREPARED):
-        from linviz.ui.theme import prepare
+    from linviz.ui.theme import prepare
 
-        prepare(app)
-        app.setProperty(_PREPARED, True)
+    prepare(app)
     return app
 
 

@@ -29,7 +29,6 @@ class Window(QMainWindow):
         self.close()
 
 sys.modules["linviz.ui.window"] = types.SimpleNamespace(Window=Window)
-sys.modules["linviz.ui.theme"] = types.SimpleNamespace(prepare=lambda app: print("prepared"))
 import linviz
 from linviz.cli import main
 """
@@ -93,8 +92,9 @@ def test_any_other_failure_of_qt_is_a_message_too():
 
 
 def test_headless_ignores_the_environment():
-    program = "from linviz.ui.startup import application; print(application(True).platformName()); application(True)"
-    assert printed(program, QT_QPA_PLATFORM="xcb", QT_QPA_PLATFORMTHEME="gtk3") == ["prepared", "offscreen"]
+    program = "from linviz.ui.startup import application; app = application(True); "
+    program += "print(app.platformName(), app.desktopFileName())"
+    assert printed(program, QT_QPA_PLATFORM="xcb", QT_QPA_PLATFORMTHEME="gtk3") == ["offscreen linviz"]
 
 
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run")
@@ -105,7 +105,7 @@ def test_a_working_display_is_used():
 def test_show_waits_for_the_window_each_time_in_a_script():
     program = "for lam in (1, 2): linviz.show([0, 1], [0, 1], lam=lam); print('back')"
     once = ["live offscreen", "back"]
-    assert printed(program) == ["prepared", "study (2, 1.0)", *once, "study (2, 2.0)", *once]
+    assert printed(program) == ["study (2, 1.0)", *once, "study (2, 2.0)", *once]
 
 
 def test_a_program_with_its_own_application_gets_live_windows_at_once(tmp_path):
@@ -119,7 +119,7 @@ codes = main(flags), main([*flags, "--lam", "0.5"])
 gc.collect()
 print(codes, sum(window.isVisible() for window in app.topLevelWidgets()))
 """
-    assert printed(program) == ["prepared", "study None", "open data.csv kind", "study (3, 0.5)", "(0, 0) 2"]
+    assert printed(program) == ["study None", "open data.csv kind", "study (3, 0.5)", "(0, 0) 2"]
 
 
 def test_in_ipython_show_returns_and_shares_the_event_loop(tmp_path):
