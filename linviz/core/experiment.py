@@ -58,9 +58,14 @@ class Experiment:
 
     def start(self) -> Floats:
         """The chosen start in the data's units, before it is projected."""
-        if self.settings.start is None:
-            return random_start(self.data.shape, self.split.scaling, self.settings.seed)
-        return np.array(self.settings.start, dtype=float).reshape(self.data.shape)
+        settings = self.settings
+        if settings.start is not None:
+            return np.array(settings.start, dtype=float).reshape(self.data.shape)
+        w = random_start(self.data.shape, self.split.scaling, settings.seed)
+        if settings.unit_norm and not settings.standardize:
+            # Projecting would leave b alone, and so carry the boundary away from data that is far from the origin.
+            w /= np.hypot.reduce(w[:, 1:], axis=1, keepdims=True, initial=0)
+        return w
 
     def to_data(self, w: Floats) -> Floats:
         """From training coordinates to the data's units."""

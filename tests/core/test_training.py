@@ -68,11 +68,12 @@ def test_a_start_of_the_wrong_size_is_refused():
         experiment(OVERLAPPING, start=(1, 2))
 
 
+@pytest.mark.parametrize("unit_norm", [False, True])
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
-def test_the_default_start_crosses_the_data(scale):
+def test_the_default_start_crosses_the_data(scale, unit_norm):
     data = dataset((OVERLAPPING.x + 50) * scale, OVERLAPPING.labels)
     for seed in range(10):
-        z = model.scores(experiment(data, seed=seed).start(), data.x)
+        z = model.scores(run(data, seed=seed, unit_norm=unit_norm, steps=0).final, data.x)
         assert z.min() < 0 < z.max()
 
 
