@@ -10,7 +10,7 @@ from linviz.core.descent import Step
 from linviz.core.experiment import Experiment
 from linviz.core.run import Run
 
-_KEPT_NUMBERS = 3_000_000  # the budget for one run's weights
+_KEPT_NUMBERS = 2_000_000  # the budget for one run's weights, which also bounds the pause to thin them
 
 # Weights and direction; then cost, errors and step length, followed by the test cost and errors if there are any.
 Entry = tuple[Floats, Floats, tuple[float, ...]]
@@ -20,7 +20,7 @@ class Record:
     """Keeps every step's figures, and every `stride`-th step's weights, doubling the stride when they outgrow it.
 
     Nothing that a run can see is ever overwritten, so a run so far is a set of views and costs no copy. The arrays are
-    as long as the run could be, but memory is only taken up as it is written to.
+    as long as the run could be, but memory is only taken up as it is written to, from the front.
     """
 
     def __init__(self, experiment: Experiment) -> None:
@@ -28,12 +28,12 @@ class Record:
         self.count = 0
         rows, width = experiment.data.shape
         most = experiment.settings.steps + 1
-        self._figures = np.empty((4, most))  # cost, ‖ω‖, length, test cost
-        self._errors = np.empty((2, most), dtype=int)
+        self._figures = np.empty((most, 4)).T  # cost, ‖ω‖, length, test cost
+        self._errors = np.empty((most, 2), dtype=int).T
         self._room = min(max(_KEPT_NUMBERS // (rows * width), 8), most)
         self._stride = 1
         # Weights, the directions that led to them, and the directions that leave them. One place is for the last step.
-        self._moves = np.empty((3, self._room + 1, rows, width))
+        self._moves = np.empty((self._room + 1, 3, rows, width)).swapaxes(0, 1)
         self._last: tuple[Floats, Floats]
 
     def tested(self, step: Step) -> Entry:
