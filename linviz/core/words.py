@@ -1,6 +1,7 @@
 """Documents as sparse word counts."""
 
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ _WORD = re.compile(r"\b\w\w+\b")
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of two or more word characters."""
-    return _WORD.findall(text.lower())
+    return _WORD.findall(unicodedata.normalize("NFC", text).lower())
 
 
 def count_words(texts: Sequence[str]) -> Work[tuple[Matrix, tuple[str, ...]]]:
