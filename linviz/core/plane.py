@@ -104,13 +104,13 @@ def _best_basis(path: Floats) -> tuple[Floats, float]:
     return np.reshape(basis, (2, *path.shape[1:])), float(variances[-2:].sum() / total) if total > 0 else 1.0
 
 
-def worth_framing(run: Run, plane: Plane) -> Floats:
-    """The path on the plane, less the far end of a diverging one, beside which the rest would be a dot."""
+def worth_framing(run: Run, path: Floats) -> Floats:
+    """The run's path on a plane, less the far end of a diverging one, beside which the rest would be a dot."""
     costs = run.costs[run.kept]
     near = costs <= 20 * (1 + float(costs[0]))
     near[:2] = True
     rows = np.flatnonzero(near)
-    return plane.coordinates(run.trained[np.append(rows[:: 1 + len(rows) // 2000], rows[-1])])
+    return path[np.append(rows[:: 1 + len(rows) // 2000], rows[-1])]
 
 
 def extent_for(points: Floats, run: Run, plane: Plane, aspect: float) -> Extent:
@@ -122,9 +122,9 @@ def extent_for(points: Floats, run: Run, plane: Plane, aspect: float) -> Extent:
         sizes = 1 / objective.scaling.spread
         sizes[0] = 1 + np.abs(objective.scaling.mean * sizes).max() / 2
         natural = sizes[np.array(plane.axes) % len(sizes)]
-    corners = [points, [natural * -0.7, natural * 0.7]]
+    corners = [points, np.outer([-0.7, 0.7], natural)]
     if objective.unit_norm:
-        corners.append([[-1, -1], [1, 1]])
+        corners.append(np.array([[-1.0, -1.0], [1.0, 1.0]]))
     everything = np.concatenate(corners)
     low, high = everything.min(axis=0), everything.max(axis=0)
     centre, half = (low + high) / 2, (high - low) * 0.68

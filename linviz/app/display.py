@@ -1,0 +1,51 @@
+"""How things are shown. None of it changes a run, so none of it is undone or saved with the study."""
+
+from dataclasses import dataclass, field
+
+from linviz.core.plane import PlaneChoice
+
+
+@dataclass(frozen=True)
+class Display:
+    tool: str = "place"
+    label: int = 1  # the class that the mouse places
+    cursor: bool = False  # whether the arrow keys steer a cursor on the canvas
+    axes: tuple[int, int] = (0, 1)  # the features on the canvas
+    projection: str = "auto"  # or one of PROJECTIONS
+    shading: bool = True
+    normal: bool = True
+    distances: bool = False
+    levels: bool = False
+    widest_margin: bool = False
+    trail: bool = False
+    bayes: bool = False
+    probability_curve: bool = False  # with one feature, tanh(z/2) instead of tanh(z)
+    plane: PlaneChoice = field(default_factory=PlaneChoice)
+    gradients: bool = False
+    log_height: bool = False
+    history_cost: bool = True
+    history_norm: bool = True
+    history_errors: bool = True
+    history_log: bool = False
+    sharpness: float = 1.0
+
+
+PROJECTIONS = {"features": "Two features", "distance": "Signed distance", "space": "Three features in 3D"}
+
+# field: (title, shortcut)
+TOGGLES = {
+    "shading": ("Shade the half-planes", ""),
+    "normal": ("Normal ω", "Shift+N"),
+    "distances": ("Signed distances", "Shift+D"),
+    "levels": ("Level lines z = ±1", "Shift+L"),
+    "widest_margin": ("Widest-margin separator", "Shift+W"),
+    "trail": ("Trail of earlier boundaries", "Shift+T"),
+    "bayes": ("Show Naive Bayes beside the run", "Shift+B"),
+    "probability_curve": ("Fitted probability instead of tanh(z)", ""),
+    "gradients": ("Gradient arrows", "Shift+G"),
+    "log_height": ("Log height", ""),
+    "history_cost": ("Cost", ""),
+    "history_norm": ("Norm ‖ω‖", ""),
+    "history_errors": ("Errors", ""),
+    "history_log": ("Log scale", ""),
+}

@@ -1,0 +1,66 @@
+"""What every view draws: a run, a step and a selection."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.costs import COSTS
+from linviz.core.dataset import Dataset
+from linviz.core.run import Run
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+
+# "exact" runs belong to the study as it stands, though they may still be growing. A "preview" ran on a sample of its
+# points. "stale" runs belong to an earlier study, with weights of the same shape.
+Quality = Literal["exact", "preview", "stale"]
+
+
+class NamedRun(NamedTuple):
+    name: str
+    run: Run
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    study: Study
+    run: Run
+    pinned: tuple[NamedRun, ...]
+    position: int  # on the timeline, which is as long as the longest run
+    selection: Indices  # rows of `data`
+    quality: Quality
+    epoch: int  # changes when another data set arrives, and views should start over
+
+    @property
+    def data(self) -> Dataset:
+        """The points as they are now. Unless the quality is exact, the run's own experiment has others."""
+        return self.study.data
+
+    @property
+    def settings(self) -> Settings:
+        """Those that the run was made with."""
+        return self.run.experiment.settings
+
+    @cached_property
+    def index(self) -> int:
+        """Of the step among the run's kept ones."""
+        return self.run.index(self.position)
+
+    @property
+    def step(self) -> int:
+        return int(self.run.kept[self.index])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """At this step, in the data's units."""
+        return self.run.weights_at(self.position)
+
+    @property
+    def learning(self) -> bool:
+        """False when there are too few points or the settings do not work together, so only the start exists."""
+        return self.run.experiment.refusal is None
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether the scores are log odds. Those of the perceptron and the hinges only rank the classes."""
+        return COSTS[self.settings.cost].logistic or self.settings.model != "descent"

@@ -1,0 +1,149 @@
+"""Keeps the runs up to date with the study."""
+
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linviz.app.jobs import Jobs, waiting
+from linviz.core.dataset import Dataset
+from linviz.core.experiment import Experiment
+from linviz.core.run import Run
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+from linviz.core.training import train
+from linviz.core.work import Work, complete
+
+_SAMPLE = 1_000
+_PREVIEW_ABOVE = 3_000  # points
+_PREVIEW_STEPS = 400
+_HEAVY_ABOVE = 150_000  # multiplications in a step, roughly
+_PATIENCE = 0.15  # seconds that a run may keep a gesture's newer request waiting
+
+Runs = tuple[Run, ...]  # the current run, then those of the pins that are ready
+
+
+class Runner(QObject):
+    """Many points get a preview from a sample first. `source` is the study that `runs` belong to."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject, known: Runs = ()) -> None:
+        super().__init__(parent)
+        self.job = jobs.job()
+        self.runs: Runs = ()
+        self.source: Study | None = None
+        self.sampled = False
+        self._known = {run.experiment.settings: run for run in known}
+        self._wanted: Study
+        self._in_gesture = False
+        self._working_on: Study | None = None
+        self._unanswered_since: float | None = None
+
+    @property
+    def growing(self) -> bool:
+        return self.job.busy
+
+    def request(self, study: Study, in_gesture: bool, other_data: bool) -> None:
+        self._wanted, self._in_gesture = study, in_gesture
+        if other_data or not self.runs or self.runs[0].experiment.data.shape != study.data.shape:
+            # The old weights mean nothing for these points, so the start stands in until the run arrives.
+            start = Experiment(_sample(study.data), replace(study.settings, steps=0))
+            self.runs, self.source, self.sampled = (complete(train(start)),), None, False
+            self._working_on = None
+        # Restarting at every move of the mouse would never let a slow run show anything.
+        young = self._unanswered_since is not None and perf_counter() - self._unanswered_since < _PATIENCE
+        if study is not self._working_on and not (in_gesture and young and self.job.busy):
+            self._begin()
+
+    def stop(self) -> None:
+        """Keep the steps taken so far."""
+        if not self.job.busy:
+            return
+        self.job.cancel()
+        study = self._wanted
+        if self.source is not study or self.sampled:
+            start = Experiment(study.data, replace(study.settings, steps=0))
+            self.runs = (replace(complete(train(start)), experiment=study.experiment(), outcome="running"),)
+        stopped = tuple(replace(run, outcome="stopped") if run.outcome == "running" else run for run in self.runs)
+        self._publish(study, stopped, sampled=False)
+
+    def rerun(self) -> None:
+        self._begin()
+
+    def _begin(self) -> None:
+        study = self._working_on = self._wanted
+        self._unanswered_since = perf_counter()
+        wanted = {study.settings, *(pin.settings for pin in study.pins)}
+        self._known = {s: run for s, run in self._known.items() if run.experiment.data is study.data and s in wanted}
+        rows, width = study.data.shape
+        if len(study.data) > _PREVIEW_ABOVE and rows * width <= 32 and study.settings not in self._known:
+            self.job.start(_preview(study), lambda runs: self._previewed(study, runs))
+        else:
+            self._train(study, 0.0)
+
+    def _previewed(self, study: Study, runs: Runs) -> None:
+        if study is self._wanted:
+            # The exact run waits for a pause in the gesture, or it would only slow the previews down.
+            self._train(study, _PATIENCE if self._in_gesture else 0.0)
+        self._publish(study, runs, sampled=True)
+
+    def _train(self, study: Study, delay: float) -> None:
+        def so_far(runs: Runs) -> None:
+            if not (self.sampled and self.source is study and runs[0].outcome == "running") or (
+                runs[0].steps >= self.runs[0].steps
+            ):
+                self._publish(study, runs, sampled=False)
+
+        cached = all(s in self._known for s in (study.settings, *(pin.settings for pin in study.pins)))
+        heavy = not cached and (len(study.data) > _PREVIEW_ABOVE or _is_heavy(study))
+        work = waiting(delay, _exact(study, self._known))
+        self.job.start(work, lambda runs: self._publish(study, runs, False), so_far, heavy=heavy, eager=0.025)
+
+    def _publish(self, study: Study, runs: Runs, sampled: bool) -> None:
+        self.runs, self.source, self.sampled, self._unanswered_since = runs, study, sampled, None
+        self.changed.emit()
+        if self._wanted is not self._working_on:
+            self._begin()
+
+
+def _exact(study: Study, known: dict[Settings, Run]) -> Work[Runs]:
+    every = (study.settings, *(pin.settings for pin in study.pins))
+    runs: Runs = ()
+    for settings in every:
+        work = train(Experiment(study.data, settings))
+        while settings not in known:
+            try:
+                news = next(work)
+            except StopIteration as end:
+                known[settings] = end.value
+            else:
+                yield (len(runs) + news) / len(every) if isinstance(news, float) else (*runs, news)
+        runs = (*runs, known[settings])
+    return runs
+
+
+def _preview(study: Study) -> Work[Runs]:
+    def brief(settings: Settings) -> Settings:
+        return replace(settings, steps=min(settings.steps, _PREVIEW_STEPS))
+
+    yield 0.0
+    pins = tuple(replace(pin, settings=brief(pin.settings)) for pin in study.pins)
+    return (yield from _exact(Study(_sample(study.data), brief(study.settings), pins), {}))
+
+
+def _sample(data: Dataset) -> Dataset:
+    if len(data) <= _SAMPLE:
+        return data
+    rows = np.random.default_rng(0).choice(len(data), _SAMPLE, replace=False)
+    missed = np.setdiff1d(np.arange(len(data.classes)), data.labels[rows])
+    return data.subset(np.sort(np.append(rows, [(data.labels == label).argmax() for label in missed])).astype(int))
+
+
+def _is_heavy(study: Study) -> bool:
+    rows, width = study.data.shape
+    tries = {"random-search": 20, "coordinate-search": 2 * rows * width, "newton": rows * width / 4}
+    most = max(tries.get(s.optimizer, 1) for s in (study.settings, *(pin.settings for pin in study.pins)))
+    solving = (rows * width) ** 3 / 10 if most == tries["newton"] else 0
+    return bool((study.data.x.size + len(study.data) + 10 * width) * rows * max(most, 1) + solving > _HEAVY_ABOVE)

@@ -1,0 +1,181 @@
+"""One open study and everything that follows from it. Views read `frame` and `display`, and edit through here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+
+from linviz.app.display import Display
+from linviz.app.document import Document
+from linviz.app.frame import Frame, NamedRun, Quality
+from linviz.app.jobs import Derived, Jobs, waiting
+from linviz.app.playback import Playback
+from linviz.app.runner import Runner, Runs
+from linviz.app.terrain import Terrain
+from linviz.core.arrays import Floats, Indices
+from linviz.core.dataset import Dataset
+from linviz.core.diagnosis import Diagnosis, diagnose
+from linviz.core.errors import InputError
+from linviz.core.run import Run
+from linviz.core.separation import separation
+from linviz.core.study import Study
+from linviz.core.work import Work, part
+
+_NOTHING: Indices = np.zeros(0, dtype=int)
+
+
+class Hovered(QObject):
+    """An array that follows the mouse over one view, for other views to show."""
+
+    changed = Signal()
+    value: Floats | None = None
+
+    def set(self, value: Floats | None) -> None:
+        if value is not None or self.value is not None:
+            self.value = value
+            self.changed.emit()
+
+
+class Session(QObject):
+    changed = Signal()  # `frame` or `display`
+    diagnosed = Signal()
+    refused = Signal(str)  # an edit or a job was refused, for this reason
+
+    def __init__(self, study: Study, parent: QObject | None = None, known: Runs = ()) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.document = Document(study, self)
+        self.playback = Playback(self)
+        self.runner = Runner(self.jobs, self, known)
+        self.terrain = Terrain(self.jobs, self)
+        self.display = Display()
+        self.ghost = Hovered(self)  # weights under the mouse on the map, in the data's units
+        self.probe = Hovered(self)  # the features of the place under the mouse on the canvas
+        self.frame: Frame
+        self._selection = _NOTHING
+        self._seen = (self.document.epoch, len(study.data))
+        self._requesting = False
+        self._diagnosis: Derived[Diagnosis] = Derived(self.jobs, self.diagnosed.emit)
+        self._separations: tuple[object, str] = (None, "")
+
+        self.jobs.refused.connect(self.refused)
+        self.document.changed.connect(self._request)
+        self.runner.changed.connect(self._take_runs)
+        self.playback.moved.connect(self._publish)
+        self._request()
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    def edit(self, label: str, change: Callable[[Study], Study], gesture: bool = False) -> bool:
+        """Make one undo step, or with `gesture` a part of one that `document.commit` ends. False if refused."""
+        try:
+            study = change(self.study)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        self.document.preview(study) if gesture else self.document.edit(label, study)
+        return True
+
+    def set(self, label: str, gesture: bool = False, **settings: Any) -> bool:
+        if not gesture and all(getattr(self.study.settings, name) == value for name, value in settings.items()):
+            self.document.commit(label)
+            return True
+        return self.edit(label, lambda study: study.changed(**settings), gesture)
+
+    def load(self, label: str, data: Dataset) -> None:
+        """Bring in another data set as one undo step, keeping the settings."""
+        self.document.load(label, self.study.with_data(data))
+
+    def show(self, **display: Any) -> None:
+        changed = replace(self.display, **display)
+        if changed != self.display:
+            self.display = changed
+            self._publish()
+
+    def select(self, rows: ArrayLike) -> None:
+        selection = np.asarray(rows, dtype=int).reshape(-1)
+        if not np.array_equal(selection, self._selection):
+            self._selection = selection
+            self._publish()
+
+    def diagnosis(self) -> Diagnosis | None:
+        """Of the finished, exact run; None until it is known, and `diagnosed` says when to ask again."""
+        run = self.frame.run
+        if self.frame.quality != "exact" or run.outcome == "running":
+            self._diagnosis.forget()
+            return None
+        pause = 0.15 if self.document.in_gesture else 0.0
+        self._diagnosis.ask(run, lambda: waiting(pause, self._diagnose(run)))
+        return self._diagnosis.value if self._diagnosis.fresh else None
+
+    def settle(self) -> None:
+        """Wait until everything is exact. For the command line and tests; the window never waits."""
+        self.jobs.finish()
+
+    def still(self) -> "Session":
+        """A paused copy of this moment, which an export can step through. It reuses the finished runs."""
+        finished = self.runner.runs if self.frame.quality == "exact" else ()
+        copy = Session(self.study, known=tuple(run for run in finished if run.outcome != "running"))
+        copy.terrain.chosen = self.terrain.chosen
+        copy.display, copy._selection = self.display, self._selection
+        if self.playback.step < self.playback.last:
+            copy.playback.set_length(self.playback.last, growing=True)
+            copy.playback.seek(self.playback.step)
+        copy._take_runs()
+        return copy
+
+    def close(self) -> None:
+        self.playback.pause()
+        self.jobs.close()
+
+    def _diagnose(self, run: Run) -> Work[Diagnosis]:
+        split, found = run.experiment.split, "none"
+        if not run.experiment.refusal and (run.can_run_away or run.experiment.settings.cost == "perceptron"):
+            known, found = self._separations
+            if known is not split:
+                found = yield from part(separation(split.train, run.final), 0.0, 1.0)
+                self._separations = (split, found)
+        return diagnose(run, found)
+
+    def _request(self) -> None:
+        study, epoch = self.study, self.document.epoch
+        other_data = epoch != self._seen[0]
+        if other_data or len(study.data) < self._seen[1]:
+            self._selection = _NOTHING
+        self._seen = (epoch, len(study.data))
+        for hovered in (self.ghost, self.probe):
+            if other_data or (self.runner.runs and self.runner.runs[0].experiment.data.shape != study.data.shape):
+                hovered.value = None
+        self._requesting = True
+        try:
+            self.runner.request(study, self.document.in_gesture, other_data)
+        finally:
+            self._requesting = False
+        self._take_runs()
+        if other_data:
+            self.playback.replay()
+
+    def _take_runs(self) -> None:
+        if not self._requesting:
+            self.playback.set_length(max(run.steps for run in self.runner.runs), self.runner.growing)
+            self._publish()
+
+    def _publish(self) -> None:
+        study, runner, display = self.study, self.runner, self.display
+        if display.label >= len(study.data.classes) or max(display.axes) >= max(len(study.data.features), 2):
+            axes = display.axes if max(display.axes) < len(study.data.features) else (0, 1)
+            self.display = replace(display, label=min(display.label, len(study.data.classes) - 1), axes=axes)
+        quality: Quality = "stale" if runner.source != study else "preview" if runner.sampled else "exact"
+        pins = runner.source.pins if runner.source else ()
+        pinned = tuple(NamedRun(pin.name, run) for pin, run in zip(pins, runner.runs[1:], strict=False))
+        self.frame = Frame(
+            study, runner.runs[0], pinned, self.playback.step, self._selection, quality, self.document.epoch
+        )
+        in_motion = self.document.in_gesture or (self.playback.playing and self.display.plane.follow_step)
+        self.terrain.follow(self.frame, self.display.plane, in_motion)
+        self.changed.emit()

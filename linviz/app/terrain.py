@@ -1,0 +1,127 @@
+"""Keeps the landscape that the map and the surface share up to date."""
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linviz.app.frame import Frame
+from linviz.app.jobs import Jobs, waiting
+from linviz.core.arrays import Floats
+from linviz.core.landscape import Landscape, survey
+from linviz.core.plane import Extent, Plane, PlaneChoice, extent_for, plane_for, worth_framing
+from linviz.core.run import Run
+
+_QUICK = 400  # scores per cell up to which the full landscape fits in a frame
+_PAUSE = 0.15
+
+
+class Terrain(QObject):
+    """Works only while a view is watching. `plane` and `extent` are current; `landscape` follows, roughly at first."""
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.plane: Plane | None = None
+        self.extent = Extent(-1, 1, -1, 1)
+        self.landscape: Landscape | None = None
+        self.chosen: Extent | None = None  # by panning or zooming
+        self._rough_job, self._exact_job = jobs.job(), jobs.job()
+        self._aspect = 1.15
+        self._watchers: set[int] = set()
+        self._inputs: tuple[Frame, PlaneChoice, bool] | None = None
+        self._made_for: object = None
+        self._framing: tuple[object, float] | None = None
+        self._surveyed: object = None
+        self._paths: dict[Run, Floats] = {}
+
+    def watch(self, watcher: object, watching: bool) -> None:
+        (self._watchers.add if watching else self._watchers.discard)(id(watcher))
+        if self._watchers:
+            self._update()
+        else:
+            self._rough_job.cancel()
+            self._exact_job.cancel()
+            self.landscape, self._paths, self._made_for, self._surveyed = None, {}, None, None
+
+    def follow(self, frame: Frame, choice: PlaneChoice, in_motion: bool) -> None:
+        self._inputs = (frame, choice, in_motion)
+        self._update()
+
+    def look_at(self, extent: Extent | None) -> None:
+        """Show this stretch of the plane, or with None go back to framing the path."""
+        self.chosen, self._made_for = extent, None
+        if extent is None:
+            self._framing = None
+        self._update(in_motion=extent is not None)
+
+    def set_aspect(self, aspect: float) -> None:
+        if abs(aspect / self._aspect - 1) > 0.002:
+            self._aspect, self._made_for = aspect, None
+            self._update(in_motion=self.landscape is not None)
+
+    def path(self, run: Run) -> Floats:
+        """Where the kept steps of the current run, or of a pinned one, fall on the plane."""
+        assert self.plane is not None and self._inputs is not None
+        if run not in self._paths:
+            own = self._inputs[0].run
+            self._paths[run] = self.plane.coordinates(
+                run.trained if run is own else own.experiment.to_training(run.path)
+            )
+        return self._paths[run]
+
+    def _update(self, in_motion: bool = False) -> None:
+        if not self._watchers or self._inputs is None:
+            return
+        frame, choice, moving = self._inputs
+        run = frame.run
+        made_for = (run, frame.pinned, choice, frame.index if choice.follow_step else None, frame.quality == "exact")
+        if made_for == self._made_for:
+            return
+        self._made_for, self._paths = made_for, {}
+        before, self.plane = self.plane, plane_for(run, choice, frame.position)
+        self._frame_path(frame, self.plane, moving)
+
+        settings = run.experiment.settings
+        final = frame.quality == "exact" and run.outcome != "running"
+        surveyed = (run.experiment.split, settings.cost, settings.lam, settings.unit_norm, self.extent, final)
+        if surveyed != self._surveyed or before is None or not before.same_as(self.plane):
+            self._surveyed = surveyed
+            self._survey(run, self.plane, moving or in_motion, final)
+        self.changed.emit()
+
+    def _frame_path(self, frame: Frame, plane: Plane, moving: bool) -> None:
+        run = frame.run
+        framing = (frame.epoch, plane.axes, plane.labels)
+        if self._framing is not None and self._framing[0] != framing:
+            self.chosen = None
+        same, self._framing = self._framing == (framing, self._aspect), (framing, self._aspect)
+        if self.chosen:
+            self.extent = self.chosen
+            return
+        points = np.concatenate(
+            [worth_framing(each, self.path(each)) for each in (run, *(p.run for p in frame.pinned))]
+        )
+        ideal = extent_for(points, run, plane, self._aspect)
+        shrink = np.ptp(np.reshape(ideal, (2, 2)), axis=1) / np.ptp(np.reshape(self.extent, (2, 2)), axis=1)
+        # Axes that held still are easier to read than axes that always fit.
+        steady = self.extent.holds(points) and shrink.min() > (0.25 if moving else 0.6) and shrink.max() < 1.25
+        if not (same and steady):
+            self.extent = ideal
+
+    def _survey(self, run: Run, plane: Plane, moving: bool, final: bool) -> None:
+        objective = run.experiment.objective
+        quick = len(objective.labels) * objective.rows**2 <= _QUICK
+        self._exact_job.cancel()
+        self._rough_job.start(survey(run, plane, self.extent, rough=moving or not quick), self._show, eager=0.05)
+        if final and (moving or not quick):
+            self._exact_job.start(
+                waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True
+            )
+
+    def _show(self, landscape: Landscape) -> None:
+        self.landscape = landscape
+        self.changed.emit()
+
+    def _show_exact(self, landscape: Landscape) -> None:
+        self._rough_job.cancel()
+        self._show(landscape)
