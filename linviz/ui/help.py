@@ -1,0 +1,87 @@
+"""The shortcut list and the About box."""
+
+import html
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QVBoxLayout
+
+from linviz.files.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from linviz.ui.window import Window
+
+_GESTURES = {
+    "Mouse on the data": (
+        ("Click", "Place a point, or select the one under the mouse"),
+        ("Drag a point", "Move it, with any others that are selected"),
+        ("Right-click", "Remove a point"),
+        ("Shift+click", "Flip a point's label"),
+        ("Drag the background", "Pan (the middle button pans with any tool)"),
+        ("Wheel", "Zoom"),
+        ("Esc", "Abandon the drag"),
+    ),
+    "Keyboard cursor (K)": (
+        ("Arrows", "Move the cursor; with Ctrl, finely"),
+        ("Enter", "Place a point at the cursor"),
+        ("Page Down, Page Up", "Go to the next or previous point and select it"),
+        ("Shift+Arrows", "Move the selected points"),
+        ("Esc", "Put the cursor away"),
+    ),
+    "Any plot with the keyboard (F6)": (("Alt+Arrows", "Pan"), ("Ctrl++, Ctrl+-", "Zoom")),
+}
+
+
+def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
+    for action in menu.actions():
+        if isinstance(submenu := action.menu(), QMenu):
+            yield from _shortcuts(submenu)
+        elif action.isVisible() and (keys := action.shortcuts()):
+            names = " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+            yield names, action.iconText()
+
+
+def show_shortcuts(window: "Window") -> None:
+    groups: dict[str, tuple[tuple[str, str], ...]] = dict(_GESTURES)
+    seen: set[tuple[str, str]] = set()
+    for action in window.menuBar().actions():
+        if isinstance(menu := action.menu(), QMenu):
+            groups[action.iconText()] = tuple(row for row in dict.fromkeys(_shortcuts(menu)) if row not in seen)
+            seen.update(groups[action.iconText()])
+    page = "<table cellspacing='3'>"
+    for title, rows in groups.items():
+        page += f"<tr><td colspan='2' style='padding-top: 10px'><h3>{title}</h3></td></tr>" if rows else ""
+        for keys, text in rows:
+            page += (
+                f"<tr><td style='padding-right: 18px'><b>{html.escape(keys)}</b></td><td>{html.escape(text)}</td></tr>"
+            )
+    _show_page(window, "Keyboard and mouse", page + "</table>", 620)
+
+
+def show_about(window: "Window") -> None:
+    credits = "".join(f"<li><b>{html.escape(s.title)}.</b> {html.escape(s.credit)}</li>" for s in SAMPLES.values())
+    page = (
+        f"<h2>linviz {version('linviz')}</h2><p>See how a linear classifier learns. MIT licence.</p>"
+        "<p>Built with Qt for Python (LGPL), pyqtgraph, NumPy and SciPy. Icons are Material Design Icons.</p>"
+        f"<h3>Sample data</h3><ul>{credits}</ul>"
+    )
+    _show_page(window, "About linviz", page, 440)
+
+
+def _show_page(window: "Window", title: str, page: str, height: int) -> None:
+    dialog = QDialog(window)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    text = QTextBrowser()
+    text.setAccessibleName(title)
+    text.setHtml(page)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    column = QVBoxLayout(dialog)
+    column.addWidget(text)
+    column.addWidget(buttons)
+    dialog.resize(600, height)
+    dialog.show()

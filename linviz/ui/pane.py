@@ -1,0 +1,107 @@
+"""One card of the workspace: titles to choose a view by, its hint, its menu, and the view itself."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
+
+from linviz.ui.actions import icon
+from linviz.ui.theme import Theme
+from linviz.ui.views import VIEWS
+from linviz.ui.views.base import View
+from linviz.ui.widgets import Card, Ticker, describe
+
+
+class Pane(Card):
+    switched = Signal()
+    title_double_clicked = Signal()
+
+    def __init__(self, view_named: Callable[[str], View]) -> None:
+        super().__init__()
+        self._view_named = view_named
+        self._shown: View | None = None
+        self._tools: QWidget | None = None
+        self._tools_owner: View | None = None
+        self.tabs = QTabBar()
+        self.tabs.setProperty("role", "titles")
+        self.tabs.setDrawBase(False)
+        self.tabs.setExpanding(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.setAccessibleName("Views")
+        self.tabs.currentChanged.connect(self._switch)
+        self.tabs.tabBarDoubleClicked.connect(lambda: self.title_double_clicked.emit())
+        self._hint = Ticker("hint")
+        self.menu = QMenu(self)
+        self.menu.setToolTipsVisible(True)
+        self.menu_button = QToolButton()
+        self.menu_button.setProperty("role", "flat")
+        self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.menu_button.setMenu(self.menu)
+        describe(self.menu_button, "Options for this view")
+        self._stack = QStackedWidget()
+
+        self._header = QHBoxLayout()
+        self._header.setContentsMargins(5, 0, 0, 0)
+        self._header.setSpacing(6)
+        self._header.addWidget(self.tabs)
+        self._header.addWidget(self._hint, 1)
+        self._header.addWidget(self.menu_button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 4, 6, 5)
+        column.setSpacing(1)
+        column.addLayout(self._header)
+        column.addWidget(self._stack, 1)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.tabs.tabData(index) for index in range(self.tabs.count())]
+
+    @property
+    def current(self) -> str | None:
+        return self.names[self.tabs.currentIndex()] if self.tabs.count() else None
+
+    def hold(self, names: list[str], current: str | None) -> None:
+        self.tabs.blockSignals(True)
+        if names != self.names:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for name in names:
+                self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
+        self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
+        self.tabs.blockSignals(False)
+        self._show_current()
+
+    def restyle(self, theme: Theme) -> None:
+        self.menu_button.setIcon(icon("dots-vertical", theme))
+
+    def _switch(self) -> None:
+        self._show_current()
+        self.switched.emit()
+
+    def _show_current(self) -> None:
+        view = self._view_named(self.current) if self.current else None
+        if view is self._shown:
+            return
+        if self._shown:
+            self._shown.hint_changed.disconnect(self._show_hint)
+            self._shown.hide()
+            self._stack.removeWidget(self._shown)
+        self._shown = view
+        if view:
+            view.hint_changed.connect(self._show_hint)
+            self._stack.addWidget(view)
+            self._stack.setCurrentWidget(view)
+            view.show()
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        view = self._shown
+        self._hint.setText(view.hint if view else "")
+        tools = view.tools if view else None
+        if tools is not self._tools:
+            if self._tools and self._tools_owner:
+                self._tools.setParent(self._tools_owner)
+            self._tools, self._tools_owner = tools, view
+            if tools:
+                self._header.insertWidget(2, tools)
+                tools.show()

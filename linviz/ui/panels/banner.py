@@ -1,0 +1,95 @@
+"""The diagnosis of the run with its remedies, or the run's progress while it is still going."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy
+
+from linviz.app.session import Session
+from linviz.core.diagnosis import Diagnosis, Remedy
+from linviz.ui.actions import Commands, literal
+from linviz.ui.widgets import label, plain_tip
+
+_PATIENCE_MS = 250  # for which the last sentence may stand in, so that the banner does not flicker in a drag
+
+
+class Banner(QFrame):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._session, self._commands = session, commands
+        self.diagnosis: Diagnosis | None = None
+        self.setProperty("role", "card")
+        self.sentence = label(wrap=True)
+        self.sentence.setObjectName("diagnosis")
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setFixedWidth(180)
+        self.progress.setAccessibleName("Progress of the run")
+        self.progress.hide()
+        self.buttons = [QPushButton() for _ in range(3)]
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 2, 8, 2)
+        row.addWidget(self.sentence, 1)
+        row.addWidget(self.progress)
+        for index, button in enumerate(self.buttons):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(partial(self._apply, index))
+            button.hide()
+            row.addWidget(button)
+        self._remedies: tuple[Remedy, ...] = ()
+        self._overdue = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._overdue.timeout.connect(self._show_waiting)
+        self._waiting = False
+        session.changed.connect(self._ask)
+        session.diagnosed.connect(self._ask)
+        session.runner.job.progressed.connect(self._ask)
+        self._ask()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
+
+    def _ask(self) -> None:
+        diagnosis = None if self._session.runner.growing else self._session.diagnosis()
+        if diagnosis:
+            self._overdue.stop()
+            if diagnosis is not self.diagnosis:
+                self.diagnosis, self._waiting = diagnosis, False
+                self._show(diagnosis.sentence, diagnosis.remedies, "warning" if diagnosis.trouble else "good")
+        elif self._waiting:
+            self._show_waiting()
+        elif not self._overdue.isActive():
+            self._overdue.start()
+
+    def _show_waiting(self) -> None:
+        self.diagnosis, self._waiting = None, True
+        job = self._session.runner.job
+        self.progress.setValue(round(1000 * job.progress))
+        if self._session.document.in_gesture:
+            self._show("The run is following the mouse. Pause to see how it ends.", (), "card")
+        elif job.busy:
+            self._show("Running…", (Remedy("Stop", action="stop"),), "card", progress=True)
+        else:
+            self._show("Checking whether the classes can be separated…", (), "card")
+
+    def _show(self, sentence: str, remedies: tuple[Remedy, ...], role: str, progress: bool = False) -> None:
+        self.progress.setVisible(progress)
+        if (sentence, remedies) != (self.sentence.text(), self._remedies):
+            self._remedies = remedies
+            self.sentence.setText(sentence)
+            self.sentence.setToolTip(plain_tip(sentence))
+            for index, button in enumerate(self.buttons):
+                button.setText(literal(remedies[index].label) if index < len(remedies) else "")
+                button.setVisible(index < len(remedies))
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.style().unpolish(self)
+            self.style().polish(self)
+            self.update()
+
+    def _apply(self, index: int) -> None:
+        remedy = self._remedies[index]
+        if remedy.action:
+            self._commands[remedy.action].trigger()
+        else:
+            self._session.set(remedy.label, **remedy.changes)

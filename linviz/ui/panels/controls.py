@@ -1,0 +1,149 @@
+"""The settings of the run."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QPushButton
+
+from linviz.app.session import Session
+from linviz.core.availability import unavailable
+from linviz.core.costs import COSTS
+from linviz.core.notation import numbers, parse_numbers
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.settings import MODELS
+from linviz.core.step_rules import STEP_RULES
+from linviz.core.study import Study
+from linviz.ui.panels.form import Form
+from linviz.ui.panels.formula import Formula
+from linviz.ui.panels.scale import add_scale
+from linviz.ui.theme import Theme
+from linviz.ui.widgets import Choice, LogSlider, check_box, describe, one_number, plain_tip
+
+_MOST_TYPED = 200  # weights
+
+
+class Controls(Form):
+    def __init__(self, session: Session, theme: Theme, new_start: QAction) -> None:
+        super().__init__(session)
+        self._theme = theme
+        self._explained: object = None
+        self._limit = 10.0
+
+        self.heading("Cost")
+        self._cost = self.choice("cost", "Cost", {k: c.title for k, c in COSTS.items()}, "What a point's score costs")
+        self.column.addWidget(self._cost)
+        self.formula = Formula(session, theme)
+        self.column.addWidget(self.formula)
+
+        self._descent = self.part()
+        self._add_optimizer(self._descent, new_start)
+        self._add_regularization(self._descent)
+        self.column.addSpacing(2)
+        self._add_rare(self.folded("More settings"))
+        add_scale(self.folded("Scale the weights"))
+        self.column.addStretch()
+
+        self.on_sync(self._explain)
+        session.document.changed.connect(lambda: self.sync(session.study))
+        self.sync(session.study)
+
+    def restyle(self, theme: Theme) -> None:
+        self._theme, self._explained = theme, None
+        self.formula.restyle(theme)
+        self.sync(self.session.study)
+
+    def _add_optimizer(self, form: Form, new_start: QAction) -> None:
+        form.heading("Optimizer")
+        titles = {name: method.title for name, method in OPTIMIZERS.items()}
+        self._optimizer = form.choice(
+            "optimizer", "Optimizer", titles, "How each step's direction is found", step_rule=None
+        )
+        form.column.addWidget(self._optimizer)
+        form.slider("step_length", "Step length α", "Each step moves by α times its direction", LogSlider(-3, 3))
+        form.slider("steps", "Steps", "The most steps to take. Type up to 1000000.", LogSlider(0, 4), int)
+        tip = "Fixed: α. Diminishing: α/k at step k. Backtracking: halve α until the cost falls enough."
+        self._rule = form.choice("step_rule", "Step rule", STEP_RULES, tip)
+        form.row(form.caption("Step rule", self._rule), self._rule, stretch=(2, 3))
+
+        batches = form.part()
+        batches.number("batch", "Batch size", "How many points each step looks at")
+        batches.switch("shuffle", "Shuffle each pass", "Otherwise the points are taken in their own order")
+        form.on_sync(lambda study: batches.setVisible(study.settings.optimizer == "sgd"))
+
+        tip = "The weights at step 0: the bias b, then ω, class after class. Leave it empty for the seed's own."
+        start = form.field(
+            "start", "Start", tip, lambda text: self.session.set("Start", start=parse_numbers(text) or None)
+        )
+        button = QPushButton("New")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(button, "New random start")
+        button.clicked.connect(new_start.trigger)
+        form.row(form.caption("Start", start), start, button, stretch=(0, 1, 0))
+
+        def show_start(study: Study) -> None:
+            rows, width = study.data.shape
+            typable = rows * width <= _MOST_TYPED
+            start.setPlaceholderText("random" if study.settings.start is None else f"{rows * width:,} weights")
+            written = study.settings.start
+            if written is None and typable and len(study.data) <= 50_000:
+                written = tuple(study.experiment().start().ravel())
+            start.show_text(numbers(written, 3 if max(map(abs, written)) < 100 else 6) if written and typable else "")
+
+        form.on_sync(show_start)
+
+    def _add_regularization(self, form: Form) -> None:
+        form.heading("Regularization")
+        tip = "Adds λ‖ω‖² to the cost. The slider's left end is exactly 0."
+        form.slider("lam", "Penalty λ", tip, LogSlider(-6, 1, zero=True))
+        form.switch("unit_norm", "Unit norm  ‖ω‖ = 1", "After every step, divide ω by its length and leave b alone")
+
+        def stop_at(limit: float | None) -> None:
+            self.session.set("Early stopping", max_norm=limit)
+
+        tip = "Early stopping: end the run at the first step whose ‖w‖, bias included, is above this"
+        box = check_box("Stop at ‖w‖ >", tip, lambda on: stop_at(self._limit if on else None))
+        box.setObjectName("early_stopping")
+        limit = form.field("max_norm", "Limit on ‖w‖", tip, lambda text: stop_at(one_number(text)))
+        form.row(box, limit)
+
+        def show_limit(study: Study) -> None:
+            self._limit = study.settings.max_norm or self._limit
+            box.setChecked(study.settings.max_norm is not None)
+            limit.show_number(self._limit)
+
+        form.on_sync(show_limit)
+
+    def _add_rare(self, form: Form) -> None:
+        model = form.choice("model", "Model", MODELS, "Descend to the weights, or count them as Naive Bayes does")
+        form.row(form.caption("Model", model), model, stretch=(0, 1))
+        tip = "Train on features with mean 0 and variance 1. Weights are still reported in the data's own units."
+        form.switch("standardize", "Standardize features", tip)
+        form.number("holdout", "Held-out share", "The share of each class kept back for testing, from 0 to 0.95")
+        form.number("seed", "Seed", "Decides the holdout, the batches and random search")
+        form.number("tolerance", "Tolerance", "The run has converged when the gradient is no larger than this")
+
+    def _explain(self, study: Study) -> None:
+        """Grey the choices that will not work, with the reason. Choosing one anyway brings up its remedies."""
+        settings, shape = study.settings, study.data.shape
+        self.formula.sync()
+        explained = (settings.cost, settings.optimizer, settings.rule, settings.model, shape)
+        if explained == self._explained:
+            return
+        self._explained = explained
+        counted = settings.model != "descent"
+        self._descent.setEnabled(not counted)
+        self._descent.setToolTip(plain_tip("Naive Bayes counts its weights, so it takes no steps." * counted))
+        plain = replace(settings, start=None)
+        for choice, name, base in (
+            (self._cost, "cost", plain),
+            (self._optimizer, "optimizer", replace(plain, step_rule=None)),
+            (self._rule, "step_rule", plain),
+        ):
+            for index in range(choice.count()):
+                self._grey(choice, index, unavailable(replace(base, **{name: choice.itemData(index)}), shape))
+
+    def _grey(self, choice: Choice, index: int, reason: str | None) -> None:
+        colour = self._theme.faded(self._theme.muted, 0.3) if reason else self._theme.text
+        choice.setItemData(index, QColor(colour), Qt.ItemDataRole.ForegroundRole)
+        choice.setItemData(index, plain_tip(reason or ""), Qt.ItemDataRole.ToolTipRole)

@@ -1,0 +1,90 @@
+"""The typeset objective."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QWidget
+
+from linviz.app.jobs import Derived
+from linviz.app.session import Session
+from linviz.core.costs import COSTS
+from linviz.core.settings import Settings
+from linviz.core.work import Work
+from linviz.ui.theme import Theme
+from linviz.ui.widgets import describe
+
+_SIZE = 15
+
+
+def objective_lines(settings: Settings, rows: int) -> tuple[str, ...]:
+    """LaTeX, in lines short enough for the panel."""
+    point = COSTS[settings.cost].formulas[rows > 1]
+    lines = (r"g = \frac{1}{P} \sum_p " + point).split(r"\\")
+    if settings.lam:
+        lines[-1] += r" + \lambda \|\omega\|^2"
+    if rows > 1:
+        return (*lines, r"z = W x_p + b")
+    labels = r"0, 1" if settings.cost == "cross-entropy" else r"-1, +1"
+    return (*lines, rf"z_p = b + x_p^T \omega, \quad y_p \in \{{{labels}\}}")
+
+
+@lru_cache(maxsize=64)
+def _svg(latex: str, colour: str) -> bytes:
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt drops the glyphs otherwise
+    return str(ziamath.Latex(latex, size=_SIZE, color=colour, inline=True).svg()).encode()
+
+
+def _typeset(lines: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
+    yield 0.0
+    return [_svg(line, theme.muted if line is lines[-1] else theme.text) for line in lines]
+
+
+class Formula(QWidget):
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self._session, self._theme = session, theme
+        self._pictures: Derived[list[bytes]] = Derived(session.jobs, self._arrived)
+        self._renderers: list[QSvgRenderer] = []
+        self.lines: tuple[str, ...] = ()
+        describe(self, "Formula of the cost", "The objective g: the mean cost of the P points, plus any penalty")
+
+    def restyle(self, theme: Theme) -> None:
+        self._theme = theme
+        self.sync()
+        self.updateGeometry()
+
+    def sync(self) -> None:
+        study, theme, before = self._session.study, self._theme, len(self.lines)
+        lines = self.lines = objective_lines(study.settings, study.data.shape[0])
+        self._pictures.ask((lines, theme.dark), lambda: _typeset(lines, theme))
+        if len(lines) != before:
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, round((24 * len(self.lines) - 2) * self._theme.scale**0.6))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def _arrived(self) -> None:
+        self._renderers = [QSvgRenderer(svg) for svg in self._pictures.value or ()]
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._renderers:
+            return
+        sizes = [renderer.viewBoxF().size() for renderer in self._renderers]
+        sizes[-1] *= 0.85
+        height = sum(size.height() for size in sizes)
+        zoom = min(self.width() / max(size.width() for size in sizes), self.height() / height, 1.1 * self._theme.scale)
+        gap = (self.height() - zoom * height) / len(sizes)
+        top = gap / 2
+        with QPainter(self) as painter:
+            for renderer, size in zip(self._renderers, sizes, strict=True):
+                shown = size * zoom
+                renderer.render(painter, QRectF((self.width() - shown.width()) / 2, top, shown.width(), shown.height()))
+                top += shown.height() + gap

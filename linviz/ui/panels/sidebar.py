@@ -1,0 +1,36 @@
+"""The settings, which scroll if they must, above the readout, which never does."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout
+
+from linviz.app.session import Session
+from linviz.ui.actions import Commands
+from linviz.ui.panels.controls import Controls
+from linviz.ui.panels.readout import Readout
+from linviz.ui.theme import Theme
+from linviz.ui.widgets import Card
+
+_WIDTH = 252
+
+
+class Sidebar(Card):
+    def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
+        super().__init__()
+        self.controls = Controls(session, theme, commands["new-start"])
+        self.controls.column.setContentsMargins(11, 7, 9, 0)
+        self.readout = Readout(session)
+        self.readout.setContentsMargins(11, 0, 9, 0)
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroll_area.setWidget(self.controls)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(1, 1, 2, 8)
+        column.setSpacing(4)
+        column.addWidget(self.scroll_area, 1)
+        column.addWidget(self.readout)
+        self.restyle(theme)
+
+    def restyle(self, theme: Theme) -> None:
+        self.setFixedWidth(round(_WIDTH * theme.scale**0.6))
+        self.controls.restyle(theme)

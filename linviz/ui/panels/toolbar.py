@@ -1,0 +1,126 @@
+"""The row of classes, tools and common actions."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolBar, QToolButton
+
+from linviz.app.session import Session
+from linviz.core import limits
+from linviz.core.notation import shortened
+from linviz.ui.actions import Commands, Entry, icon, literal
+from linviz.ui.commands.data import CLASS_MENU, DATA_SET_MENU, TOOLS
+from linviz.ui.commands.run import COMPARE_MENU
+from linviz.ui.export.commands import EXPORT_MENU
+from linviz.ui.plot.markers import class_icon
+from linviz.ui.theme import Theme
+from linviz.ui.widgets import describe
+
+_CLASS_BUTTONS = 4  # the rest are in the menu
+
+
+class Toolbar(QToolBar):
+    def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
+        super().__init__("Tools")
+        self.setObjectName("toolbar")
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._session, self._commands, self._theme = session, commands, theme
+        self._shown: object = None
+        self._menus: dict[QToolButton, str] = {}
+
+        self._classes = [QToolButton() for _ in range(_CLASS_BUTTONS)]
+        self._class_places = [self.addWidget(button) for button in self._classes]
+        for button in self._classes:
+            button.setToolButtonStyle(self.toolButtonStyle())
+        self._menu_button("Classes", "Add, rename or choose a class", "shape-plus-outline", CLASS_MENU, text=False)
+        self.addSeparator()
+        self._tools = [self._button(f"tool-{name}") for name in TOOLS if name != "place"]
+        self.addSeparator()
+        for name in ("undo", "redo"):
+            self._button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.addSeparator()
+        self._data_set = self._menu_button("Data set", "Generate or open data", "database-outline", DATA_SET_MENU)
+        self._others = [
+            self._button("pin"),
+            self._menu_button("Compare", "Set up a comparison of runs", "compare-horizontal", COMPARE_MENU),
+            self._menu_button("Export", "Save figures, animations or weights", "export-variant", EXPORT_MENU),
+        ]
+        session.changed.connect(self._sync)
+        self.restyle(theme)
+
+    def restyle(self, theme: Theme) -> None:
+        self._theme, self._shown = theme, None
+        for button, name in self._menus.items():
+            button.setIcon(icon(name, theme))
+        self._sync()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit()
+
+    def _button(self, name: str) -> QToolButton:
+        button = QToolButton()
+        button.setDefaultAction(self._commands[name])
+        button.setAccessibleName(self._commands[name].iconText())
+        button.setToolButtonStyle(self.toolButtonStyle())
+        self.addWidget(button)
+        return button
+
+    def _menu_button(
+        self, title: str, tip: str, picture: str, entries: Sequence[Entry], text: bool = True
+    ) -> QToolButton:
+        button = QToolButton()
+        button.setText(title)
+        button.setProperty("role", "menu")
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(self._commands.menu(title, entries))
+        button.setToolButtonStyle(self.toolButtonStyle() if text else Qt.ToolButtonStyle.ToolButtonIconOnly)
+        describe(button, title, tip)
+        self.addWidget(button)
+        self._menus[button] = picture
+        return button
+
+    def _sync(self) -> None:
+        data, label = self._session.study.data, self._session.display.label
+        # A class chosen from beyond the buttons takes the last one's place.
+        labels = [*range(min(len(data.classes), _CLASS_BUTTONS))]
+        labels[-1] = max(labels[-1], label)
+        shown = (data.classes, data.name, labels, self._session.study.settings.cost == "cross-entropy")
+        if shown == self._shown:
+            return
+        self._shown = shown
+        signs = ("", "") if len(data.classes) > 2 else (" 0", " 1") if shown[-1] else (" −1", " +1")
+        for index in range(limits.CLASSES):
+            action = self._commands[f"class-{index + 1}"]
+            action.setVisible(index < len(data.classes))
+            if index < len(data.classes):
+                text = literal(shortened(data.classes[index], 12)) + signs[index % 2]
+                action.setText(text)
+                action.setIconText(text)
+                action.setIcon(class_icon(self._theme, index))
+        for index, (button, place) in enumerate(zip(self._classes, self._class_places, strict=True)):
+            place.setVisible(index < len(labels))
+            if index < len(labels):
+                for action in button.actions():
+                    button.removeAction(action)
+                button.setDefaultAction(self._commands[f"class-{labels[index] + 1}"])
+                button.setAccessibleName(f"Place {data.classes[labels[index]]} points")
+        self._data_set.setText(literal(shortened(data.name, 20) or "Data set"))
+        self._fit()
+
+    def _fit(self) -> None:
+        """Give up words for icons, a group at a time, until the row fits."""
+        groups = (self._tools, self._others, [self._data_set])
+        for bare in range(len(groups) + 1):
+            for index, group in enumerate(groups):
+                for button in group:
+                    button.setToolButtonStyle(
+                        Qt.ToolButtonStyle.ToolButtonIconOnly if index < bare else self.toolButtonStyle()
+                    )
+            widgets = (self.widgetForAction(action) for action in self.actions() if action.isVisible())
+            if sum(widget.sizeHint().width() + 4 for widget in widgets) + 24 <= self.width():
+                return

@@ -1,0 +1,163 @@
+"""The widget that holds plots and hands them the mouse."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from linviz.ui.plot.mouse import ARROWS, Pointer
+from linviz.ui.plot.plot import Plot
+from linviz.ui.theme import Theme
+
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+
+
+class Canvas(pg.GraphicsView):
+    """Events skip the scene, which would search its items on every move and drop moves that come quickly."""
+
+    resized = Signal()
+
+    def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
+        self.plots: list[Plot] = []
+        self._area = (400.0, 300.0)
+        super().__init__(parent, background=theme.card)
+        self.theme = theme
+        self.setMinimumSize(120, 70)
+        self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._pressed: tuple[Plot, Pointer] | None = None
+        self._gesture = ""  # "claimed", "click" or "pan"
+        self._hovered: Plot | None = None
+
+    def plot(self, framed: bool = True) -> Plot:
+        """Add a plot. One that is not framed has no axes, and fills its share of the canvas."""
+        self.plots.append(Plot(self.scene(), self.theme, framed))
+        return self.plots[-1]
+
+    def set_area(self, width: float, height: float) -> None:
+        self._area = (width, height)
+        self.arrange()
+        self.resized.emit()
+
+    @property
+    def area(self) -> tuple[float, float]:
+        return self._area
+
+    def arrange(self) -> None:
+        for plot in self.plots:
+            plot.arrange(*self._area)
+
+    def redraw(self) -> None:
+        self.arrange()
+        for plot in self.plots:
+            plot.refresh()
+
+    def paint_vectors(self, painter: QPainter) -> None:
+        self.arrange()
+        for plot in self.plots:
+            plot.paint_vectors(painter)
+
+    def sizeHint(self) -> QSize:
+        return QSize(400, 300)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None and self.plots:
+            self.set_area(self.viewport().width(), self.viewport().height())
+            self.redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        plot = self._plot_under(event)
+        if plot and not self._pressed:
+            at = self._pointer(plot, event, event.button())
+            claimed = event.button() != Qt.MouseButton.MiddleButton and plot.mouse.press(at)
+            self._pressed, self._gesture = (plot, at), "claimed" if claimed else "click"
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is None:
+            self._hover(self._plot_under(event), event)
+            return
+        plot, before = self._pressed
+        at = self._pointer(plot, event, before.button)
+        if self._gesture == "claimed":
+            plot.mouse.drag(at)
+        elif plot.navigated and (
+            self._gesture == "pan" or np.abs(at.pixel - before.pixel).sum() >= QApplication.startDragDistance()
+        ):
+            self._pressed, self._gesture = (plot, at), "pan"
+            plot.pan(at.pixel - before.pixel)
+            self.redraw()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and event.button() == self._pressed[1].button:
+            (plot, before), self._pressed = self._pressed, None
+            if self._gesture == "claimed":
+                plot.mouse.release(self._pointer(plot, event, before.button))
+            elif self._gesture == "click":
+                plot.mouse.click(before)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if plot := self._plot_under(event):
+            at, notches = self._pointer(plot, event, Qt.MouseButton.NoButton), event.angleDelta().y() / 120
+            if not plot.mouse.wheel(at, notches):
+                plot.zoom(1.2**notches, at.point)
+            self.redraw()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._hovered:
+            self._hovered.mouse.hover(None)
+            self._hovered = None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._wants(event):
+            event.accept()
+            return True
+        return bool(super().event(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._pressed and event.key() == Qt.Key.Key_Escape:
+            (plot, _), self._pressed = self._pressed, None
+            plot.mouse.cancel()
+        elif taker := next((plot for plot in self.plots if plot.mouse.wants(event)), None):
+            taker.mouse.key(event)
+        elif not self._navigate(event):
+            event.ignore()
+
+    def _navigate(self, event: QKeyEvent) -> bool:
+        plot = next((plot for plot in self.plots if plot.share and plot.navigated), None)
+        zoom = _ZOOMS.get(event.key()) if event.modifiers() & Qt.KeyboardModifier.ControlModifier else None
+        arrow = ARROWS.get(event.key()) if event.modifiers() & Qt.KeyboardModifier.AltModifier else None
+        if plot and zoom:
+            plot.zoom(zoom, plot.point(np.array(plot.size) / 2))
+        elif plot and arrow:
+            plot.pan(np.array(arrow) * -30.0)
+        else:
+            return False
+        self.redraw()
+        return True
+
+    def _wants(self, event: QKeyEvent) -> bool:
+        # No shortcut may change the study under a gesture that is editing it.
+        return (self._pressed is not None and self._gesture == "claimed") or any(
+            plot.mouse.wants(event) for plot in self.plots
+        )
+
+    def _hover(self, plot: Plot | None, event: QMouseEvent) -> None:
+        if self._hovered and self._hovered is not plot:
+            self._hovered.mouse.hover(None)
+        self._hovered = plot
+        if plot:
+            plot.mouse.hover(self._pointer(plot, event, Qt.MouseButton.NoButton))
+
+    def _plot_under(self, event: QSinglePointEvent) -> Plot | None:
+        return next((plot for plot in self.plots if plot.share and QRectF(plot.inner).contains(event.position())), None)
+
+    @staticmethod
+    def _pointer(plot: Plot, event: QSinglePointEvent, button: Qt.MouseButton) -> Pointer:
+        place = event.position() - plot.inner.topLeft()
+        pixel = np.array([place.x(), place.y()])
+        return Pointer(plot.point(pixel), pixel, button, event.modifiers())

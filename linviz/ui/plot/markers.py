@@ -1,0 +1,128 @@
+"""Marker shapes, and three ways to draw many of them: as vectors, as stamps, and as single pixels."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+
+from linviz.core.arrays import Floats, Indices
+from linviz.ui.theme import Theme
+
+CIRCLE = 1
+
+
+class Marker(NamedTuple):
+    shape: int  # each class has the shape with its own index
+    size: float
+    fill: str | None
+    edge: str | None
+    edge_width: float = 1.0
+
+
+def class_marker(theme: Theme, label: int, size: float, hollow: bool = False) -> Marker:
+    colour = theme.class_colour(label)
+    if hollow:
+        return Marker(label, size * 0.85, theme.card, colour, min(1.6 * theme.scale, size / 4))
+    return Marker(label, size, colour, theme.card if size >= 6 else None, theme.scale)
+
+
+def _star(points: int, outer: float, inner: float | None = None, turn: float = 0) -> list[tuple[float, float]]:
+    radii = [outer] * points if inner is None else [outer, inner] * points
+    angles = [math.radians(turn) + 2 * math.pi * i / len(radii) for i in range(len(radii))]
+    return [(r * math.sin(angle), -r * math.cos(angle)) for r, angle in zip(radii, angles, strict=True)]
+
+
+def _cross(turn: float) -> list[tuple[float, float]]:
+    arm = [(-0.22, -0.6), (0.22, -0.6), (0.22, -0.22)]
+    return [QTransform().rotate(turn + 90 * quarter).map(x, y) for quarter in range(4) for x, y in arm]  # type: ignore[misc]
+
+
+_OUTLINES: tuple[list[tuple[float, float]], ...] = (
+    _star(4, 0.64, turn=45),
+    [],
+    _star(3, 0.7),
+    _star(4, 0.66),
+    _star(3, 0.7, turn=180),
+    _cross(0),
+    _star(5, 0.74, 0.36),
+    _cross(45),
+    _star(5, 0.58),
+    _star(3, 0.7, turn=90),
+    _star(3, 0.7, turn=270),
+    _star(4, 0.76, 0.28),
+    _star(6, 0.68, 0.38),
+    [(-0.5, -0.5), (0.5, -0.5), (0.12, 0), (0.5, 0.5), (-0.5, 0.5), (-0.12, 0)],
+    [(-0.5, -0.5), (0, -0.12), (0.5, -0.5), (0.5, 0.5), (0, 0.12), (-0.5, 0.5)],
+    [(-0.65, -0.28), (0.65, -0.28), (0.65, 0.28), (-0.65, 0.28)],
+    [(-0.28, -0.65), (0.28, -0.65), (0.28, 0.65), (-0.28, 0.65)],
+    _star(3, 0.8, 0.24, turn=180),
+    [(-0.55, -0.55), (0.55, 0.55), (-0.55, 0.55)],
+    [(-0.6, 0.5), (0, -0.6), (0.6, 0.5), (0, 0.15)],
+)
+
+
+@lru_cache(maxsize=256)
+def _outline(shape: int, size: float) -> QPainterPath:
+    path = QPainterPath()
+    if shape == CIRCLE:
+        path.addEllipse(QPointF(), size / 2, size / 2)
+    else:
+        path.addPolygon(QPolygonF([QPointF(x * size, y * size) for x, y in _OUTLINES[shape]]))
+        path.closeSubpath()
+    return path
+
+
+def draw_vectors(painter: QPainter, pixels: Floats, marker: Marker) -> None:
+    painter.setBrush(QColor(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(QColor(marker.edge), marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
+    outline = _outline(marker.shape, marker.size)
+    for x, y in pixels.tolist():
+        painter.drawPath(outline.translated(x, y))
+
+
+@lru_cache(maxsize=256)
+def _stamp(marker: Marker, ratio: float) -> QPixmap:
+    side = 2 * math.ceil((0.8 * marker.size + marker.edge_width) * ratio)
+    stamp = QPixmap(side, side)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        draw_vectors(painter, np.full((1, 2), side / ratio / 2), marker)
+    return stamp
+
+
+def draw_stamps(painter: QPainter, pixels: Floats, marker: Marker) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    stamp = _stamp(marker, ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(pixels))
+    table = fragments.ndarray()
+    table[:, :2] = np.round(pixels * ratio) / ratio
+    table[:, 2:] = (0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1)
+    painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
+
+
+def draw_dots(painter: QPainter, area: QRectF, x: Floats, y: Floats, labels: Indices, colours: list[str]) -> None:
+    """Points at these pixels as an image, in their own order, so that no class hides another."""
+    width, height = int(area.width()) + 1, int(area.height()) + 1
+    # Whatever is out of view lands on a rim of the grid, which is then cut off.
+    places = np.clip(y + 1, 0, height + 1).astype(np.int32) * (width + 2) + np.clip(x + 1, 0, width + 1).astype(
+        np.int32
+    )
+    cells = np.zeros((height + 2, width + 2), dtype=np.uint8)
+    cells.reshape(-1)[places] = labels + 1
+    cells = cells[1:-1, 1:-1].copy()
+    for grown, seeds in ((cells[1:], cells[:-1]), (cells[:, 1:], cells[:, :-1])):
+        grown += seeds * (grown == 0)
+    image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable([0, *(QColor(colour).rgba() for colour in colours)])
+    painter.drawImage(QPointF(), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+
+
+def class_icon(theme: Theme, label: int) -> QIcon:
+    return QIcon(_stamp(Marker(label, 11, theme.class_colour(label), None), 4.0))

@@ -1,0 +1,68 @@
+"""What a plot does with the mouse and the keyboard."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from linviz.core.arrays import Floats
+
+# In pixels, whose y runs downwards.
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class Pointer(NamedTuple):
+    point: Floats  # in the plot's coordinates
+    pixel: Floats  # from the plot's top left corner
+    button: Qt.MouseButton  # the one that began the gesture
+    modifiers: Qt.KeyboardModifier
+
+    @property
+    def left(self) -> bool:
+        return self.button == Qt.MouseButton.LeftButton
+
+    @property
+    def right(self) -> bool:
+        return self.button == Qt.MouseButton.RightButton
+
+    @property
+    def shift(self) -> bool:
+        return bool(self.modifiers & Qt.KeyboardModifier.ShiftModifier)
+
+
+class Mouse:
+    """A press that is claimed gets `drag` and `release`. An unclaimed one is a `click`, or if it moves, a pan."""
+
+    def press(self, at: Pointer) -> bool:
+        return False
+
+    def drag(self, at: Pointer) -> None:
+        pass
+
+    def release(self, at: Pointer) -> None:
+        pass
+
+    def cancel(self) -> None:
+        """Escape was pressed during a claimed gesture."""
+
+    def click(self, at: Pointer) -> None:
+        pass
+
+    def hover(self, at: Pointer | None) -> None:
+        """None when the mouse leaves."""
+
+    def wheel(self, at: Pointer, notches: float) -> bool:
+        """True if handled; otherwise the wheel zooms."""
+        return False
+
+    def wants(self, key: QKeyEvent) -> bool:
+        """Whether this key should come to `key` rather than trigger a shortcut of the window."""
+        return False
+
+    def key(self, key: QKeyEvent) -> None:
+        pass

@@ -1,0 +1,187 @@
+"""One pair of axes and the layers drawn inside them."""
+
+from collections.abc import Callable, Hashable
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.plane import Extent
+from linviz.ui.plot.axes import Axis, draw_axes, margins
+from linviz.ui.plot.mouse import Mouse
+from linviz.ui.plot.sketch import Sketch, to_pixels
+from linviz.ui.theme import Theme
+
+
+class _Layer(QGraphicsItem):
+    def __init__(self, draw: Callable[..., None], key: Callable[[], Hashable] | None) -> None:
+        super().__init__()
+        self.draw, self._key = draw, key
+        self._area = QRectF()
+        self._drawn: Hashable = None
+        if key:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        with np.errstate(all="ignore"):
+            self.draw(painter)
+
+    def refresh(self, area: QRectF, view: Hashable) -> None:
+        if area != self._area:
+            self.prepareGeometryChange()
+            self._area = area
+        drawn = self._key and (self._key(), view)
+        if drawn is None or drawn != self._drawn:
+            self._drawn = drawn
+            self.update()
+
+
+class Plot:
+    """Make one with `Canvas.plot`. Set what it shows, then `Canvas.redraw`."""
+
+    def __init__(self, scene: QGraphicsScene, theme: Theme, framed: bool) -> None:
+        self.theme = theme
+        self.x, self.y = Axis(), Axis()
+        self.mouse = Mouse()
+        self.navigated: Callable[[], object] | None = None  # set it to allow panning and zooming, and hear of them
+        self.share: tuple[float, float, float, float] | None = (0, 0, 1, 1)  # left, top, width, height; None hides
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.outer, self.inner = QRectF(0, 0, 400, 300), QRectF(0, 0, 400, 300)
+        self.extent = self._wanted = Extent(0, 1, 0, 1)
+        self._equal = False
+        self._layers: list[_Layer] = []
+        self._axes = _Layer(self._draw_axes, lambda: (self.x, self.y, self.inner.getRect())) if framed else None
+        scene.addItem(self.box)
+        if self._axes:
+            scene.addItem(self._axes)
+            self._axes.setZValue(-1000)
+
+    def layer(self, draw: Callable[[Sketch], object], key: Callable[[], Hashable] | None = None) -> None:
+        """Add a layer on top. With a key, its picture is kept until the key or the view changes."""
+
+        def paint(painter: QPainter, vector: bool = False) -> None:
+            draw(Sketch(painter, self.extent, self.size, self.theme, vector))
+
+        layer = _Layer(paint, key)
+        layer.setParentItem(self.box)
+        self._layers.append(layer)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.inner.width(), self.inner.height()
+
+    @property
+    def wanted(self) -> tuple[Extent, bool]:
+        """What `look_at` was last given."""
+        return self._wanted, self._equal
+
+    def look_at(self, extent: Extent, equal: bool = False) -> None:
+        """With `equal`, show at least this much with the same scale on both axes."""
+        self._wanted, self._equal = _usable(extent), equal
+        self._fit()
+
+    def pixels(self, points: ArrayLike) -> Floats:
+        return to_pixels(self.extent, self.size, points)
+
+    def point(self, pixels: ArrayLike) -> Floats:
+        left, right, bottom, top = self.extent
+        return np.asarray(pixels) / self.size * (right - left, bottom - top) + (left, top)
+
+    def nearest(self, points: Floats, pixel: Floats, reach: float = 9) -> int | None:
+        """The row of the point nearest to a pixel, if one is within reach."""
+        rows = self.within(points, pixel, reach * self.theme.scale)
+        # The last of equals was drawn on top.
+        return int(rows[::-1][np.hypot(*(self.pixels(points[rows[::-1]]) - pixel).T).argmin()]) if len(rows) else None
+
+    def within(self, points: Floats, pixel: Floats, radius: float) -> Indices:
+        (left, _), (right, _) = self.point([pixel - radius, pixel + radius])
+        rows = np.flatnonzero((points[:, 0] >= left) & (points[:, 0] <= right))
+        return rows[np.hypot(*(self.pixels(points[rows]) - pixel).T) <= radius]
+
+    def pan(self, pixels: Floats) -> None:
+        self._navigate(self.point([(0, self.size[1]) - pixels, (self.size[0], 0) - pixels]))
+
+    def zoom(self, factor: float, about: Floats) -> None:
+        self._navigate(about + (np.reshape(self.extent, (2, 2)).T - about) / factor)
+
+    def _navigate(self, corners: Floats) -> None:
+        if self.navigated:
+            self.look_at(Extent(*corners.T.ravel().tolist()), self._equal)
+            self.navigated()
+
+    def arrange(self, width: float, height: float) -> None:
+        """Take this plot's share of a canvas of that size."""
+        if self.share:
+            left, top, across, down = self.share
+            self.outer = QRectF(round(left * width), round(top * height), round(across * width), round(down * height))
+            inner = self.outer
+            if self._axes:
+                inner = inner.marginsRemoved(margins(self.x, self.y, self.extent, self.outer.height() - 40, self.theme))
+            self.inner = QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
+            self._fit()
+
+    def refresh(self) -> None:
+        for item in filter(None, (self.box, self._axes)):
+            item.setVisible(self.share is not None)
+        if self.share is None:
+            return
+        view = (self.extent, self.size)
+        if self.box.geometry() != self.inner:
+            self.box.setGeometry(self.inner)
+        if self.box.viewRange() != [list(self.extent[:2]), list(self.extent[2:])]:
+            self.box.setRange(xRange=self.extent[:2], yRange=self.extent[2:])
+        if self._axes:
+            self._axes.refresh(self.outer, view)
+        for layer in self._layers:
+            layer.refresh(QRectF(0, 0, *self.size), view)
+
+    def paint_vectors(self, painter: QPainter) -> None:
+        """Draw everything afresh on another surface, in the canvas's coordinates."""
+        if self.share is None:
+            return
+        with np.errstate(all="ignore"):
+            if self._axes:
+                self._draw_axes(painter)
+            for layer in self._layers:
+                painter.save()
+                painter.translate(self.inner.topLeft())
+                painter.setClipRect(QRectF(0, 0, *self.size))
+                layer.draw(painter, vector=True)
+                painter.restore()
+
+    def _draw_axes(self, painter: QPainter) -> None:
+        draw_axes(painter, self.outer, self.inner, self.x, self.y, self.extent, self.theme)
+
+    def _fit(self) -> None:
+        left, right, bottom, top = self.extent = self._wanted
+        if self._equal:
+            width, height = self.size
+            unit = max((right - left) / width, (top - bottom) / height) / 2
+            x, y = (left + right) / 2, (bottom + top) / 2
+            self.extent = Extent(x - unit * width, x + unit * width, y - unit * height, y + unit * height)
+
+
+def _usable(extent: Extent) -> Extent:
+    """Finite, and wide enough for floating point to tell its pixels apart."""
+    ends = []
+    for low, high in (extent[:2], extent[2:]):
+        low, high = (float(min(max(end, -1e150), 1e150)) for end in (low, high))
+        least = max(1e-12 * max(abs(low), abs(high)), 1e-150)
+        ends += [low, high] if high - low >= least else [low - least, low + least]
+    return Extent(*ends)
+
+
+def around(values: ArrayLike, pad: float = 0.08, least: float = 1.0) -> tuple[float, float]:
+    """A range that holds the values with some room. Equal values get `least` on either side, or their own size."""
+    values = np.asarray(values)
+    low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 0.0)
+    room = (high - low) * pad if high > low else max(least, abs(high) * 0.1)
+    return low - room, high + room

@@ -1,0 +1,181 @@
+"""What all views share."""
+
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+
+from linviz.app.display import Display
+from linviz.app.frame import Frame
+from linviz.app.jobs import Derived
+from linviz.app.session import Session
+from linviz.core.comparisons import describe
+from linviz.core.notation import shortened
+from linviz.core.run import Run
+from linviz.ui.plot.canvas import Canvas
+from linviz.ui.plot.markers import class_marker
+from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch
+from linviz.ui.theme import Theme
+
+_MARKS = {"exact": "", "preview": "preview from a sample", "stale": "updating…"}
+
+
+class View(QWidget):
+    """Draws the session's frame. It is built when first shown, and does nothing while hidden.
+
+    An export makes a fresh view on a still copy of the session and never shows it: `activate`, `set_figure_size`,
+    `restore_camera`, wait for the session's jobs, then `paint_figure`. Changing the theme makes fresh views too.
+    """
+
+    hint_changed = Signal()  # or `tools` did
+
+    options: ClassVar[tuple[str, ...]] = ()  # names of the window's actions for this view's menu
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self.session, self.theme = session, theme
+        self.hint = ""  # what the mouse does here
+        self.tools: QWidget | None = None  # small controls for the header, made in `build`
+        self.active = False
+        self._built = False
+        self._derived: list[Derived[Any]] = []
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+        session.changed.connect(self.follow)
+
+    @property
+    def frame(self) -> Frame:
+        return self.session.frame
+
+    @property
+    def display(self) -> Display:
+        return self.session.display
+
+    @property
+    def mark(self) -> str:
+        """What must be shown on any picture that is not the exact result for the present study."""
+        return _MARKS[self.frame.quality]
+
+    def build(self) -> None:
+        """Make the widgets, plots and layers."""
+
+    def refresh(self) -> None:
+        """The frame or the display changed. This runs at every step of playback, so it must be quick."""
+
+    def set_figure_size(self, width: float, height: float) -> None:
+        raise NotImplementedError
+
+    def paint_figure(self, painter: QPainter) -> None:
+        """Draw the view as vectors at its figure size, from (0, 0), without its title or background."""
+        raise NotImplementedError
+
+    def camera(self) -> Any:
+        """Whatever the user has panned, zoomed, turned or typed here, for a fresh copy of the view."""
+        return None
+
+    def restore_camera(self, camera: Any) -> None:
+        pass
+
+    def fit(self) -> None:
+        """Undo any panning and zooming."""
+
+    def extend_menu(self, menu: QMenu) -> None:
+        """Add entries that depend on the data. The menu is made anew each time it opens."""
+
+    def derived(self) -> Derived[Any]:
+        """A slow value that refreshes this view when it arrives, and is dropped while the view is hidden."""
+        self._derived.append(Derived(self.session.jobs, self.follow))
+        return self._derived[-1]
+
+    def set_hint(self, hint: str) -> None:
+        if hint != self.hint:
+            self.hint = hint
+            self.hint_changed.emit()
+
+    def activate(self) -> None:
+        if not self._built:
+            self._built = True
+            self.build()
+            self.hint_changed.emit()
+        if not self.active:
+            self.active = True
+            self.follow()
+
+    def deactivate(self) -> None:
+        self.active = False
+        for derived in self._derived:
+            derived.forget()
+
+    def dispose(self) -> None:
+        self.deactivate()
+        for derived in self._derived:
+            self.session.jobs.retire(derived.job)
+        self._derived.clear()
+        self.session.changed.disconnect(self.follow)
+        self.hide()
+        self.setObjectName("")
+        self.deleteLater()
+
+    def follow(self) -> None:
+        if self.active:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.activate()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.deactivate()
+
+
+class CanvasView(View):
+    """A view made of plots. Add them in `build_plots`, and set their ranges and axes in `refresh`."""
+
+    def build(self) -> None:
+        self.canvas = Canvas(self.theme)
+        self.canvas.setAccessibleName(self.accessibleName())
+        self.setFocusProxy(self.canvas)
+        self.column.addWidget(self.canvas, 1)
+        self.build_plots()
+        self.canvas.resized.connect(self.follow)
+
+    def build_plots(self) -> None:
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        if self.active:
+            self.refresh()
+            self.canvas.redraw()
+
+    def set_figure_size(self, width: float, height: float) -> None:
+        self.canvas.set_area(width, height)
+
+    def paint_figure(self, painter: QPainter) -> None:
+        self.canvas.paint_vectors(painter)
+
+    def draw_mark(self, sketch: Sketch, corner: Corner = "top right") -> None:
+        """Every view calls this from a top layer that has no key."""
+        if self.mark:
+            sketch.key(corner, [(self.mark, None)])
+
+    def run_key(self, current: str | None = None) -> list[KeyEntry]:
+        """Legend entries for the current run, in its colour unless another is given, and the pinned runs, if any."""
+        pins: list[KeyEntry] = [
+            (shortened(pin.name, 34), (self.theme.pin_colour(index), "solid"))
+            for index, pin in enumerate(self.frame.pinned)
+        ]
+        name = f"now: {describe(self.frame.settings)}"
+        return [(shortened(name, 40), (current or self.theme.accent, "solid")), *pins] if pins else []
+
+    def class_key(self) -> list[KeyEntry]:
+        classes, theme = self.frame.data.classes, self.theme
+        return [
+            (shortened(name, 24), class_marker(theme, label, 9 * theme.scale)) for label, name in enumerate(classes)
+        ]
+
+    def coloured_runs(self) -> list[tuple[Run, str]]:
+        """The pinned runs and then the current one, in the order to draw them."""
+        pins = [(pin.run, self.theme.pin_colour(index)) for index, pin in enumerate(self.frame.pinned)]
+        return [*pins, (self.frame.run, self.theme.accent)]

@@ -1,0 +1,1 @@
+"""The data view, in each of the forms that the data can take."""

@@ -1,0 +1,86 @@
+"""The geometry that can be laid over a two-class boundary."""
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry import clip, corners, feet
+from linviz.core.notation import number
+from linviz.core.plane import Extent
+from linviz.core.projection import Slice
+from linviz.ui.plot.sketch import Sketch
+
+NORMAL_LENGTH = 52  # pixels
+
+
+def normal_arrow(line: Floats, extent: Extent, size: tuple[float, float], share: float = 0.3) -> Floats | None:
+    """The foot and tip, in the plot's coordinates, of an arrow along ω. None if the boundary is out of view."""
+    ends = clip(corners(extent), line)[1]
+    if len(ends) < 2:
+        return None
+    ends = ends[np.argsort(ends[:, 1] if abs(line[1]) > 4 * abs(line[2]) else -ends[:, 0])]
+    foot = ends[1] + share * (ends[0] - ends[1])
+    pixels_per_unit = np.array(size) / np.ptp(np.reshape(extent, (2, 2)), axis=1)
+    direction = line[1:] / np.abs(line[1:]).max()
+    return np.array([foot, foot + direction * NORMAL_LENGTH / np.hypot(*(direction * pixels_per_unit))])
+
+
+def draw_normal(sketch: Sketch, line: Floats) -> None:
+    arrow = normal_arrow(line, sketch.extent, (sketch.width, sketch.height))
+    if arrow is not None:
+        foot, tip = arrow
+        tip = foot + (tip - foot) * sketch.theme.scale
+        sketch.arrows(foot, tip, sketch.theme.text, 1.5)
+        sketch.text(foot + (tip - foot) * 1.2, "ω", size=14)
+
+
+def draw_levels(sketch: Sketch, line: Floats) -> None:
+    for level, share in ((1, 0.85), (-1, 0.15)):
+        ends = sketch.zero_line(line - (level, 0, 0), sketch.theme.muted, 1.2, "dash")
+        if len(ends) == 2:
+            ends = ends[np.argsort(ends[:, 1])]
+            sketch.text(ends[0] + share * (ends[1] - ends[0]), f"z = {level:+}".replace("-", "−"), size=11, backed=True)
+
+
+def draw_distances(sketch: Sketch, cut: Slice, w: Floats, rows: np.ndarray, named: np.ndarray) -> None:
+    """Perpendiculars from these rows' points, and the signed distance beside the `named` ones."""
+    size = float(np.linalg.norm(w[0, 1:]))
+    if not size:
+        return
+    line, theme = cut.lines(w)[0], sketch.theme
+    # In a slice of more features the perpendicular leaves the picture, so only the figure is honest.
+    if len(cut.data.features) <= 2:
+        for some, colour, width in ((rows, theme.muted, 1.0), (named, theme.text, 1.6)):
+            starts = cut.places[some]
+            if cut.flat:  # lifted off the row, where they would all lie on one another
+                order = np.argsort(np.argsort(np.abs(line[0] + line[1] * starts[:, 0])))
+                lift = (0.04 + 0.3 * order / max(len(some), 8)) * np.ptp(cut.heights)
+                starts = starts + np.outer(lift * (1 - 2 * cut.data.labels[some]), (0, 1))
+            ends = feet(line, starts)
+            sketch.segments(starts, ends, colour, width, "dot")
+            sketch.dots(ends, 3 + width, colour)
+    for row in named.tolist():
+        distance = (w[0, 0] + cut.data.x[row] @ w[0, 1:]) / size
+        sketch.text(cut.places[row], f"d = {number(distance, 3)}", (0, 0), (9, 6), backed=True)
+
+
+def draw_margin(sketch: Sketch, line: Floats, width: float, colour: str) -> None:
+    """The widest-margin separator, whose ‖ω‖ is 1, in the middle of its empty band."""
+    band = clip(corners(sketch.extent), line + np.array([width, 0, 0]))[0]
+    if len(band):
+        sketch.polygon(clip(band, np.array([width, 0, 0]) - line)[0], f"#28{colour[1:]}")
+    sketch.zero_line(line, colour, 1.8, "dash")
+
+
+def draw_fit(sketch: Sketch, cut: Slice, line: Floats, probability: bool) -> str:
+    """With one feature, the curve through the labels. Returns its name."""
+    x = np.linspace(sketch.extent.left, sketch.extent.right, 160)
+    if line[1]:  # however steep the curve, its rise gets points of its own
+        x = np.sort(np.append(x, np.clip((np.linspace(-8, 8, 81) - line[0]) / line[1], x[0], x[-1])))
+    zero_one = cut.heights[0] == 0
+    curve = np.tanh((line[0] + line[1] * x) / (2 if probability or zero_one else 1))
+    sketch.line(np.column_stack([x, (curve + 1) / 2 if zero_one else curve]), sketch.theme.accent, 2.5)
+    if line[1]:
+        place = (-line[0] / line[1], cut.heights.mean())
+        sketch.dots(place, 11, sketch.theme.text, sketch.theme.card)
+        sketch.text(place, f"x = {number(place[0])}", (0, 0), (9, 5), backed=True)
+    return "probability σ(z)" if zero_one else "probability 2σ(z) − 1 = tanh(z/2)" if probability else "tanh(z)"

@@ -1,0 +1,79 @@
+"""Setting the start by moving the boundary itself."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry import borders
+from linviz.ui.plot.mouse import Pointer
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.views.data.annotations import normal_arrow
+from linviz.ui.views.data.tools import Tool
+
+_REACH = 14  # pixels from a border within which a drag moves rather than turns
+
+
+class Boundary(Tool):
+    hint = "drag the line to move it · drag beside it to turn it"
+    cursor = Qt.CursorShape.OpenHandCursor
+    label = "Move the boundary"
+    _turning_about: Floats | None = None
+
+    def press(self, at: Pointer) -> bool:
+        frame, cut = self.session.frame, self.view.cut
+        if not (at.left and frame.learning):
+            return False
+        self._from, self._w = at, frame.weights
+        self._lines = cut.lines(self._w)
+        segments = self.plot.pixels(borders(self._lines, self.plot.extent))
+        moving = cut.flat or not len(segments) or _distances(segments, at.pixel).min() <= _REACH
+        self._turning_about = None if moving else self._pivot(self._lines)
+        return True
+
+    def drag(self, at: Pointer) -> None:
+        lines = self._lines.copy()
+        if self._turning_about is None:
+            lines[:, 0] -= lines[:, 1:] @ (at.point - self._from.point)
+        else:
+            # Turned as it looks on the screen, whatever the scales of the axes.
+            pivot, unit = self._turning_about, self.plot.point((1, 1)) - self.plot.point((0, 0))
+            before, now = (complex(*(each.pixel - self.plot.pixels(pivot))) for each in (self._from, at))
+            slopes = (lines[:, 1] * unit[0] + 1j * lines[:, 2] * unit[1]) * np.exp(
+                1j * np.angle(now * before.conjugate())
+            )
+            heights = lines[:, 0] + lines[:, 1:] @ pivot
+            lines[:, 1], lines[:, 2] = slopes.real / unit[0], slopes.imag / unit[1]
+            lines[:, 0] = heights - lines[:, 1:] @ pivot
+        w = self.view.cut.weights(self._w, lines)
+        self.session.playback.seek(0)
+        self.session.edit(self.label, lambda study: study.started_at(w), gesture=True)
+
+    def release(self, at: Pointer) -> None:
+        self._turning_about = None
+        super().release(at)
+
+    def cancel(self) -> None:
+        self._turning_about = None
+        super().cancel()
+
+    def draw(self, sketch: Sketch) -> None:
+        if not self.session.frame.learning:
+            return
+        lines, theme = self.view.cut.lines(self.session.frame.weights), sketch.theme
+        pivot = self._pivot(lines) if self._turning_about is None else self._turning_about
+        if len(lines) == 1 and (arrow := normal_arrow(lines[0], self.plot.extent, self.plot.size, 0.5)) is not None:
+            tip = pivot + 1.5 * (arrow[1] - arrow[0])
+            sketch.arrows(pivot, tip, theme.text, 2, 11)
+            sketch.text(pivot + 1.15 * (tip - pivot), "ω", size=14)
+        sketch.dots(pivot, 13, theme.accent, theme.text, 1.5)
+
+    def _pivot(self, lines: Floats) -> Floats:
+        """The middle of a single boundary, or else of the view."""
+        segments = borders(lines, self.plot.extent)
+        return segments[0].mean(axis=0) if len(segments) == 1 else self.plot.point(np.array(self.plot.size) / 2)
+
+
+def _distances(segments: Floats, pixel: Floats) -> Floats:
+    starts, along = segments[:, 0], segments[:, 1] - segments[:, 0]
+    shares = np.clip(((pixel - starts) * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-9), 0, 1)
+    return np.hypot(*(starts + shares[:, None] * along - pixel).T)

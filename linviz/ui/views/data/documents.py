@@ -1,0 +1,62 @@
+"""Documents placed by their scores, with the selected one to read."""
+
+import numpy as np
+from PySide6.QtWidgets import QPlainTextEdit
+
+from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.model import margins, predictions, probabilities, scores
+from linviz.core.notation import shortened
+from linviz.core.plane import Extent
+from linviz.ui.plot.axes import Axis, round_up
+from linviz.ui.views.data.strip import StripView
+from linviz.ui.widgets import Ticker
+
+_MOST_SHOWN = 20_000  # characters
+
+
+class DocumentsView(StripView):
+    def build_plots(self) -> None:
+        super().build_plots()
+        self.set_hint("click a document to read it")
+        self.verdict = Ticker("hint")
+        self.reader = QPlainTextEdit(readOnly=True)
+        self.reader.setAccessibleName("The selected document")
+        self.reader.setPlaceholderText("Click a point to read its document.")
+        self.reader.setFixedHeight(round(62 * self.theme.scale))
+        self.reader.setTabChangesFocus(True)
+        self.column.addWidget(self.reader)
+        self.column.addWidget(self.verdict)
+        self._text = ""
+
+    def prepare(self, x: Matrix) -> None:
+        classes = self.frame.data.classes
+        self.plot.x = Axis("score z = b + xᵀω" if len(classes) == 2 else "own class's score less the best rival's")
+        self.plot.y = Axis(ticks=tuple((float(label), shortened(name, 12)) for label, name in enumerate(classes)))
+
+    def place(self, w: Floats, x: Matrix, rows: Indices) -> Floats:
+        labels, z = self.frame.data.labels[rows], scores(w, x)
+        # Multiples of the golden ratio spread the rows evenly over their band, each always at the same height.
+        scatter = (rows * 0.6180339887 % 1 - 0.5) * 0.76
+        return np.column_stack([z[0] if len(w) == 1 else margins(z, labels), labels + scatter])
+
+    def frame_for(self, places: Floats) -> Extent:
+        low, high = (round_up((side * places[:, 0]).max(initial=0)) for side in (-1, 1))
+        room = 0.04 * (low + high)
+        return Extent(-low - room, high + room, -0.55, len(self.frame.data.classes) - 0.45)
+
+    def refresh(self) -> None:
+        super().refresh()
+        frame, text, verdict = self.frame, "", ""
+        data = frame.data
+        if len(frame.selection):
+            row = int(frame.selection[0])
+            z = scores(frame.weights, data.x[[row]])
+            guess = int(predictions(z)[0])
+            text = data.texts[row][:_MOST_SHOWN] if data.texts else f"Row {row + 1:,} has no text."
+            verdict = f"labelled {data.classes[data.labels[row]]} · predicted {data.classes[guess]}"
+            if self.frame.gives_probabilities:
+                verdict += f" with probability {probabilities(z)[guess, 0]:.3f}"
+        self.verdict.setText(verdict)
+        if text != self._text:
+            self._text = text
+            self.reader.setPlainText(text)

@@ -1,0 +1,229 @@
+"""The editable canvas: points on two features, or labels against one."""
+
+from typing import Any
+
+import numpy as np
+
+from linviz.app.jobs import Derived
+from linviz.core.arrays import Indices
+from linviz.core.model import margins, scores
+from linviz.core.notation import feature_label, number, shortened
+from linviz.core.plane import Extent
+from linviz.core.projection import Slice, evenly
+from linviz.core.widest_margin import Margin, widest_margin
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.plot import around
+from linviz.ui.plot.sketch import MOST_MARKERS, KeyEntry, Sketch, point_size
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.views.data import annotations
+from linviz.ui.views.data.hand import Hand
+from linviz.ui.views.data.regions import draw_borders, shade
+
+_MOST_DISTANCES = 300
+_MOST_NAMED = 6
+_TRAIL = 12
+
+
+class PointsView(CanvasView):
+    def build_plots(self) -> None:
+        self.plot = self.canvas.plot()
+        self.cut = Slice(self.frame.data, self.display.axes)
+        # While points are dragged, the rest stay in a kept picture: the slice before the drag, less these rows.
+        self.carried: tuple[Slice, Indices] | None = None
+        self.hand = self.plot.mouse = Hand(self)
+        self.plot.navigated = self._navigated
+        self._fitted: object = None
+        self._in_view: tuple[object, Indices | None] = (None, None)
+        self._margin: Derived[Margin | None] = self.derived()
+        self._bayes = BayesWeights(self)
+        self._key: list[KeyEntry] = []
+        self.plot.layer(self._draw_model)
+        self.plot.layer(self._draw_points, key=self._points_key)
+        self.plot.layer(self._draw_marks)
+        self.session.ghost.changed.connect(self._redraw)
+
+    def refresh(self) -> None:
+        frame, display = self.frame, self.display
+        data, zero_one = frame.data, frame.study.settings.cost == "cross-entropy"
+        self.cut, before = Slice(data, display.axes, zero_one), self.cut
+        if before.data is data and before.axes == self.cut.axes and before.heights[0] == self.cut.heights[0]:
+            self.cut = before
+        cut = self.cut
+        if self.carried and not self.session.document.in_gesture and self.carried[0].data is not data:
+            self.carried = None
+        self.plot.x = Axis(feature_label(data, cut.axes[0]))
+        if cut.flat:
+            names = [f"{height:+g}".replace("-", "−") for height in cut.heights] if cut.heights[0] else ["0", "1"]
+            names = names if len(cut.heights) == 2 else [shortened(name, 12) for name in data.classes]
+            self.plot.y = Axis("label y", ticks=tuple(zip(cut.heights.tolist(), names, strict=True)))
+        else:
+            self.plot.y = Axis(feature_label(data, cut.axes[1]))
+        fitted = (frame.epoch, cut.axes, cut.flat and cut.heights.tolist())
+        if fitted != self._fitted:
+            self._fitted = fitted
+            self._fit()
+        self.set_hint(self.hand.hint)
+        self.hand.show_cursor()
+        self._bayes.ask()
+        if display.widest_margin and len(frame.weights) == 1 and frame.quality == "exact":
+            train, hint = frame.run.experiment.split.train, frame.run.final
+            self._margin.ask(train, lambda: widest_margin(train, hint))
+        elif not display.widest_margin:
+            self._margin.forget()
+
+    def fit(self) -> None:
+        self._fit()
+        self.canvas.redraw()
+
+    def camera(self) -> Any:
+        return self.plot.wanted
+
+    def restore_camera(self, camera: Any) -> None:
+        self.plot.look_at(*camera)
+        self.canvas.redraw()
+
+    def _redraw(self) -> None:
+        if self.active:
+            self.canvas.redraw()
+
+    def _fit(self) -> None:
+        cut = self.cut
+        if len(cut.data) < 2:
+            centre = cut.places[0] if len(cut.data) else (0, 0)
+            across, up = ((middle - 4, middle + 4) for middle in centre)
+        else:
+            across, up = (around(cut.places[:, axis], 0.13) for axis in (0, 1))
+        ratio = (across[1] - across[0]) / (up[1] - up[0])
+        # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
+        self.plot.look_at(Extent(*across, *up), equal=not cut.flat and 1 / 8 < ratio < 8)
+        self._navigated()
+
+    def _navigated(self) -> None:
+        if self.cut.flat:
+            self.plot.look_at(Extent(*self.plot.wanted[0][:2], *around(self.cut.heights, 0.5 / len(self.cut.heights))))
+
+    def _draw_model(self, sketch: Sketch) -> None:
+        frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
+        self._key = self.run_key(theme.text)
+        if not frame.learning:
+            return
+        lines = cut.lines(frame.weights)
+        if display.shading:
+            shade(sketch, lines, frame.gives_probabilities)
+        if display.trail:
+            earlier = np.unique(np.linspace(0, frame.index, _TRAIL + 1).astype(int))[:-1]
+            for age, index in enumerate(earlier.tolist()):
+                fading = f"#{40 + 110 * (age + 1) // len(earlier):02x}{theme.text[1:]}"
+                draw_borders(sketch, cut.lines(frame.run.experiment.to_data(frame.run.trained[index])), fading, 1)
+        if len(lines) == 1:
+            self._draw_geometry(sketch, lines[0])
+        if (bayes := self._bayes.weights) is not None:
+            draw_borders(sketch, cut.lines(bayes), theme.highlight, 2, "dash")
+            self._key.append(("Naive Bayes", (theme.highlight, "dash")))
+        for index, pin in enumerate(frame.pinned):
+            if not pin.run.experiment.refusal:
+                draw_borders(sketch, cut.lines(pin.run.weights_at(frame.position)), theme.pin_colour(index), 2)
+        draw_borders(sketch, lines, theme.text, 1.2 if cut.flat and len(lines) == 1 else 2.4)
+        if cut.flat and len(lines) == 1:
+            name = annotations.draw_fit(sketch, cut, lines[0], display.probability_curve)
+            self._key.append((name, (theme.accent, "solid")))
+
+    def _draw_geometry(self, sketch: Sketch, line: np.ndarray) -> None:
+        display, margin, green = self.display, self._margin.value, self.theme.pin_colour(1)
+        if display.widest_margin and margin and margin.w.shape == self.frame.weights.shape:
+            annotations.draw_margin(sketch, self.cut.lines(margin.w)[0], margin.width, green)
+            name = f"widest margin {number(margin.width, 3)}" if self._margin.fresh else "widest margin, updating…"
+            self._key.append((name, (green, "dash")))
+        elif display.widest_margin and self._margin.fresh:
+            self._key.append(("no widest margin: the classes are not separable", None))
+        if display.levels:
+            annotations.draw_levels(sketch, line)
+
+    def _points_key(self) -> tuple:
+        settings = self.frame.study.settings
+        return (self.carried[0] if self.carried else self.cut, bool(self.carried), settings.holdout, settings.seed)
+
+    def _held_out(self) -> np.ndarray | None:
+        return self.frame.study.experiment().split.held_out if self.frame.study.settings.holdout else None
+
+    def _draw_points(self, sketch: Sketch) -> None:
+        cut = self.carried[0] if self.carried else self.cut
+        places, labels, hollow = cut.places, cut.data.labels, self._held_out()
+        if self.carried:
+            places = places.copy(order="K")
+            places[self.carried[1]] = -1e200
+        sketch.points(places, labels, hollow)
+
+    def _rows_in_view(self) -> Indices | None:
+        """None if there are too many to mark one by one."""
+        key = (self._points_key(), self.plot.extent)
+        if key != self._in_view[0]:
+            rows: Indices = np.arange(min(len(self.cut.data), MOST_MARKERS + 1))
+            if len(rows) > MOST_MARKERS:
+                (left, right, bottom, top), (x, y) = self.plot.extent, self.cut.places.T
+                rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
+            self._in_view = (key, rows if len(rows) <= MOST_MARKERS else None)
+        return self._in_view[1]
+
+    def _draw_marks(self, sketch: Sketch) -> None:
+        frame, theme, cut = self.frame, self.theme, self.cut
+        data, selection, rows = frame.data, frame.selection, self._rows_in_view()
+        size = 3.0 if rows is None else point_size(len(rows))
+        notes: list[KeyEntry] = []
+        if self.carried:
+            hollow, carried = self._held_out(), self.carried[1]
+            hollow = None if hollow is None else hollow[carried]
+            sketch.points(cut.places[carried], data.labels[carried], hollow, max(size, 8 * (len(carried) < 50)))
+        if frame.learning:
+            self._draw_verdicts(sketch, rows, size, notes)
+        chosen = selection[evenly(len(selection), 3000)]
+        sketch.dots(cut.places[chosen], max(size, 8) + 11, None, theme.highlight, 2.2)
+        if (ghost := self.session.ghost.value) is not None:
+            draw_borders(sketch, cut.lines(ghost), theme.accent, 2.2, "dash")
+        self.hand.draw(sketch)
+
+        if len(data.features) > 2:
+            others = "feature at its mean" if len(data.features) == 3 else f"{len(data.features) - 2} at their means"
+            notes.append((f"boundary: slice with the other {others}", None))
+        if frame.study.settings.holdout:
+            notes.append(("hollow points are held out", None))
+        if not (cut.flat or self.plot.wanted[1]):
+            notes.append(("axes on different scales", None))
+        # On screen the toolbar names the first few classes.
+        classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
+        sketch.key("top left", [*self._key, *classes])
+        sketch.key("bottom left", notes)
+        self.draw_mark(sketch)
+        if not len(data):
+            sketch.message("Click to place a point")
+
+    def _draw_verdicts(self, sketch: Sketch, rows: Indices | None, size: float, notes: list[KeyEntry]) -> None:
+        frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
+        data, w = frame.data, frame.weights
+        if rows is None:
+            notes.append(("zoom in to see rings on the errors", None))
+        else:
+            x = data.x if len(rows) == len(data) else data.x[rows]
+            wrong = rows[margins(scores(w, x), data.labels[rows]) <= 0]
+            sketch.dots(cut.places[wrong], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+        if frame.quality == "exact" and (batch := frame.run.batch_at(frame.step)) is not None:
+            if (held := self._held_out()) is not None:
+                batch = np.flatnonzero(~held)[batch]
+            sketch.dots(cut.places[batch[:MOST_MARKERS]], max(size, 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
+            notes.append(("ringed in orange: the batch for the next step", None))
+        if len(w) > 1:
+            return
+        if not w[0, 1:].any():
+            notes.append(("ω = 0, so there is no boundary", None))
+        elif display.normal and display.tool != "boundary":
+            annotations.draw_normal(sketch, cut.lines(w)[0])
+        named = frame.selection if len(frame.selection) <= _MOST_NAMED else frame.selection[:0]
+        every = evenly(len(data), _MOST_DISTANCES) if display.distances else named[:0]
+        if len(every) and not len(named):  # name the nearest point on each side
+            z = scores(w, data.x[every])[0]
+            named = np.unique(every[[np.where(side * z > 0, side * z, np.inf).argmin() for side in (-1, 1)]])
+        if len(named):
+            annotations.draw_distances(sketch, cut, w, every, named)
+        if display.distances and len(data) > _MOST_DISTANCES:
+            notes.append((f"distances of {_MOST_DISTANCES} of the points", None))

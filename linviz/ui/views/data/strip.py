@@ -1,0 +1,122 @@
+"""What the projections that put the boundary upright at zero have in common."""
+
+from typing import Any
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.model import margins, scores
+from linviz.core.plane import Extent
+from linviz.core.projection import evenly
+from linviz.ui.plot.axes import round_up
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.data.annotations import draw_levels
+from linviz.ui.views.data.regions import shade
+
+_MOST = 6_000
+
+
+class _Pick(Mouse):
+    def __init__(self, view: "StripView") -> None:
+        self._view = view
+
+    def click(self, at: Pointer) -> None:
+        view = self._view
+        found = view.plot.nearest(view.places, at.pixel, 14)
+        view.session.select([] if found is None else view.rows[found])
+
+
+class StripView(CanvasView):
+    """Points move across a fixed boundary as the weights change. Subclasses say where they go."""
+
+    def build_plots(self) -> None:
+        self.plot = self.canvas.plot()
+        self.plot.mouse = _Pick(self)
+        self.plot.navigated = self._navigated
+        self.plot.layer(self._draw)
+        self.set_hint("click selects · drag pans")
+        self.rows: Indices = np.zeros(0, dtype=int)
+        self.places: Floats = np.zeros((0, 2))
+        self._x: Matrix = None
+        self._sampled: object = None
+        self._ranged: tuple[object, Extent] | None = None
+        self._chosen: int | None = None  # the epoch in which the user panned or zoomed
+
+    def prepare(self, x: Matrix) -> None:
+        """The points on show have changed."""
+
+    def place(self, w: Floats, x: Matrix, rows: Indices) -> Floats:
+        """Where these rows, whose features are `x`, go under the weights `w`."""
+        raise NotImplementedError
+
+    def odds_per_unit(self) -> float:
+        """The score at 1 along the horizontal axis, with two classes."""
+        return 1.0
+
+    def refresh(self) -> None:
+        frame = self.frame
+        data = frame.data
+        sampled = (data, frame.settings.standardize and frame.run.experiment.split)
+        if sampled != self._sampled:
+            self._sampled, self._ranged = sampled, None
+            self.rows = evenly(len(data), _MOST if data.is_sparse else min(_MOST, 1_500_000 // len(data.features)))
+            self._x = data.x if len(self.rows) == len(data) else data.x[self.rows]
+            self.prepare(self._x)
+        self.places = self.place(frame.weights, self._x, self.rows)
+        if self._chosen != frame.epoch:
+            if self._ranged is None or self._ranged[0] is not frame.run:
+                # Both ends of the run are framed, so that the axes hold still while it plays.
+                ends = [self.place(frame.run.weights_at(step), self._x, self.rows) for step in (0, frame.run.steps)]
+                self._ranged = (frame.run, self.frame_for(np.concatenate(ends)))
+            self.plot.look_at(self._ranged[1])
+
+    def frame_for(self, places: Floats) -> Extent:
+        across, up = (round_up(np.abs(places[:, axis]).max(initial=0)) * 1.06 for axis in (0, 1))
+        return Extent(-across, across, -up, up)
+
+    def fit(self) -> None:
+        self._chosen = None
+        self.follow()
+
+    def camera(self) -> Any:
+        return self.plot.wanted if self._chosen == self.frame.epoch else None
+
+    def restore_camera(self, camera: Any) -> None:
+        if camera:
+            self._navigated()
+            self.plot.look_at(*camera)
+            self.follow()
+
+    def _navigated(self) -> None:
+        self._chosen = self.frame.epoch
+
+    def _draw(self, sketch: Sketch) -> None:
+        frame, theme, rows = self.frame, self.theme, self.rows
+        data, w = frame.data, frame.weights
+        notes: list[KeyEntry] = []
+        if len(w) == 1 and self.display.shading:
+            shade(sketch, np.array([[0, self.odds_per_unit(), 0]]), frame.gives_probabilities)
+        elif len(w) > 1:
+            notes.append(("left of the line: misclassified", None))
+        sketch.zero_line((0, 1, 0), theme.text, 2.4)
+        if len(w) == 1 and self.display.levels:
+            draw_levels(sketch, np.array([0, self.odds_per_unit(), 0]))
+        hollow = frame.study.experiment().split.held_out[rows] if frame.study.settings.holdout else None
+        sketch.points(self.places, data.labels[rows], hollow)
+        size = point_size(len(rows))
+        if frame.learning:
+            wrong = margins(scores(w, self._x), data.labels[rows]) <= 0
+            sketch.dots(self.places[wrong], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+        chosen = frame.selection[:500]
+        if len(chosen):
+            sketch.dots(self.place(w, data.x[chosen], chosen), max(size, 8) + 11, None, theme.highlight, 2.2)
+        if len(rows) < len(data):
+            notes.append((f"a sample of {len(rows):,} of the {len(data):,} points", None))
+        if hollow is not None:
+            notes.append(("hollow points are held out", None))
+        sketch.key("bottom left", notes)
+        if sketch.vector and self.plot.y.ticks is None:
+            sketch.key("top left", self.class_key())
+        self.draw_mark(sketch)

@@ -1,0 +1,214 @@
+"""What each tool does to the points. Every gesture is one undo step."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from linviz.core import limits
+from linviz.core.arrays import Floats, Indices
+from linviz.core.dataset import Dataset
+from linviz.core.geometry import corners
+from linviz.core.plane import Extent
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import Sketch
+
+if TYPE_CHECKING:
+    from linviz.ui.views.data.points import PointsView
+
+_BRUSH = 24  # pixels
+_SLACK = 3  # pixels that a click may wander before it is a drag
+
+
+class Tool(Mouse):
+    hint = ""
+    cursor = Qt.CursorShape.CrossCursor
+    label = ""  # of the undo step
+
+    def __init__(self, view: "PointsView") -> None:
+        self.view, self.session, self.plot = view, view.session, view.plot
+        self.at: Pointer | None = None  # the mouse, while it is over the plot
+
+    def draw(self, sketch: Sketch) -> None:
+        pass
+
+    def release(self, at: Pointer) -> None:
+        self.session.document.commit(self.label)
+
+    def cancel(self) -> None:
+        self.session.document.abandon()
+
+    def edit(self, label: str, change: Callable[[Dataset], Dataset], gesture: bool = False) -> None:
+        self.session.edit(label, lambda study: study.edited(change(study.data)), gesture)
+
+    def under(self, at: Pointer) -> int | None:
+        return self.plot.nearest(self.view.cut.places, at.pixel)
+
+    def rounded(self, places: Floats) -> Floats:
+        """To the precision of a pixel, so that the numbers are short enough to check by hand."""
+        sizes = np.abs(self.plot.point((1, 1)) - self.plot.point((0, 0)))
+        digits = np.ceil(-np.log10(np.maximum(sizes, 1e-100))).astype(int).tolist()
+        places = np.clip(np.atleast_2d(places), -limits.MAGNITUDE, limits.MAGNITUDE)
+        return np.column_stack([places[:, axis].round(digits[axis]) for axis in (0, 1)])
+
+    def row_label(self, place: Floats) -> int | None:
+        """With one feature, the class whose row this place is on."""
+        cut = self.view.cut
+        gaps = np.abs(cut.heights - place[1]) / (cut.heights[1] - cut.heights[0])
+        return int(gaps.argmin()) if cut.flat and gaps.min() < (0.12 if len(gaps) == 2 else 0.25) else None
+
+    def add(self, places: Floats, label: int | None = None, gesture: bool = False) -> None:
+        points = self.view.cut.features_at(self.rounded(places))
+        chosen = self.session.display.label if label is None else label
+        self.edit(self.label or "Place a point", lambda data: data.added(points, chosen), gesture)
+
+    def shifted(self, data: Dataset, rows: Indices, by: Floats) -> Dataset:
+        axes, points = self.view.cut.axes, data.x[rows]
+        moved = points[:, axes] + self.rounded(by)[0, : len(axes)]
+        # Sums of short decimals pick up rounding in their last places.
+        tidy = np.array([float(f"{value:.14g}") for value in moved.ravel()]) if moved.size < 2000 else moved
+        points[:, axes] = np.clip(tidy.reshape(moved.shape), -limits.MAGNITUDE, limits.MAGNITUDE)
+        return data.moved(rows, points)
+
+
+class Place(Tool):
+    hint = "click adds · drag moves · right-click removes"
+
+    def press(self, at: Pointer) -> bool:
+        row = self.under(at) if at.left and not at.shift else None
+        if row is None:
+            return False
+        if row not in self.session.frame.selection:
+            self.session.select([row])
+        self._from, self._row = at, row
+        return True
+
+    def drag(self, at: Pointer) -> None:
+        view = self.view
+        if view.carried is None:
+            if np.abs(at.pixel - self._from.pixel).max() < _SLACK:
+                return
+            view.carried = (view.cut, self.session.frame.selection)
+        before, rows = view.carried
+        moved = self.shifted(before.data, rows, at.point - self._from.point)
+        if len(rows) == 1 and (label := self.row_label(at.point)) is not None:
+            moved = moved.relabelled(rows, label)
+        self.edit("Move", lambda _: moved, gesture=True)
+
+    def release(self, at: Pointer) -> None:
+        if self.view.carried is None:
+            self.session.select([self._row])
+        self.view.carried = None
+        self.session.document.commit("Move points")
+
+    def cancel(self) -> None:
+        self.view.carried = None
+        super().cancel()
+
+    def click(self, at: Pointer) -> None:
+        row = self.under(at)
+        if row is not None and at.left:
+            self.edit("Flip a label", lambda data: data.flipped([row]))
+        elif at.left:
+            self.session.select([])
+            self.add(at.point, self.row_label(at.point))
+
+
+class Select(Place):
+    hint = "drag a box, then move the points or press Delete"
+    cursor = Qt.CursorShape.ArrowCursor
+    _box: tuple[Pointer, Pointer] | None = None
+
+    def press(self, at: Pointer) -> bool:
+        if not super().press(at) and at.left:
+            self._box = (at, at)
+        return at.left
+
+    def drag(self, at: Pointer) -> None:
+        if self._box is None:
+            super().drag(at)
+        else:
+            self._box = (self._box[0], at)
+            self.view.canvas.redraw()
+
+    def release(self, at: Pointer) -> None:
+        if self._box is None:
+            super().release(at)
+            return
+        (first, _), self._box = self._box, None
+        low, high, places = np.minimum(first.point, at.point), np.maximum(first.point, at.point), self.view.cut.places
+        rows = np.flatnonzero(((places >= low) & (places <= high)).all(axis=1))
+        if not len(rows) and (row := self.under(at)) is not None:
+            rows = np.array([row])
+        self.session.select(np.union1d(self.session.frame.selection, rows) if at.shift else rows)
+        self.view.canvas.redraw()
+
+    def cancel(self) -> None:
+        self._box = None
+        super().cancel()
+        self.view.canvas.redraw()
+
+    def draw(self, sketch: Sketch) -> None:
+        if self._box:
+            (left, bottom), (right, top) = self._box[0].point, self._box[1].point
+            box, colour = corners(Extent(left, right, bottom, top)), sketch.theme.highlight
+            sketch.polygon(box, f"#22{colour[1:]}")
+            sketch.line([*box, box[0]], colour, 1, "dash")
+
+
+class Flip(Tool):
+    hint = "click a point to flip its label"
+    cursor = Qt.CursorShape.PointingHandCursor
+
+    def click(self, at: Pointer) -> None:
+        if at.left and (row := self.under(at)) is not None:
+            self.edit("Flip a label", lambda data: data.flipped([row]))
+
+
+class Brush(Tool):
+    def press(self, at: Pointer) -> bool:
+        if at.left:
+            self.at = at
+            self.dab(at)
+        return at.left
+
+    def drag(self, at: Pointer) -> None:
+        self.dab(at)
+        self.at = at
+        self.view.canvas.redraw()
+
+    def dab(self, at: Pointer) -> None:
+        raise NotImplementedError
+
+    def draw(self, sketch: Sketch) -> None:
+        if self.at:
+            sketch.dots(self.at.point, 2 * _BRUSH / sketch.theme.scale, None, sketch.theme.muted)
+
+
+class Spray(Brush):
+    hint = "drag to spray points"
+    label = "Spray"
+
+    def press(self, at: Pointer) -> bool:
+        self._last: Floats | None = None
+        return super().press(at)
+
+    def dab(self, at: Pointer) -> None:
+        if self._last is None or np.hypot(*(at.pixel - self._last)) >= 9:
+            self._last = at.pixel
+            scatter = np.random.default_rng(len(self.view.cut.data)).normal(size=(2, 2)) * _BRUSH / 2
+            self.add(self.plot.point(at.pixel + scatter), self.row_label(at.point), gesture=True)
+
+
+class Erase(Brush):
+    hint = "drag over points to erase them"
+    label = "Erase"
+
+    def dab(self, at: Pointer) -> None:
+        assert self.at is not None
+        # A quick stroke arrives as a few far-apart places, and everything between them should go.
+        stroke = np.linspace(self.at.pixel, at.pixel, 1 + int(np.hypot(*(at.pixel - self.at.pixel)) // 12) + 1)
+        rows = np.concatenate([self.plot.within(self.view.cut.places, pixel, _BRUSH) for pixel in stroke])
+        if len(rows):
+            self.edit(self.label, lambda data: data.removed(rows), gesture=True)

@@ -1,0 +1,152 @@
+"""Cost, ‖ω‖ and errors by step."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.plane import Extent
+from linviz.core.run import Run
+from linviz.ui.plot.axes import Axis, round_up
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.views.base import CanvasView
+from linviz.ui.widgets import check_box
+
+_COLUMNS = 400
+
+
+class _Measure(NamedTuple):
+    toggle: str
+    label: str
+    train: Callable[[Run], np.ndarray]
+    test: Callable[[Run], np.ndarray | None]
+    whole: bool = False
+
+
+_MEASURES = (
+    _Measure("history_cost", "cost", lambda run: run.costs, lambda run: run.test_costs),
+    _Measure("history_norm", "‖ω‖", lambda run: run.norms, lambda run: None),
+    _Measure("history_errors", "errors", lambda run: run.errors, lambda run: run.test_errors, whole=True),
+)
+
+
+class _Curve(NamedTuple):
+    points: Floats
+    colour: str
+    test: bool
+
+
+class _Scrub(Mouse):
+    def __init__(self, view: "HistoryView") -> None:
+        self._playback = view.session.playback
+
+    def press(self, at: Pointer) -> bool:
+        self.drag(at)
+        return True
+
+    def drag(self, at: Pointer) -> None:
+        self._playback.seek(round(at.point[0]))
+
+
+class HistoryView(CanvasView):
+    options = ("history_cost", "history_norm", "history_errors", "history_log")
+
+    def build_plots(self) -> None:
+        self.set_hint("drag to go to a step")
+        tip = "Show the cost and ‖ω‖ on a log scale"
+        self.tools = self._log = check_box("log", tip, lambda on: self.session.show(history_log=on))
+        self._made_for: object = None
+        self._curves: list[list[_Curve]] = [[] for _ in _MEASURES]
+        for index in range(len(_MEASURES)):
+            plot = self.canvas.plot()
+            plot.mouse = _Scrub(self)
+            plot.layer(partial(self._draw_curves, index), key=lambda: self._made_for)
+            plot.layer(partial(self._draw_playhead, index))
+
+    def refresh(self) -> None:
+        frame, display = self.frame, self.display
+        self._log.setChecked(display.history_log)
+        self._shown = [i for i, measure in enumerate(_MEASURES) if getattr(display, measure.toggle)] or [0]
+        width, height = self.canvas.area
+        stacked = height > 0.62 * width
+        made_for = (frame.run, frame.pinned, display.history_log, tuple(self._shown), stacked)
+        if made_for == self._made_for:
+            return
+        self._made_for = made_for
+        runs = self.coloured_runs()
+        last = max(max(run.steps for run, _ in runs), 1)
+        # The first plot holds the legend, so it gets more room.
+        edges = np.cumsum([0, 1.35, *[1] * (len(self._shown) - 1)])
+        edges /= edges[-1]
+        for index, (measure, plot) in enumerate(zip(_MEASURES, self.canvas.plots, strict=True)):
+            if index not in self._shown:
+                plot.share = None
+                continue
+            place = self._shown.index(index)
+            begin, size = edges[place], edges[place + 1] - edges[place]
+            plot.share = (0, begin, 1, size) if stacked else (begin, 0, size, 1)
+            log = display.history_log and not measure.whole
+            curves = [
+                _Curve(_thinned(values), colour, test)
+                for run, colour in runs
+                for values, test in ((measure.test(run), True), (measure.train(run), False))
+                if values is not None
+            ]
+            low, high = _scale(curves, log)
+            self._curves[index] = curves
+            plot.x = Axis("" if stacked and index != self._shown[-1] else "step", whole=True)
+            plot.y = Axis(measure.label, log=log, whole=measure.whole)
+            plot.look_at(Extent(-0.02 * last, 1.02 * last, low, high))
+
+    def _draw_curves(self, index: int, sketch: Sketch) -> None:
+        if not self.frame.learning and not self.frame.pinned:
+            return
+        for points, colour, test in self._curves[index]:
+            sketch.line(points, colour, 1.5 if test else 2, "dash" if test else "solid")
+            if len(points) <= 25 and not test:
+                sketch.dots(points, 5, colour)
+
+    def _draw_playhead(self, index: int, sketch: Sketch) -> None:
+        frame, (_, right, bottom, top) = self.frame, sketch.extent
+        if frame.learning or frame.pinned:
+            at = frame.position
+            sketch.polygon([(at, bottom), (right, bottom), (right, top), (at, top)], f"#a0{self.theme.card[1:]}", False)
+            sketch.line([(at, bottom), (at, top)], self.theme.text, 1)
+            for points, colour, test in self._curves[index]:
+                if not test:
+                    step = min(at, points[-1, 0])
+                    sketch.dots((step, np.interp(step, *points.T)), 7, colour, self.theme.card)
+        if index == self._shown[0]:
+            key: list[KeyEntry] = self.run_key()
+            if frame.run.test_costs is not None:
+                key += [("training", (self.theme.muted, "solid")), ("test", (self.theme.muted, "dash"))]
+            sketch.key("top right", key)
+        if index == self._shown[-1]:
+            self.draw_mark(sketch, "bottom right")
+
+
+def _thinned(values: np.ndarray) -> Floats:
+    """Steps and values. A long run keeps the extremes of each stretch, so that spikes and oscillation still show."""
+    if len(values) <= 2 * _COLUMNS:
+        return np.column_stack([np.arange(len(values)), values]).astype(float)
+    size = -(-len(values) // _COLUMNS)
+    stretches = values[: len(values) // size * size].reshape(-1, size)
+    extremes = np.column_stack([stretches.argmin(axis=1), stretches.argmax(axis=1)])
+    steps = np.unique([0, *(extremes + np.arange(len(stretches))[:, None] * size).ravel(), len(values) - 1])
+    return np.column_stack([steps, values[steps]]).astype(float)
+
+
+def _scale(curves: list[_Curve], log: bool) -> tuple[float, float]:
+    """Put the curves on the axis's scale, and give a range in round steps, so that it seldom changes in a drag."""
+    values = np.concatenate([curve.points[:, 1] for curve in curves])
+    if log:
+        floor = max(values[values > 0].min(initial=1.0), 1e-300) / (10 if values.min() <= 0 else 1)
+        for curve in curves:
+            curve.points[:, 1] = np.log10(np.maximum(curve.points[:, 1], floor))
+        low, high = np.floor(np.log10(floor) * 2) / 2, np.ceil(np.log10(max(values.max(), floor)) * 2) / 2
+        return low - 0.04 * (high - low + 1), high + 0.04 * (high - low + 1)
+    high = round_up(values.max())
+    return -0.05 * high, 1.05 * high

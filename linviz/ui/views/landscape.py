@@ -1,0 +1,228 @@
+"""The cost as a contour map, with the path across it."""
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry import regions
+from linviz.core.landscape import Landscape
+from linviz.core.notation import number
+from linviz.core.plane import Extent
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.markers import Marker
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.theme import mix
+from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.views.plane_view import PlaneView
+
+_EXACT_HOVER = 400_000  # feature values
+_ARROWS = 11  # a side
+_STAR, _DIAMOND = 6, 3
+
+
+class _Explore(Mouse):
+    def __init__(self, view: "LandscapeView") -> None:
+        self._view, self._session = view, view.session
+        self.at: Floats | None = None
+        self.text = ""
+
+    def hover(self, at: Pointer | None) -> None:
+        view, experiment = self._view, self._session.frame.run.experiment
+        self.at = at.point if at and view.frame.learning else None
+        if self.at is None:
+            self._session.ghost.set(None)
+        else:
+            w, landscape = view.plane.weights(*self.at), view.terrain.landscape
+            if experiment.data.x.size <= _EXACT_HOVER and view.frame.quality == "exact":
+                with np.errstate(all="ignore"):
+                    self.text = f"g = {number(experiment.objective.costs(w[None])[0])}"
+            else:
+                self.text = f"g ≈ {number(_read(landscape, self.at), 2)}" if landscape else ""
+            self._session.ghost.set(experiment.to_data(w))
+        view.canvas.redraw()
+
+    def press(self, at: Pointer) -> bool:
+        view = self._view
+        grabbed = at.left and view.plot.nearest(view.terrain.path(view.frame.run)[:1], at.pixel, 11) is not None
+        self._plane, self._experiment = view.plane, view.frame.run.experiment
+        return grabbed
+
+    def drag(self, at: Pointer) -> None:
+        self.hover(None)
+        self._start_at(at, gesture=True)
+
+    def release(self, at: Pointer) -> None:
+        self._session.document.commit("Start")
+
+    def cancel(self) -> None:
+        self._session.document.abandon()
+
+    def click(self, at: Pointer) -> None:
+        if at.left:
+            self._start_at(at)
+            self._session.playback.replay()
+
+    def _start_at(self, at: Pointer, gesture: bool = False) -> None:
+        w = self._experiment.to_data(self._plane.weights(*at.point))
+        self._session.edit("Start", lambda study: study.started_at(w), gesture)
+
+
+class LandscapeView(PlaneView):
+    options = ("gradients", "bayes", "fit")
+
+    def build_plots(self) -> None:
+        super().build_plots()
+        self.set_hint("click sets the start")
+        self.plot = self.canvas.plot()
+        self.explore = self.plot.mouse = _Explore(self)
+        self.plot.navigated = lambda: self.terrain.look_at(self.plot.extent)
+        self._bayes = BayesWeights(self)
+        self.plot.layer(self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients))
+        self.plot.layer(self._draw_routes, key=lambda: (self.frame.run, self.frame.pinned, self.plane))
+        self.plot.layer(self._draw_progress)
+
+    def refresh(self) -> None:
+        self.plot.x, self.plot.y = (Axis(label) for label in self.plane.labels)
+        self.plot.look_at(self.terrain.extent)
+        self._bayes.ask()
+        width, height = self.canvas.area
+        # Taken from the canvas rather than the plot, whose margins depend on the extent in their turn.
+        margin = self.theme.scale
+        self.terrain.set_aspect(max(width - 54 * margin, 10) / max(height - 34 * margin - 4, 10))
+
+    def _draw_terrain(self, sketch: Sketch) -> None:
+        landscape, theme = self.terrain.landscape, self.theme
+        if not self.frame.learning:
+            sketch.message("The cost appears here once there is something to learn.")
+        if landscape is None or not self.frame.learning:
+            return
+        for index, band in enumerate(landscape.bands):
+            if band:
+                sketch.rings(band, theme.terrain(index / max(len(landscape.bands) - 1, 1)))
+        for contour in landscape.contours:
+            sketch.rings(
+                contour,
+                None,
+                mix(theme.terrain(0.5), theme.text if theme.dark else theme.card, 0.35 if theme.dark else 0.85),
+            )
+        _name_levels(sketch, landscape)
+        if self.display.gradients:
+            _draw_gradients(sketch, landscape)
+        if landscape.flat:
+            sketch.rings(landscape.flat, f"#40{theme.accent[1:]}", theme.text)
+            name = "perfect separators" if self.frame.settings.lam else "flat: perfect separators"
+            sketch.text(landscape.flat[0].mean(axis=0), name, size=11, backed=True)
+        for curve in landscape.feasible:
+            sketch.line(curve, theme.text, 1.6, "dash")
+        if landscape.feasible:
+            curve = landscape.feasible[0]
+            sketch.text(curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], "‖ω‖ = 1", (0, 1), (8, -4), backed=True)
+
+    def _draw_routes(self, sketch: Sketch) -> None:
+        if self.frame.learning:
+            for run, colour in self.coloured_runs():
+                sketch.line(self.terrain.path(run), f"#a0{colour[1:]}", 1)
+
+    def _draw_progress(self, sketch: Sketch) -> None:
+        frame, theme, landscape = self.frame, self.theme, self.terrain.landscape
+        if not frame.learning:
+            return
+        notes = self.notes()
+        self._draw_selection(sketch, notes)
+        if frame.settings.cost == "perceptron":
+            aside = np.abs(self.plane.origin).max() > 0.02 * (sketch.extent.right - sketch.extent.left)
+            sketch.markers((0, 0), Marker(7, 10 * theme.scale, theme.text, theme.card))
+            sketch.text(
+                (0, 0),
+                "trivial solution w = 0" + ", off this plane" * int(aside),
+                (0.5, 0),
+                (0, 9),
+                size=11,
+                backed=True,
+            )
+        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
+            place = self.plane.coordinates(frame.run.experiment.to_training(frame.weights if bayes is None else bayes))
+            sketch.markers(place, Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
+            if not sketch.text(place, "Naive Bayes", (0.5, 1), (0, -9), backed=True).isValid():
+                notes.append(("Naive Bayes is out of view", None))
+        if landscape and landscape.minimum is not None:
+            whole = self.plane.is_whole or np.array_equal(landscape.minimum, self.terrain.path(frame.run)[-1])
+            sketch.markers(landscape.minimum, Marker(_STAR, 15 * theme.scale, theme.text, theme.card))
+            sketch.text(landscape.minimum, "minimum" if whole else "lowest here", (0.5, 0), (0, 11))
+        if (candidates := frame.run.candidates_at(frame.step)) is not None:
+            tried, here = self.plane.coordinates(candidates), self.terrain.path(frame.run)[frame.index]
+            sketch.segments(np.broadcast_to(here, tried.shape), tried, f"#70{theme.text[1:]}", 0.8)
+            sketch.dots(tried, 5, theme.card, theme.text)
+        for run, colour in self.coloured_runs():
+            path = self.terrain.path(run)[: run.index(frame.position) + 1]
+            sketch.line(path, colour, 2.4)
+            sketch.dots(_spaced(sketch, path), 5.5, colour)
+            if run.experiment.settings.model == "descent":
+                sketch.dots(path[0], 11, theme.card, theme.text, 1.3)
+            sketch.dots(path[-1], 13 if run is frame.run else 10, colour, theme.text, 1.3)
+        if frame.settings.model == "descent":
+            sketch.text(self.terrain.path(frame.run)[0], "start", (0.5, 1), (0, -8))
+        if self.explore.at is not None and self.explore.text:
+            sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
+        sketch.key("bottom left", notes)
+        if sketch.vector:
+            sketch.key("top left", self.run_key())
+        self.draw_mark(sketch)
+
+    def _draw_selection(self, sketch: Sketch, notes: list[KeyEntry]) -> None:
+        left, right, bottom, top = sketch.extent
+        # Wider than the view, so that only the region's real edges show.
+        wider = Extent(2 * left - right, 2 * right - left, 2 * bottom - top, 2 * top - bottom)
+        selected = self.selected_scores()
+        for label, lines in selected:
+            region = regions(lines, wider)[label]
+            if len(region):
+                if len(selected) == 1:
+                    sketch.polygon(region, f"#18{self.theme.highlight[1:]}")
+                sketch.line([*region, region[0]], self.theme.highlight, 1.8)
+        if selected:
+            text = "m = 0 for the selected point, tinted where it is right" if len(selected) == 1 else "m = 0"
+            notes.append((text, (self.theme.highlight, "solid")))
+
+
+def _spaced(sketch: Sketch, path: Floats) -> Floats:
+    """The steps that are far enough from the one before to be told apart."""
+    path = path[:400]
+    return path[1:][np.hypot(*np.diff(sketch.pixels(path), axis=0).T) > 3.5]
+
+
+def _read(landscape: Landscape, place: Floats) -> float:
+    column, row = (np.abs(axis - value).argmin() for axis, value in zip((landscape.a, landscape.b), place, strict=True))
+    return float(landscape.costs[row, column])
+
+
+def _name_levels(sketch: Sketch, landscape: Landscape) -> None:
+    """Write the cost on some contours, each where it comes nearest to the top of the picture."""
+    taken: list[Floats] = []
+    for level, (points, _) in list(zip(landscape.levels[1:-1], landscape.contours, strict=False))[1::2]:
+        pixels = sketch.pixels(points)
+        inside = pixels[((pixels > (24, 16)) & (pixels < (sketch.width - 24, sketch.height - 30))).all(axis=1)]
+        if len(inside) > 8:
+            place = inside[inside[:, 1].argmin()]
+            if all((np.abs(place - other) > np.array([42, 16]) * sketch.theme.scale).any() for other in taken):
+                taken.append(place)
+                colour = mix(sketch.theme.text, sketch.theme.terrain(0.5), 0.2)
+                sketch.in_pixels().text(
+                    place, number(level, 2 + (landscape.levels[-1] < 2 * level)), colour=colour, size=10
+                )
+
+
+def _draw_gradients(sketch: Sketch, landscape: Landscape) -> None:
+    """Arrows along −∇g, longer where it is steeper."""
+    picks = np.linspace(0, len(landscape.a) - 1, 2 * _ARROWS + 1).round().astype(int)[1::2]
+    up, across = np.gradient(landscape.costs, landscape.b[1] - landscape.b[0], landscape.a[1] - landscape.a[0])
+    places = np.stack(np.meshgrid(landscape.a[picks], landscape.b[picks]), axis=-1).reshape(-1, 2)
+    downhill = -np.stack([across, up], axis=-1)[np.ix_(picks, picks)].reshape(-1, 2)
+    left, right, bottom, top = sketch.extent
+    along = downhill * (sketch.width / (right - left), sketch.height / (bottom - top))
+    sizes = np.hypot(*along.T)
+    steep = sizes > 1e-4 * sizes.max()
+    reach = 0.7 * min(sketch.width, sketch.height) / _ARROWS * (0.35 + 0.65 * sizes[steep] / sizes.max())
+    tails = sketch.pixels(places[steep])
+    tips = tails + along[steep] * (reach / sizes[steep])[:, None]
+    sketch.in_pixels().arrows(tails, tips, f"#b0{sketch.theme.text[1:]}", 1, 5)

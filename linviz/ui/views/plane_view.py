@@ -1,0 +1,107 @@
+"""What the map and the surface share: one landscape, and the choice of its plane."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from linviz.core.arrays import Floats
+from linviz.core.comparisons import describe as describe_run
+from linviz.core.model import class_scores, scores
+from linviz.core.notation import weight_name
+from linviz.core.plane import Plane
+from linviz.ui.actions import literal
+from linviz.ui.plot.sketch import KeyEntry
+from linviz.ui.views.base import CanvasView
+from linviz.ui.widgets import describe
+
+_MOST_OFFERED = 40
+
+
+class PlaneView(CanvasView):
+    """Subclasses call `super().build_plots()`. `session.terrain` has the plane, the extent and the landscape."""
+
+    def build_plots(self) -> None:
+        self.terrain = self.session.terrain
+        self.terrain.changed.connect(self.follow)
+        self.tools = button = QToolButton()
+        button.setText("Plane")
+        button.setProperty("role", "small-menu")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        describe(button, "Plane", "Choose the plane through weight space that the map and the surface show")
+        self.plane_menu = QMenu(button)
+        self.plane_menu.aboutToShow.connect(self._offer_planes)
+        button.setMenu(self.plane_menu)
+
+    def activate(self) -> None:
+        self.session.terrain.watch(self, True)
+        super().activate()
+
+    def deactivate(self) -> None:
+        super().deactivate()
+        self.session.terrain.watch(self, False)
+
+    def fit(self) -> None:
+        self.terrain.look_at(None)
+
+    @property
+    def plane(self) -> Plane:
+        assert self.terrain.plane is not None
+        return self.terrain.plane
+
+    @property
+    def mark(self) -> str:
+        landscape = self.terrain.landscape
+        if landscape is None or not landscape.plane.same_as(self.plane):
+            return "updating…"
+        return super().mark or ("preview from a sample" if landscape.sampled else "")
+
+    def notes(self) -> list[KeyEntry]:
+        """Which plane this is, and whose cost."""
+        whose = f"cost of the current run ({describe_run(self.frame.settings)})" if self.frame.pinned else ""
+        return [(text, None) for text in (whose, self.plane.caption) if text]
+
+    def selected_scores(self) -> list[tuple[int, Floats]]:
+        """For a few selected points: the label, and each class's score across the plane as a line (c, a, b)."""
+        frame, plane = self.frame, self.plane
+        if not 0 < len(frame.selection) <= 8:
+            return []
+        x = frame.data.x[frame.selection]
+        parts = [class_scores(scores(frame.run.experiment.to_data(w), x)) for w in (plane.origin, *plane.basis)]
+        return list(zip(frame.data.labels[frame.selection].tolist(), np.transpose(parts, (2, 1, 0)), strict=True))
+
+    def _offer_planes(self) -> None:
+        menu, choice, data, axes = self.plane_menu, self.display.plane, self.frame.data, self.plane.axes
+        for action in menu.actions():
+            if submenu := action.menu():
+                submenu.deleteLater()
+        menu.clear()
+        size = self.frame.weights.size
+        strongest = np.argsort(-np.abs(self.frame.run.trained[-1]), axis=None, kind="stable")[:_MOST_OFFERED]
+        pair = axes or (1, 2)
+        for axis, title in enumerate(("&Across", "&Up")):
+            submenu = menu.addMenu(title)
+            for index in sorted({*strongest.tolist(), *pair}):
+                chosen = [pair[1 - axis] if pair[1 - axis] != index else pair[axis]]
+                chosen.insert(axis, index)
+                ticked = axes is not None and axes[axis] == index
+                self._offer(submenu, literal(weight_name(data, index)), ticked, weights=tuple(chosen), best_fit=False)
+        if size > 2:
+            self._offer(
+                menu, "The plane that &best holds the path", axes is None, best_fit=axes is not None, weights=pair
+            )
+            menu.addSeparator()
+            self._offer(menu, "Other weights at the &final step", not choice.follow_step, follow_step=False)
+            self._offer(menu, "Other weights at the &current step", choice.follow_step, follow_step=True)
+
+    def _offer(self, menu: QMenu, text: str, ticked: bool, **changes: Any) -> None:
+        action = menu.addAction(text, partial(self._choose, changes))
+        action.setCheckable(True)
+        action.setChecked(ticked)
+
+    def _choose(self, changes: dict[str, Any]) -> None:
+        self.session.show(plane=replace(self.display.plane, **changes))

@@ -1,0 +1,199 @@
+"""Small widgets that the panels and views share."""
+
+import html
+import math
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
+
+from linviz.core.errors import InputError
+from linviz.core.notation import number, parse_numbers
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip that wraps, and shows users' text as it is."""
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text. The roles are "heading", "muted" and "hint"."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+
+
+class Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+
+
+class Ticker(QLabel):
+    """Right-aligned text that is cut to fit. Changing it causes no new layout, so it can change at every frame."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self._text = ""
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setToolTip(plain_tip(text))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(10, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(self.foregroundRole()))
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Slider(QSlider):
+    """Jumps to where it is pressed. Like the other controls it takes the keyboard only by Tab, so Space still plays."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_value(self, value: int) -> None:
+        """Without a signal, and never against the mouse."""
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            share = (event.position().x() - 8) / max(self.width() - 16, 1)
+            self.setValue(round(self.minimum() + min(max(share, 0), 1) * (self.maximum() - self.minimum())))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class LogSlider(Slider):
+    """Values to two figures from 10^low to 10^high. With `zero`, its left end is exactly 0."""
+
+    slid = Signal(float)
+    _NOTCHES = 20  # a decade
+
+    def __init__(self, low: int, high: int, zero: bool = False) -> None:
+        super().__init__()
+        self._zero = zero
+        self.setRange(low * self._NOTCHES - zero, high * self._NOTCHES)
+        self.valueChanged.connect(lambda: self.slid.emit(self.number))
+
+    @property
+    def number(self) -> float:
+        if self._zero and self.value() == self.minimum():
+            return 0.0
+        return float(f"{10 ** (self.value() / self._NOTCHES):.2g}")
+
+    def show_number(self, value: float) -> None:
+        notch = round(math.log10(value) * self._NOTCHES) if value > 0 else self.minimum()
+        self.show_value(max(notch, self.minimum() + (self._zero and value > 0)))
+
+
+class Field(QLineEdit):
+    """Typed numbers. `accept` gets them when editing ends; an InputError from it is announced and the text put back."""
+
+    refused = Signal(str)
+
+    def __init__(self, accept: Callable[[str], object]) -> None:
+        super().__init__()
+        self._accept, self._shown = accept, ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown or not self.isModified():
+            self._shown = text
+            if text != self.text():
+                self.setText(text)
+                self.setCursorPosition(0)
+
+    def show_number(self, value: float) -> None:
+        self.show_text(str(value) if isinstance(value, int) else number(value, 6))
+
+    def _finish(self) -> None:
+        typed = self.text()
+        if typed != self._shown:
+            self.setText(self._shown)
+            try:
+                self._accept(typed)
+            except InputError as error:
+                self.refused.emit(str(error))
+
+
+def one_number(text: str) -> float:
+    """A whole number comes back as an int."""
+    values = parse_numbers(text)
+    if len(values) != 1:
+        raise InputError(f"“{text}” is not one number. Type it like 0.5, 2000 or 1e-3.")
+    return int(values[0]) if values[0].is_integer() and abs(values[0]) < 2**53 else values[0]
+
+
+class Choice(QComboBox):
+    """A choice among keys, shown by their titles."""
+
+    chosen = Signal(object)
+
+    def __init__(self, titles: Mapping[str, str] | Mapping[int, str] | None = None) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(16)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.offer(titles or {})
+        self.currentIndexChanged.connect(lambda: self.chosen.emit(self.currentData()))
+
+    def offer(self, titles: Mapping[str, str] | Mapping[int, str]) -> None:
+        self.blockSignals(True)
+        self.clear()
+        for key, title in titles.items():
+            self.addItem(title, key)
+        self.blockSignals(False)
+
+    def show_key(self, key: object) -> None:
+        self.blockSignals(True)
+        self.setCurrentIndex(self.findData(key))
+        self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(box, text, tip)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
+    return box

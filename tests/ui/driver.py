@@ -1,0 +1,184 @@
+"""Works the real window with mouse and key events, as a user does."""
+
+import time
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolButton, QWidget
+
+from linviz.ui.theme import prepare
+from linviz.ui.window import Window
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+class Driver:
+    """Places are in a plot's own coordinates. `view` is a view's name, and `plot` counts within its canvas."""
+
+    def __init__(self, study=None, size=(1400, 900)):
+        prepare(QApplication.instance())
+        self.window = Window(study)
+        self.session = self.window.session
+        self.window.resize(*size)
+        self.window.show()
+        QTest.qWaitForWindowExposed(self.window)
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window, 500)
+        self.session.playback.to_end()
+        self.settle()
+
+    @property
+    def frame(self):
+        return self.session.frame
+
+    @property
+    def data(self):
+        return self.session.study.data
+
+    @property
+    def settings(self):
+        return self.session.study.settings
+
+    def close(self):
+        document = self.session.document
+        document.mark_saved(document.committed, document.path)
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def settle(self):
+        """Finish all jobs and painting."""
+        while True:
+            self.session.settle()
+            QApplication.processEvents()
+            if not self.session.jobs.busy:
+                return
+
+    def wait_until(self, condition, seconds=20):
+        until = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < until, "the condition never came true"
+            QApplication.processEvents()
+            time.sleep(0.002)
+
+    def view(self, name):
+        """Open a view. For "data", this is the form that is on show."""
+        if name not in self.window.workspace.visible().values():
+            self.window.workspace.show_view(name)
+            self.settle()
+        view = self.window.workspace.view(name)
+        return getattr(view, "inner", view)
+
+    def widget(self, name, kind=QWidget):
+        found = self.window.findChild(kind, name)
+        assert found is not None, f"nothing is called {name}"
+        return found
+
+    def locate(self, place, view="data", plot=0):
+        canvas = self.view(view).canvas
+        chosen = canvas.plots[plot]
+        return canvas.viewport(), (QPointF(*chosen.pixels(place)) + chosen.inner.topLeft()).toPoint()
+
+    def click(self, place, view="data", button=LEFT, modifier=PLAIN, plot=0):
+        widget, point = self.locate(place, view, plot)
+        QTest.mouseClick(widget, button, modifier, point)
+        self.settle()
+
+    def hover(self, place, view="data", plot=0):
+        widget, point = self.locate(place, view, plot)
+        self.move(widget, point)
+        self.settle()
+
+    def move(self, widget, point):
+        # Through the window, because QTest moves the real pointer when given a widget and no button is down.
+        top = widget.window()
+        QTest.mouseMove(top.windowHandle(), widget.mapTo(top, point))
+
+    def drag(self, *places, view="data", button=LEFT, plot=0, release=True):
+        located = [self.locate(place, view, plot) for place in places]
+        self.drag_pixels(located[0][0], [point for _, point in located], button, release)
+
+    def drag_pixels(self, widget, points, button=LEFT, release=True):
+        QTest.mousePress(widget, button, PLAIN, points[0])
+        for before, after in pairwise(points):
+            for share in (0.34, 0.67, 1):
+                QTest.mouseMove(widget, before + (after - before) * share)
+        self._held = (widget, button, PLAIN, points[-1])
+        if release:
+            self.release()
+
+    def release(self):
+        QTest.mouseRelease(*self._held)
+        self.settle()
+
+    def slide(self, name, *shares, release=True):
+        slider = self.widget(name) if isinstance(name, str) else name
+        points = [QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2) for share in shares]
+        self.drag_pixels(slider, points, release=release)
+
+    def wheel(self, place, notches, view="data", plot=0):
+        widget, point = self.locate(place, view, plot)
+        turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(
+            point, widget.mapToGlobal(point), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
+        )
+        QApplication.sendEvent(widget, event)
+        self.settle()
+
+    def press(self, *sequences):
+        """Keys such as "Ctrl+Z", sent to whatever has the keyboard."""
+        for sequence in sequences:
+            keys = QKeySequence(sequence)[0]
+            QTest.keyClick(QApplication.focusWidget() or self.window, keys.key(), keys.keyboardModifiers())
+            self.settle()
+
+    def type(self, name, text):
+        field = self.widget(name) if isinstance(name, str) else name
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        field.clearFocus()
+        self.settle()
+
+    def choose(self, name, key):
+        """Open a drop-down list and click an entry."""
+        choice = self.widget(name) if isinstance(name, str) else name
+        choice.showPopup()
+        entries = choice.view()
+        index = entries.model().index(choice.findData(key), 0)
+        entries.setCurrentIndex(index)
+        QTest.keyClick(entries, Qt.Key.Key_Return)
+        choice.hidePopup()
+        self.window.activateWindow()
+        self.settle()
+
+    def push(self, button):
+        """Click a button or check box, or the one with that name, or the one that shows that action."""
+        if isinstance(button, str):
+            shown = (b for b in self.window.findChildren(QToolButton) if b.isVisible() and b.defaultAction())
+            button = next((b for b in shown if b.defaultAction().objectName() == button), None) or self.widget(button)
+        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        self.settle()
+
+    def act(self, name):
+        """Choose a menu entry."""
+        self.window.commands[name].trigger()
+        self.settle()
+
+    def remedy(self, label):
+        self.push(next(b for b in self.window.banner.buttons if b.isVisible() and b.text() == label))
+
+    def pixels(self, widget=None):
+        """What a widget shows, as rows × columns × RGB."""
+        image = (widget or self.window).grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+
+    def colour_at(self, place, view="data", plot=0):
+        widget, point = self.locate(place, view, plot)
+        return self.pixels(widget)[point.y(), point.x()]
