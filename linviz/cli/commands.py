@@ -48,7 +48,7 @@ def _plot(flags: Namespace) -> None:
     application(headless=True)
     from linviz.ui.export.plot import plot
 
-    plot(study, flags.view, flags.out, flags.size, flags.step, flags.rate, flags.step_range)
+    plot(study, flags.view, flags.out, flags.size, flags.step, flags.rate, flags.step_range, watched)
 
 
 def _lessons(flags: Namespace) -> None:

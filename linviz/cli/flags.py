@@ -16,6 +16,7 @@ from linviz.core.settings import MODELS, Settings
 from linviz.core.step_rules import STEP_RULES
 from linviz.files.tables import LAYOUTS
 from linviz.files.weights import WEIGHT_FORMATS
+from linviz.ui.views import VIEWS
 
 _PURPOSES = {
     "fit": "Train a classifier and print the result.",
@@ -86,9 +87,10 @@ def _command_parser(command: str) -> _Parser:
         add("--history", type=Path, metavar="OUT.csv", help="write the figures and weights of every step")
         add("--save", type=Path, metavar="OUT.linviz", help="save the data and settings as an experiment")
     else:
-        views = "data (the default), landscape, surface, history, losses, weights, probabilities or all"
-        add("--view", default="data", metavar="NAME", help=views)
-        add("--out", type=Path, required=True, help="a figure (.png, .svg, .pdf) or an animation (.gif, .mp4)")
+        views = [*VIEWS, "all"]
+        add("--view", default="data", choices=views, metavar="NAME", help=f"{', '.join(views)} (default: data)")
+        outputs = "a figure (.png, .svg, .pdf), an animation (.gif, .mp4), or with no suffix a new folder of PNG frames"
+        add("--out", type=Path, required=True, help=outputs)
         add("--size", type=values.size, metavar="WxH", help="in pixels, such as 1600x900")
         add("--step", type=values.step, metavar="K", help="the step that a figure shows (default: the last)")
         add("--rate", type=values.rate, metavar="FPS", help="an animation's frames per second")

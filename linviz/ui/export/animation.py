@@ -1,0 +1,99 @@
+"""A figure step by step, as a GIF, an MP4 or a folder of PNGs. Only one frame is held at a time."""
+
+import shutil
+import subprocess
+import tempfile
+import uuid
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+
+from linviz.core.errors import InputError
+from linviz.core.work import part
+from linviz.files.atomic import replacing
+from linviz.ui.export.figure import Figure, Progress
+from linviz.ui.export.formats import Order, Size, check_step, frame_steps, usual_rate
+from linviz.ui.export.gif import Gif
+from linviz.ui.export.pictures import pixels
+
+AddFrame = Callable[[Image.Image], object]
+
+
+def write_animation(figure: Figure, order: Order) -> Progress:
+    end = figure.session.playback.last
+    first, last = order.steps or (0, end)
+    check_step(first, end)
+    steps = frame_steps(first, min(last, end))
+    rate = order.rate or usual_rate(len(steps))
+    if order.suffix == ".gif":
+        samples = []
+        for step in {steps[round(share * (len(steps) - 1))] for share in (0, 0.05, 0.3, 1)}:
+            samples.append((yield from _frame(figure, step, 0.0, min(1, 1280 / max(order.size)))))
+        encoder = _gif(order.path, samples, rate, len(steps))
+    else:
+        encoder = _mp4(order.path, order.size, rate) if order.suffix == ".mp4" else _folder(order.path)
+    with encoder as add:
+        for index, step in enumerate(steps):
+            add((yield from _frame(figure, step, index / len(steps))))
+        yield 1.0  # the last chance to cancel
+
+
+def _frame(figure: Figure, step: int, done: float, scale: float = 1.0) -> Generator[float, None, Image.Image]:
+    yield from figure.pose(step, done)
+    return (yield from part(pixels(figure, scale), done, done))
+
+
+@contextmanager
+def _gif(path: Path, samples: list[Image.Image], rate: float, frames: int) -> Iterator[AddFrame]:
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        gif = Gif(file, samples, rate, frames)
+        yield gif.add
+        gif.finish()
+
+
+@contextmanager
+def _mp4(path: Path, size: Size, rate: float) -> Iterator[AddFrame]:
+    source = f"-v error -y -f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -framerate {rate:g} -i -"
+    # Players need even sides and this pixel format, and guess the colours wrongly unless they are named.
+    video = "-vf scale=trunc(iw/2)*2:trunc(ih/2)*2:out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709"
+    with replacing(path) as scratch, tempfile.TemporaryFile() as log:
+        command = ["ffmpeg", *f"{source} {video} -crf 18 -movflags +faststart -f mp4".split(), f"file:{scratch}"]
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        pipe, whole = ffmpeg.stdin, False
+        assert pipe is not None
+        try:
+            with suppress(BrokenPipeError):
+                yield lambda picture: pipe.write(picture.tobytes())
+                pipe.close()
+                whole = ffmpeg.wait() == 0
+        finally:
+            ffmpeg.kill()
+            ffmpeg.wait()
+            with suppress(OSError):
+                pipe.close()
+        if not whole:
+            log.seek(0)
+            said = log.read(2000).decode(errors="replace").strip().partition("\n")[0]
+            raise InputError(f"ffmpeg could not write {path.name}: {said or 'it ended early'}")
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[AddFrame]:
+    """The frames gather in a scratch folder, which takes the name once they are all there."""
+    target, numbers = path.resolve(), count()
+    scratch = target.with_name(f".linviz-{uuid.uuid4().hex[:12]}")
+    try:
+        scratch.mkdir()
+        yield lambda picture: picture.save(scratch / f"frame-{next(numbers):03}.png", compress_level=3)
+        if target.is_dir() and not any(target.iterdir()):
+            for frame in list(scratch.iterdir()):
+                frame.rename(target / frame.name)
+        else:
+            scratch.rename(target)
+    except OSError as error:
+        raise InputError(f"Could not write {path}: {error.strerror or error}.") from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

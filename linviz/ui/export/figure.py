@@ -1,0 +1,152 @@
+"""Fresh views on a still session, which an export poses at a step and then paints.
+
+An export paints and encodes in a worker. Whatever changes the views is passed to the window's thread, and the worker
+waits for it, so the two never touch them at once.
+"""
+
+import threading
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import Future, wait
+from typing import Any
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from linviz.app.session import Session
+from linviz.core.comparisons import describe
+from linviz.ui.export.sheet import Sheet
+from linviz.ui.views import VIEWS
+from linviz.ui.views.base import View
+
+Progress = Generator[float, None, None]
+
+
+class Figure(QObject):
+    """It owns the session that it is given. Begin with `prepare`, and end with `close`."""
+
+    _asked = Signal(object, object)
+    _closed = Signal()
+
+    def __init__(self, session: Session, sheet: Sheet, cameras: Mapping[str, Any] | None = None) -> None:
+        super().__init__()
+        self.session, self.sheet, self._cameras = session, sheet, cameras or {}
+        self._views: dict[str, View] = {}
+        self._home = threading.current_thread()
+        self._task: tuple[Iterator[object], Future[None]]
+        self._timer = QTimer(self, interval=2)
+        self._timer.timeout.connect(self._carry_on)
+        self._asked.connect(self._begin)
+        self._closed.connect(self._dispose)
+        _open.add(self)
+
+    def prepare(self) -> Progress:
+        """Finish the runs and build the views."""
+        for _ in self._in_window(self._build()):
+            yield self.session.runner.job.progress if self.session.runner.growing else 1.0
+
+    def pose(self, step: int, done: float) -> Progress:
+        for _ in self._in_window(self._seek(step)):
+            yield done
+
+    def close(self) -> None:
+        self._closed.emit()
+
+    def paint(self, painter: QPainter) -> None:
+        """At the sheet's size."""
+        sheet, theme = self.sheet, self.sheet.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(sheet.zoom, sheet.zoom)
+        painter.fillRect(sheet.page.adjusted(-1, -1, 1, 1), QColor(theme.card))
+        taken = 0.0
+        for name, area in sheet.areas.items():
+            line = QRectF(area.left(), area.top() - sheet.line, area.width(), sheet.line)
+            taken = self._write(painter, line, VIEWS[name].title, title=True)
+            painter.save()
+            painter.translate(area.topLeft())
+            self._views[name].paint_figure(painter)
+            painter.restore()
+        self._write(painter, sheet.heading.adjusted(0 if sheet.several else taken + 16, 0, 0, 0), self.caption())
+
+    def caption(self) -> str:
+        frame, last = self.session.frame, self.session.playback.last
+        name = describe(frame.settings)
+        if not frame.learning or not (last or frame.settings.model == "descent"):
+            return name
+        # A thinned run shows the weights of its last kept step.
+        step = frame.step if frame.position <= frame.run.steps else frame.position
+        # Figure spaces keep the words still while an animation counts.
+        count = f"{step:,}".rjust(len(f"{last:,}"), "\N{FIGURE SPACE}")
+        return f"{name} · step {count} of {last:,}" + (", stopped" if frame.run.outcome == "stopped" else "")
+
+    def _write(self, painter: QPainter, line: QRectF, text: str, title: bool = False) -> float:
+        """A title at the left or a caption at the right. Returns its width."""
+        theme = self.sheet.theme
+        font = theme.font(14, bold=True) if title else theme.font(12)
+        metrics = QFontMetricsF(font)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideLeft, line.width())
+        width = metrics.horizontalAdvance(text)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.text if title else theme.muted))
+        painter.drawText(
+            QPointF(line.left() if title else line.right() - width, line.top() + 0.7 * line.height()), text
+        )
+        return width
+
+    def _build(self) -> Iterator[None]:
+        yield
+        for name, area in self.sheet.areas.items():
+            view = self._views[name] = VIEWS[name].make(self.session, self.sheet.theme)
+            yield
+            view.activate()
+            yield
+            view.set_figure_size(area.width(), area.height())
+            if self._cameras.get(name) is not None:
+                view.restore_camera(self._cameras[name])
+            yield
+        terrain = self.session.terrain
+        if terrain.plane is not None:  # a plane that follows the step would otherwise be framed anew at each one
+            terrain.look_at(terrain.extent)
+            yield
+
+    def _seek(self, step: int) -> Iterator[None]:
+        self.session.playback.seek(step)
+        yield
+
+    def _in_window(self, stages: Iterator[object]) -> Iterator[None]:
+        """Do each stage in the window's thread, once the session's jobs have ended."""
+        if threading.current_thread() is self._home:
+            for _ in stages:
+                self.session.settle()
+            return
+        ended: Future[None] = Future()
+        self._asked.emit(stages, ended)
+        while not wait([ended], 0.02).done:
+            yield
+        ended.result()
+
+    def _begin(self, stages: Iterator[object], ended: "Future[None]") -> None:
+        self._task = (stages, ended)
+        self._timer.start()
+
+    def _carry_on(self) -> None:
+        stages, ended = self._task
+        try:
+            if not self.session.jobs.busy:
+                next(stages)
+        except Exception as end:
+            self._timer.stop()
+            ended.set_result(None) if isinstance(end, StopIteration) else ended.set_exception(end)
+
+    def _dispose(self) -> None:
+        self._timer.stop()
+        for view in self._views.values():
+            view.dispose()
+        self._views.clear()
+        self.session.close()
+        self.session.deleteLater()
+        self.deleteLater()
+        _open.discard(self)
+
+
+# A figure that only its worker referred to would be destroyed in that thread.
+_open: set[Figure] = set()

@@ -1,0 +1,63 @@
+"""Writing a GIF frame by frame, with one palette and no dither. Pillow's own `save` would hold every frame."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+_FLAT_COLOURS = 40
+_SAMPLED = 150_000  # pixels of each sample
+_REST = 100  # hundredths of a second on the last frame, before it starts again
+
+
+class Gif:
+    def __init__(self, file: BinaryIO, samples: Sequence[Image.Image], rate: float, frames: int) -> None:
+        self._file, self._palette = file, _palette(samples)
+        # Pillow's lookup is coarser than this, and turns white paper grey.
+        self._places = np.full(1 << 24, -1, dtype=np.int16)
+        delays = np.diff(np.round(np.arange(frames + 1) * 100 / rate))
+        delays[-1] = max(delays[-1], _REST)
+        self._delays = iter(delays.tolist())
+        self._before: np.ndarray | None = None
+
+    def add(self, picture: Image.Image) -> None:
+        places, box = self._indexed(picture), (0, 0, *picture.size)
+        frame = Image.fromarray(places)
+        frame.putpalette(self._palette.tobytes())
+        if self._before is None:
+            self._file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0, "optimize": False})[0])
+        else:
+            box = Image.fromarray(places != self._before).getbbox() or (0, 0, 1, 1)
+        self._before = places
+        parts = GifImagePlugin.getdata(frame.crop(box), box[:2], duration=10 * next(self._delays), disposal=1)
+        self._file.writelines(parts)
+        parts.clear()
+
+    def finish(self) -> None:
+        self._file.write(b";")
+
+    def _indexed(self, picture: Image.Image) -> np.ndarray:
+        codes, palette = _codes(picture), self._palette.astype(np.float32)
+        new = np.unique(codes[self._places[codes] < 0])
+        distances = (palette**2).sum(axis=1) - 2 * _colours(new).astype(np.float32) @ palette.T
+        self._places[new] = distances.argmin(axis=1)
+        return self._places[codes].astype(np.uint8)
+
+
+def _codes(picture: Image.Image) -> np.ndarray:
+    return np.frombuffer(picture.tobytes("raw", "RGBX"), "<u4").reshape(picture.height, picture.width) & 0xFFFFFF
+
+
+def _colours(codes: np.ndarray) -> np.ndarray:
+    return codes.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
+
+
+def _palette(samples: Sequence[Image.Image]) -> np.ndarray:
+    """The commonest colours exactly, and a cut of the rest that also attends to the rare ones of small marks."""
+    seen = np.concatenate([_codes(each).ravel()[:: 1 + each.width * each.height // _SAMPLED] for each in samples])
+    codes, counts = np.unique(seen, return_counts=True)
+    weighted = _colours(np.repeat(codes, np.sqrt(counts).astype(int)))
+    cut = Image.fromarray(np.ascontiguousarray(weighted[None])).quantize(256 - _FLAT_COLOURS).getpalette() or []
+    flat = _colours(codes[np.argsort(-counts)[:_FLAT_COLOURS]])
+    return np.resize(np.concatenate([flat, np.reshape(cut, (-1, 3))]), (256, 3)).astype(np.uint8)

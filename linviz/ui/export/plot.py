@@ -1,0 +1,56 @@
+"""`linviz plot`: an export with no window."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from linviz.app.session import Session
+from linviz.core.errors import InputError
+from linviz.core.experiment import Experiment
+from linviz.core.study import Study
+from linviz.core.training import train
+from linviz.core.work import Work, complete
+from linviz.ui.export.figure import Figure
+from linviz.ui.export.formats import ANIMATIONS, Order, Size, check_step, usual_size
+from linviz.ui.export.sheet import Sheet
+from linviz.ui.export.works import saving
+from linviz.ui.views import DEFAULT_VIEWS, VIEWS
+
+
+def plot(
+    study: Study,
+    view: str,
+    out: Path,
+    size: Size | None = None,
+    step: int | None = None,
+    rate: float | None = None,
+    steps: tuple[int, int] | None = None,
+    watch: Callable[[str, Work[Any]], Any] = lambda title, work: complete(work),
+) -> None:
+    """Train, then write a figure of `step` or an animation of `steps`. `watch` does each stretch of the work."""
+    if view != "all" and view not in VIEWS:
+        raise InputError(f"There is no view called {view}. Choose from {', '.join(VIEWS)} or all.")
+    order = Order(out, size or usual_size(out.suffix.lower() in ANIMATIONS, view == "all"), rate, steps)
+    if order.animated and step is not None:
+        raise InputError("--step is for a figure. An animation takes --step-range.")
+    if not order.animated and (rate or steps):
+        raise InputError(
+            f"{'--step-range' if steps else '--rate'} is for an animation: a .gif, an .mp4, or a folder of PNG "
+            "frames, whose name has no suffix."
+        )
+    every = dict.fromkeys([study.settings, *(pin.settings for pin in study.pins)])
+    first, most = steps[0] if steps else step or 0, max(settings.steps for settings in every)
+    if first > most:
+        raise InputError(f"There is no step {first:,}: the run takes at most {most:,}. --steps allows more.")
+
+    runs = tuple(watch("Training", train(Experiment(study.data, settings))) for settings in every)
+    check_step(first, max(run.steps for run in runs))
+    session = Session(study, known=runs)
+    session.settle()
+    if step is not None:
+        session.playback.seek(step)
+    names = DEFAULT_VIEWS if view == "all" else (view,)
+    figure = Figure(session, Sheet({VIEWS[name].pane: name for name in names}, order.size))
+    with closing(saving(figure, order)) as work:
+        watch("Drawing", work)
