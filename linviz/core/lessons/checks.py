@@ -1,0 +1,137 @@
+"""Checks such as "end.cost < start.cost", and text such as "The cost is {cost}". Both only look names up."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from linviz.core import limits
+from linviz.core.errors import InputError
+from linviz.core.lessons.measures import MEASURES, Scene, Value, measured
+from linviz.core.notation import number, shortened
+
+_PINS = {f"pin{index}": index for index in range(1, limits.PINS + 1)}
+_TIMES = ("start", "end")
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+
+
+def _equal(one: Any, other: Any) -> bool:
+    return one == other if isinstance(one, str) else math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
+
+
+# Rounding must not make two equal things count as greater or less.
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": _equal,
+    "!=": lambda one, other: not _equal(one, other),
+    "<": lambda one, other: operator.lt(one, other) and not _equal(one, other),
+    ">": lambda one, other: operator.gt(one, other) and not _equal(one, other),
+    "<=": lambda one, other: operator.lt(one, other) or _equal(one, other),
+    ">=": lambda one, other: operator.gt(one, other) or _equal(one, other),
+    "~": lambda one, other: math.isclose(one, other, rel_tol=0.01, abs_tol=1e-6),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A measure of one run at one time, written [before.][pinN.][start.|end.]measure"""
+
+    measure: str
+    before: bool = False
+    run: int = 0
+    time: str | None = None  # None is the step on show
+
+    @classmethod
+    def parse(cls, text: str) -> "Reading":
+        *where, measure = text.strip().split(".")
+        if measure not in MEASURES:
+            close = get_close_matches(measure[:40], MEASURES, 1)
+            advice = f" Did you mean “{close[0]}”?" if close else ""
+            raise InputError(f"There is no measure called “{shortened(measure, 40)}”.{advice}")
+        before, run, time = (
+            where.pop(0) if where and where[0] in allowed else None for allowed in (("before",), _PINS, _TIMES)
+        )
+        if where:
+            raise InputError(
+                f"“{shortened(text, 60)}” cannot be read. A measure may follow before, pin1 to pin{limits.PINS}, "
+                "and start or end, in that order."
+            )
+        return cls(measure, bool(before), _PINS.get(run or "", 0), time)
+
+    def value(self, scene: Scene) -> Value:
+        scene = (self.before and scene.before) or scene
+        if self.run >= len(scene.runs):
+            return None
+        run = scene.runs[self.run]
+        return measured(self.measure, scene, run, {"start": 0, "end": run.steps, None: scene.position}[self.time])
+
+
+class Check:
+    """A measure, a comparison, and then a number, a word, another measure or "number * measure"."""
+
+    def __init__(self, text: str) -> None:
+        words = text.split()
+        if len(words) < 3 or words[1] not in COMPARISONS:
+            raise InputError(
+                f"“{shortened(text, 60)}” is not a check. Write it like “errors = 0”, with spaces round one of "
+                f"{' '.join(COMPARISONS)}"
+            )
+        left, self._comparison, *right = words
+        self._left, self._factor = Reading.parse(left), 1.0
+        self._right: Reading | float | str
+        if not MEASURES[self._left.measure].is_number:
+            if self._comparison not in ("=", "!="):
+                raise InputError(f"{left} is a word, so it can be compared only with = or !=.")
+            self._right = " ".join(right)
+            return
+        if len(right) == 3 and right[1] == "*" and (factor := _number(right[0])) is not None:
+            self._factor, right = factor, right[2:]
+        constant = _number(" ".join(right))
+        self._right = Reading.parse(" ".join(right)) if constant is None else constant * self._factor
+        if isinstance(self._right, Reading) and not MEASURES[self._right.measure].is_number:
+            raise InputError(f"{left} is a number, and {right[0]} is not.")
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [side for side in (self._left, self._right) if isinstance(side, Reading)]
+
+    def holds(self, scene: Scene) -> bool:
+        """False if either side does not apply."""
+        left, right = self._left.value(scene), self._right
+        other: Value = right.value(scene) if isinstance(right, Reading) else right
+        if isinstance(right, Reading) and isinstance(other, int | float):
+            other *= self._factor
+        return left is not None and other is not None and COMPARISONS[self._comparison](left, other)
+
+
+class Text:
+    """Plain paragraphs, in which {measure} stands for its value."""
+
+    def __init__(self, text: str = "") -> None:
+        paragraphs = (" ".join(filter(None, re.split(r"[ \t\r\n]", each))) for each in re.split(r"\n\s*\n", text))
+        parts = _PLACEHOLDER.split("\n\n".join(filter(None, paragraphs)))
+        self._words, self.readings = parts[::2], [Reading.parse(name) for name in parts[1::2]]
+
+    def __bool__(self) -> bool:
+        return bool(self.readings or self._words[0])
+
+    def filled(self, scene: Scene | None) -> str:
+        """Without a scene, the values are still to come."""
+        values = [_written(reading.value(scene)) if scene else "…" for reading in self.readings]
+        return "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
+
+
+def _number(text: str) -> float | None:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, float):
+        return number(value, 3)
+    return "–" if value is None else f"{value:,}" if isinstance(value, int) else shortened(value, 60)

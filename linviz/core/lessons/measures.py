@@ -1,0 +1,181 @@
+"""The fixed table of things that a lesson can ask about a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.costs import COSTS
+from linviz.core.dataset import Dataset
+from linviz.core.geometry import angle_between
+from linviz.core.model import class_scores, margins, probabilities, scores, smooth_maximum, softmax
+from linviz.core.notation import numbers
+from linviz.core.projection import signed_distances
+from linviz.core.run import Run
+from linviz.core.words import count_vector, word_columns
+
+Value = float | int | str | None  # None where the measure does not apply
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """What is on show, with every run exact and finished."""
+
+    runs: tuple[Run, ...]  # the current one, then the pinned ones
+    position: int = 0
+    selection: tuple[int, ...] = ()
+    sharpness: float = 1.0
+    diagnosis: str | None = None
+    scores: tuple[float, ...] = ()  # typed into the probabilities view
+    sentence: str = ""  # typed into the sentence view
+    before: "Scene | None" = None  # as the step was set up; None if this is that scene
+
+
+class Moment:
+    """One run of a scene, at one step."""
+
+    def __init__(self, scene: Scene, run: Run, step: int) -> None:
+        self.scene, self.run, self.step = scene, run, int(run.kept[run.index(step)])
+        self.w = run.weights_at(step)
+        self.data, self.settings, self.split = run.experiment.data, run.experiment.settings, run.experiment.split
+
+    @cached_property
+    def margins(self) -> Floats:
+        return margins(scores(self.w, self.split.train.x), self.split.train.labels)
+
+
+class Measure(NamedTuple):
+    read: Callable[[Moment], Any]
+    is_number: bool = True
+
+
+def _losses(w: Floats, data: Dataset) -> Floats:
+    """−log of the probability of each point's own class."""
+    z = class_scores(scores(w, data.x))
+    return smooth_maximum(z - z[data.labels, np.arange(len(data))])
+
+
+def _distances(w: Floats, data: Dataset) -> Floats | None:
+    return signed_distances(w, data.x, data.labels) if w[:, 1:].any() else None
+
+
+def _nearest(at: Moment) -> float | None:
+    distances = _distances(at.w, at.split.train)
+    return None if distances is None else np.abs(distances).min()
+
+
+def _flips(at: Moment) -> int | None:
+    before = (at.scene.before or at.scene).runs[0].experiment.data
+    return np.sum(before.labels != at.data.labels) if len(before) == len(at.data) else None
+
+
+def _weight(column: int, at: Moment) -> float | None:
+    return at.w[0, column] if len(at.w) == 1 and column < at.w.shape[1] else None
+
+
+def _setting(name: str, at: Moment) -> Value:
+    value = getattr(at.settings, name)
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _of_point(read: Callable[[Moment, Dataset], Any], is_number: bool = True) -> Measure:
+    """Of the selected point, if there is just one."""
+
+    def measure(at: Moment) -> Any:
+        rows = at.scene.selection
+        found = read(at, at.data.subset(np.array(rows))) if len(rows) == 1 else None
+        return found.item() if isinstance(found, np.ndarray) else found
+
+    return Measure(measure, is_number)
+
+
+def _margin(at: Moment, point: Dataset) -> Floats:
+    return margins(scores(at.w, point.x), point.labels)
+
+
+def _point_cost(at: Moment, point: Dataset) -> Floats | None:
+    return COSTS[at.settings.cost].shape.value(_margin(at, point)) if len(at.w) == 1 else None
+
+
+def _of_scores(read: Callable[[Floats], Any], is_number: bool = True) -> Measure:
+    return Measure(lambda at: read(np.array(at.scene.scores)) if at.scene.scores else None, is_number)
+
+
+def _of_sentence(read: Callable[[Moment, Floats], Any], is_number: bool = True) -> Measure:
+    """`read` gets the sentence's word counts, as one row."""
+
+    def measure(at: Moment) -> Any:
+        if not (at.data.is_sparse and at.scene.sentence):
+            return None
+        return read(at, count_vector(at.scene.sentence, word_columns(at.data.features), len(at.data.features))[None])
+
+    return Measure(measure, is_number)
+
+
+def _strongest(sign: int, at: Moment) -> str | None:
+    return at.data.features[int((sign * at.w[0, 1:]).argmax())] if len(at.w) == 1 else None
+
+
+MEASURES: dict[str, Measure] = {
+    "step": Measure(lambda at: at.step),
+    "steps": Measure(lambda at: at.run.steps),
+    "outcome": Measure(lambda at: at.run.outcome, False),
+    "diagnosis": Measure(lambda at: at.scene.diagnosis if at.run is at.scene.runs[0] else None, False),
+    "cost": Measure(lambda at: at.run.costs[at.step]),
+    "errors": Measure(lambda at: at.run.errors[at.step]),
+    "rises": Measure(lambda at: np.sum(np.diff(at.run.costs[: at.step + 1]) > 1e-12)),
+    "relu_cost": Measure(lambda at: np.maximum(-at.margins, 0).mean()),
+    "log_loss": Measure(lambda at: _losses(at.w, at.split.train).mean()),
+    "test_errors": Measure(lambda at: None if at.run.test_errors is None else at.run.test_errors[at.step]),
+    "test_log_loss": Measure(lambda at: None if at.split.test is None else _losses(at.w, at.split.test).mean()),
+    "b": Measure(partial(_weight, 0)),
+    "omega1": Measure(partial(_weight, 1)),
+    "omega2": Measure(partial(_weight, 2)),
+    "omega": Measure(lambda at: f"({numbers(at.w[0, 1:], 3)})" if at.w.size <= 5 else None, False),
+    "norm": Measure(lambda at: at.run.norms[at.step]),
+    "length": Measure(lambda at: np.linalg.norm(at.w)),
+    "weights": Measure(lambda at: at.w.size),
+    "crossing": Measure(lambda at: -at.w[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
+    "turn": Measure(lambda at: angle_between(at.w, at.run.weights_at(0))),
+    "nearest": Measure(_nearest),
+    "least_margin": Measure(lambda at: at.margins.min()),
+    "top_feature": Measure(partial(_strongest, 1), False),
+    "bottom_feature": Measure(partial(_strongest, -1), False),
+    "points": Measure(lambda at: len(at.split.train)),
+    "test_points": Measure(lambda at: 0 if at.split.test is None else len(at.split.test)),
+    "features": Measure(lambda at: len(at.data.features)),
+    "flips": Measure(_flips),
+    "cost_name": Measure(partial(_setting, "cost"), False),
+    "step_rule": Measure(partial(_setting, "rule"), False),
+    **{name: Measure(partial(_setting, name), False) for name in ("optimizer", "model", "unit_norm", "standardize")},
+    **{name: Measure(partial(_setting, name)) for name in ("step_length", "lam", "max_norm", "holdout")},
+    "sharpness": Measure(lambda at: at.scene.sharpness),
+    "gap": Measure(lambda at: np.log(2) / at.scene.sharpness),
+    "point": _of_point(lambda at, p: f"({numbers(p.point(0), 3)})" if len(p.features) <= 4 else None, False),
+    "point_class": _of_point(lambda at, p: p.classes[p.labels[0]], False),
+    "point_score": _of_point(lambda at, p: scores(at.w, p.x) if len(at.w) == 1 else None),
+    "point_margin": _of_point(_margin),
+    "point_distance": _of_point(lambda at, p: _distances(at.w, p)),
+    "point_cost": _of_point(_point_cost),
+    "point_probability": _of_point(lambda at, p: np.exp(-_losses(at.w, p))),
+    "scores": _of_scores(lambda z: numbers(z, 3), False),
+    "scores_probabilities": _of_scores(lambda z: numbers(softmax(z), 3), False),
+    "scores_least": _of_scores(np.min),
+    "scores_first": _of_scores(lambda z: softmax(z)[0]),
+    "scores_top": _of_scores(lambda z: softmax(z).max()),
+    "sentence_words": _of_sentence(lambda at, x: int(x.sum())),
+    "sentence_class": _of_sentence(lambda at, x: at.data.classes[class_scores(scores(at.w, x)).argmax()], False),
+    "sentence_probability": _of_sentence(lambda at, x: probabilities(scores(at.w, x)).max()),
+}
+
+
+def measured(name: str, scene: Scene, run: Run, step: int) -> Value:
+    if run.experiment.refusal:
+        return None
+    with np.errstate(all="ignore"):
+        value = MEASURES[name].read(Moment(scene, run, step))
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not np.isfinite(value) else value

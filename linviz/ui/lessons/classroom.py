@@ -1,0 +1,75 @@
+"""A window while it is lent to lessons, and what it gets back afterwards."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+
+from linviz.app.tutor import Tutor
+from linviz.core.generators import GENERATORS
+from linviz.core.lessons.lesson import Lesson
+from linviz.files.lessons import bundled_lessons
+from linviz.files.samples import SAMPLES
+from linviz.ui.lessons.dock import LessonDock
+from linviz.ui.lessons.stage import Stage
+
+if TYPE_CHECKING:
+    from linviz.ui.window import Window
+
+_READY_MADE = {*(title for title, _ in GENERATORS.values()), *(sample.title for sample in SAMPLES.values())}
+
+
+class Classroom(QObject):
+    tutor: Tutor
+    sequel: str | None  # the name of the lesson that follows
+
+    def __init__(self, window: "Window", give_way: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._window, self._give_way = window, give_way
+        session = window.session
+        self._study, self._display, self._step = session.study, session.display, session.playback.step
+        self._selection, self._epoch = session.frame.selection, session.document.epoch
+        self._teaching = False
+        self._stage = Stage(window)
+        self.dock = LessonDock(window.commands, window.theme)
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
+        window.appearance.changed.connect(self._restyle)
+        session.document.status_changed.connect(self._note_arrival)
+
+    def teach(self, lesson: Lesson) -> None:
+        if self._teaching:
+            self.tutor.close()
+        self.tutor, self._teaching = Tutor(self._window.session, lesson, self), True
+        self.sequel = dict(pairwise(each.name for each in bundled_lessons())).get(lesson.name)
+        self._stage.follow(self.tutor)
+        self.dock.follow(self.tutor, "Next lesson" if self.sequel else "Finish")
+        self.tutor.go(0)
+
+    def close(self, keep_study: bool) -> None:
+        window, session = self._window, self._window.session
+        window.appearance.changed.disconnect(self._restyle)
+        session.document.status_changed.disconnect(self._note_arrival)
+        self.tutor.close()
+        window.removeDockWidget(self.dock)
+        self.dock.deleteLater()
+        if not keep_study:
+            session.document.open(self._study)
+            session.playback.seek(self._step)
+            session.select(self._selection)
+        session.show(**vars(self._display))
+        self._stage.close()
+        self.deleteLater()
+
+    def _restyle(self) -> None:
+        self.dock.restyle(self._window.theme)
+        self._stage.restyle()
+
+    def _note_arrival(self) -> None:
+        document = self._window.session.document
+        if document.epoch == self._epoch:
+            return
+        self._epoch, data = document.epoch, document.study.data
+        undone = document.redo_label is not None
+        if not (self.tutor.staging or undone) and (document.undo_label is None or data.name not in _READY_MADE):
+            self._give_way()

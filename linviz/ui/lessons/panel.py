@@ -1,0 +1,123 @@
+"""Starting and ending lessons without touching the user's work. Nothing is imported or built until one starts."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
+from shiboken6 import isValid
+
+from linviz.core.errors import InputError
+
+if TYPE_CHECKING:
+    from linviz.core.lessons.lesson import Lesson
+    from linviz.ui.lessons.classroom import Classroom
+    from linviz.ui.window import Window
+
+# A window that nothing refers to would be collected while it is on show.
+_own_windows: list["Window"] = []
+
+
+class LessonPanel:
+    """A window that holds any work keeps it, and the lesson opens in a window of its own."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.room: Classroom | None = None
+        self.other: Window | None = None  # where this window's lessons went
+
+    @property
+    def active(self) -> bool:
+        """Whether the window's study is a lesson's, and so not the user's work."""
+        return self.room is not None
+
+    def start(self, name_or_path: str | Path) -> None:
+        from linviz.files.lessons import find_lesson
+        from linviz.ui.lessons.stage import check_names
+
+        try:
+            lesson = find_lesson(name_or_path)
+            check_names(lesson, self._window)
+        except InputError as error:
+            self._window.tell(str(error))
+            return
+        host = self._window if self.active or not self._holds_work() else self._other_window()
+        host.lessons._begin(lesson)
+
+    def choose_file(self) -> None:
+        dialog = QFileDialog(self._window, "Open a lesson", "", "Lessons (*.toml);;All files (*)")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(self.start)
+        dialog.open()
+
+    def next(self) -> None:
+        """After the last step comes the next bundled lesson, or else the end."""
+        if room := self.room:
+            if room.tutor.index + 1 < len(room.tutor.lesson.steps):
+                room.tutor.go(room.tutor.index + 1)
+            elif room.sequel:
+                self.start(room.sequel)
+            else:
+                self.end()
+
+    def back(self) -> None:
+        if self.room and self.room.tutor.index:
+            self.room.tutor.go(self.room.tutor.index - 1)
+
+    def reset(self) -> None:
+        if self.room:
+            self.room.tutor.go(self.room.tutor.index)
+
+    def help(self) -> None:
+        if self.room:
+            self.room.dock.help()
+
+    def end(self) -> None:
+        self._leave(keep_study=False)
+        if self._window in _own_windows:
+            self._window.close()
+
+    def _begin(self, lesson: "Lesson") -> None:
+        from linviz.ui.lessons.classroom import Classroom
+
+        self.room = self.room or Classroom(self._window, self._give_way)
+        self.room.teach(lesson)
+        self._window.commands.sync()
+
+    def _leave(self, keep_study: bool) -> None:
+        room, self.room = self.room, None
+        if room:
+            room.close(keep_study)
+            self._window.commands.sync()
+
+    def _give_way(self) -> None:
+        """The user's own data has arrived, and the next step would discard it."""
+        self._leave(keep_study=True)
+        if self._window in _own_windows:
+            self._window.tell("The lesson has ended, and this window now holds your data.")
+        else:
+            self._window.tell("The lesson has ended, to make way for your data.")
+
+    def _holds_work(self) -> bool:
+        document = self._window.session.document
+        return bool(document.path or document.modified or document.undo_label or document.redo_label)
+
+    def _other_window(self) -> "Window":
+        window, other = self._window, self.other
+        if not (other and _is_open(other) and other.lessons.active):
+            other = self.other = type(window)()
+            other.resize(window.size())
+            _own_windows[:] = [*filter(_is_open, _own_windows), other]
+            other.show()
+            if window.appearance.presenting:
+                other.appearance.present(True)
+            other.tell("The lesson has a window of its own. Your work is untouched in the other one.")
+        window.session.playback.pause()
+        other.raise_()
+        other.activateWindow()
+        return other
+
+
+def _is_open(window: "Window") -> bool:
+    return isValid(window) and window.isVisible()
