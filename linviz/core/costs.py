@@ -35,7 +35,7 @@ COSTS = {
             "perceptron",
             "Perceptron (ReLU)",
             Ramp(0),
-            (r"\max(0,\,-y_p z_p)", r"(\max_j z_j - z_y)"),
+            (r"\max(0, {-}y_p z_p)", r"(\max_j z_j - z_y)"),
             smooth=False,
         ),
         Cost(
@@ -58,14 +58,14 @@ COSTS = {
             "hinge",
             "Hinge",
             Ramp(1),
-            (r"\max(0,\,1 - y_p z_p)", r"\max(0,\\1 + \max_{j \neq y} z_j - z_y)"),
+            (r"\max(0, 1 - y_p z_p)", r"\max(0,\\1 + \max_{j \neq y} z_j - z_y)"),
             smooth=False,
         ),
         _of_margin(
             "squared-hinge",
             "Squared hinge",
             SquaredRamp(),
-            (r"\max(0,\,1 - y_p z_p)^2", r"\max(0,\\1 + \max_{j \neq y} z_j - z_y)^2"),
+            (r"\max(0, 1 - y_p z_p)^2", r"\max(0,\\1 + \max_{j \neq y} z_j - z_y)^2"),
             smooth=True,
         ),
         Cost(

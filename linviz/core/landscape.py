@@ -18,6 +18,7 @@ _ROUGH_CELLS = 48
 
 # Points (n×2), and the offsets at which each ring or line begins, followed by n.
 Outline = tuple[Floats, Indices]
+_NO_LINE: Outline = (np.zeros((0, 2)), np.zeros(1, dtype=int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Landscape:
     costs: Floats  # a row for each b
     levels: Floats  # the edges of the bands, lowest first
     bands: list[Outline | None]
-    contours: list[Outline]
+    contours: list[Outline]  # at the inner levels
     minimum: Floats | None  # the lowest feasible place, if it is in view
     feasible: list[Floats]  # where ‖ω‖ = 1, under that constraint
     flat: Outline | None  # the perceptron's perfect separators
@@ -72,7 +73,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     levels = _levels(costs)
     lines = _contours(a, b, costs)
     bands = [_outline(band) for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
-    contours = [line for level in levels[1:-1] if (line := _outline(lines.lines(level)))]
+    contours = [_outline(lines.lines(level)) or _NO_LINE for level in levels[1:-1]]
     return Landscape(run, plane, extent, a, b, costs, levels, bands, contours, minimum, feasible, flat, sampled)
 
 

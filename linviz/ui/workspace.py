@@ -29,6 +29,7 @@ class Workspace(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self._session, self._theme = session, theme
         self._views: dict[str, View] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.alone: str | None = None  # the pane that has the workspace to itself
         self.panes = {name: Pane(self.view) for name in PANES}
         self._active = PANES[0]

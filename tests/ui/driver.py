@@ -143,7 +143,7 @@ class Driver:
         QTest.keyClick(field, Qt.Key.Key_Delete)
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Qt.Key.Key_Return)
-        field.clearFocus()
+        self.window.workspace.setFocus()
         self.settle()
 
     def choose(self, name, key):

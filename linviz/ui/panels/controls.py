@@ -18,7 +18,7 @@ from linviz.ui.panels.form import Form
 from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.scale import add_scale
 from linviz.ui.theme import Theme
-from linviz.ui.widgets import Choice, LogSlider, check_box, describe, one_number, plain_tip
+from linviz.ui.widgets import Choice, LogSlider, check_box, describe, label, one_number, plain_tip
 
 _MOST_TYPED = 200  # weights
 
@@ -30,16 +30,16 @@ class Controls(Form):
         self._explained: object = None
         self._limit = 10.0
 
-        self.heading("Cost")
+        self.column.addWidget(label("Cost", "heading"))
         self._cost = self.choice("cost", "Cost", {k: c.title for k, c in COSTS.items()}, "What a point's score costs")
         self.column.addWidget(self._cost)
         self.formula = Formula(session, theme)
         self.column.addWidget(self.formula)
 
-        self._descent = self.part()
+        self._descent = self.part(stretch=2)
         self._add_optimizer(self._descent, new_start)
         self._add_regularization(self._descent)
-        self.column.addSpacing(2)
+        self.gap()
         self._add_rare(self.folded("More settings"))
         add_scale(self.folded("Scale the weights"))
         self.column.addStretch()

@@ -28,9 +28,14 @@ class Form(QWidget):
         self._updates.append(update)
 
     def heading(self, text: str) -> None:
-        if self.column.count():
-            self.column.addSpacing(5)
+        self.gap()
         self.column.addWidget(label(text, "heading"))
+
+    def gap(self) -> None:
+        """Air that is given up first when the window is low."""
+        gap = QWidget()
+        gap.setMaximumHeight(14)
+        self.column.addWidget(gap, 1)
 
     def row(self, *widgets: QWidget, stretch: tuple[int, ...] = (3, 2)) -> None:
         row = QHBoxLayout()
@@ -39,10 +44,10 @@ class Form(QWidget):
             row.addWidget(widget, share)
         self.column.addLayout(row)
 
-    def part(self) -> "Form":
+    def part(self, stretch: int = 0) -> "Form":
         """A group of rows that can be hidden or disabled together."""
         part = Form(self.session)
-        self.column.addWidget(part)
+        self.column.addWidget(part, stretch)
         self.on_sync(part.sync)
         return part
 

@@ -1,5 +1,6 @@
 """The typeset objective."""
 
+import threading
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize
@@ -16,6 +17,7 @@ from linviz.ui.theme import Theme
 from linviz.ui.widgets import describe
 
 _SIZE = 15
+_ONE_AT_A_TIME = threading.Lock()  # ziamath reads its font through one shared file position
 
 
 def objective_lines(settings: Settings, rows: int) -> tuple[str, ...]:
@@ -26,8 +28,8 @@ def objective_lines(settings: Settings, rows: int) -> tuple[str, ...]:
         lines[-1] += r" + \lambda \|\omega\|^2"
     if rows > 1:
         return (*lines, r"z = W x_p + b")
-    labels = r"0, 1" if settings.cost == "cross-entropy" else r"-1, +1"
-    return (*lines, rf"z_p = b + x_p^T \omega, \quad y_p \in \{{{labels}\}}")
+    labels = r"0, 1" if settings.cost == "cross-entropy" else r"{−1}, {+1}"
+    return (*lines, rf"z_p = b + x_p^T \omega,\; y_p \in \{{{labels}\}}")
 
 
 @lru_cache(maxsize=64)
@@ -40,7 +42,8 @@ def _svg(latex: str, colour: str) -> bytes:
 
 def _typeset(lines: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
     yield 0.0
-    return [_svg(line, theme.muted if line is lines[-1] else theme.text) for line in lines]
+    with _ONE_AT_A_TIME:
+        return [_svg(line, theme.muted if line is lines[-1] else theme.text) for line in lines]
 
 
 class Formula(QWidget):
@@ -65,7 +68,7 @@ class Formula(QWidget):
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round((24 * len(self.lines) - 2) * self._theme.scale**0.6))
+        return QSize(100, round((26 * len(self.lines) - 2) * self._theme.scale**0.6))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -1,6 +1,6 @@
 """Play, pause, step and scrub."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton
 
 from linviz.app.playback import SPEEDS
@@ -50,6 +50,8 @@ class Timeline(Card):
     def restyle(self, theme: Theme) -> None:
         self._icons = (icon("play", theme), icon("pause", theme))
         self._shown = None
+        for button in self.buttons.values():
+            button.setIconSize(QSize(22, 22) * theme.scale**0.6)
         self._show_state()
 
     def _show_state(self) -> None:
@@ -64,7 +66,9 @@ class Timeline(Card):
             self._play.setIcon(self._icons[playback.playing])
             self._speed.show_key(SPEEDS.index(playback.speed))
             metrics, widest = self._step.fontMetrics(), 10 ** max(len(str(playback.last)), 3) - 1
-            self.buttons["play"].setFixedWidth(metrics.horizontalAdvance("Pause") + 42)
+            self.buttons["play"].setFixedWidth(
+                metrics.horizontalAdvance("Pause") + self.buttons["play"].iconSize().width() + 20
+            )
             self._step.setFixedWidth(metrics.horizontalAdvance(f"step {widest:,} of {widest:,}") + 14)
         self._show_step()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
@@ -53,6 +53,7 @@ class Toolbar(QToolBar):
 
     def restyle(self, theme: Theme) -> None:
         self._theme, self._shown = theme, None
+        self.setIconSize(QSize(17, 17) * theme.scale**0.6)
         for button, name in self._menus.items():
             button.setIcon(icon(name, theme))
         self._sync()

@@ -56,7 +56,8 @@ def margins(x: Axis, y: Axis, extent: Extent, height: float, theme: Theme) -> QM
     widest = max((metrics.horizontalAdvance(text) for _, text in _y_marks(y, extent, height, theme)), default=0)
     ticks = max(math.ceil(widest / scale / 12) * 12, 24) + 7 if widest else 2
     bottom = (2 if x.ticks == () else 19) + (15 if x.label else 0)
-    return QMarginsF(round((ticks + (17 if y.label else 0)) * scale), 4, round(6 * scale), round(bottom * scale))
+    title = 0 if not y.label else 22 if _is_symbol(y.label) else 17
+    return QMarginsF(round((ticks + title) * scale), 4, round(6 * scale), round(bottom * scale))
 
 
 def draw_axes(painter: QPainter, outer: QRectF, inner: QRectF, x: Axis, y: Axis, extent: Extent, theme: Theme) -> None:
@@ -94,7 +95,9 @@ def draw_axes(painter: QPainter, outer: QRectF, inner: QRectF, x: Axis, y: Axis,
         width = metrics.horizontalAdvance(text)
         left = min(inner.center().x() - width / 2, outer.right() - width)
         painter.drawText(QPointF(left, outer.bottom() - metrics.descent()), text)
-    if y.label:
+    if _is_symbol(y.label):
+        painter.drawText(QPointF(outer.left() + 2, inner.center().y() + metrics.capHeight() / 2), y.label)
+    elif y.label:
         text = metrics.elidedText(y.label, Qt.TextElideMode.ElideRight, outer.height())
         width = metrics.horizontalAdvance(text)
         painter.save()
@@ -104,5 +107,14 @@ def draw_axes(painter: QPainter, outer: QRectF, inner: QRectF, x: Axis, y: Axis,
         painter.restore()
 
 
+def _is_symbol(label: str) -> bool:
+    """Symbols stay upright: turned on its side, ω reads as 3."""
+    return 0 < len(label) <= 3
+
+
 def _y_marks(y: Axis, extent: Extent, height: float, theme: Theme) -> list[tuple[float, str]]:
-    return y.marks(extent.bottom, extent.top, height / ((46 if height > 250 * theme.scale else 24) * theme.scale))
+    return y.marks(
+        extent.bottom,
+        extent.top,
+        height / ((46 if height > 330 * theme.scale else 32 if height > 160 * theme.scale else 24) * theme.scale),
+    )

@@ -207,24 +207,41 @@ class Sketch:
         """A legend, or with no samples a note, in a corner."""
         if not entries:
             return
-        scale, flat = self.theme.scale, self.in_pixels()
-        row = 15 * scale
+        row = 15 * self.theme.scale
         room = max(int((self.height - 12) // row), 1)
         if len(entries) > room:
             entries = [*entries[: room - 1], (f"and {len(entries) - room + 1} more", None)]
-        indents = [0 if sample is None else (15 if isinstance(sample, Marker) else 24) * scale for _, sample in entries]
+        indents = [self._indent(sample) for _, sample in entries]
         width = max(indent + self.text_width(text, 11) for indent, (text, _) in zip(indents, entries, strict=True)) + 10
         width, height = min(width, self.width - 8), row * len(entries) + 4
         left = 4 if "left" in corner else self.width - width - 4
         top = 4 if "top" in corner else self.height - height - 4
         self._backing(QRectF(left, top, width, height))
-        for index, (indent, (text, sample)) in enumerate(zip(indents, entries, strict=True)):
-            x, y = left + 5, top + 2 + row * (index + 0.5)
-            if isinstance(sample, Marker):
-                flat.markers((x + 5 * scale, y), sample)
-            elif sample:
-                flat.line([(x + 1, y), (x + 18 * scale, y)], sample[0], 2, sample[1])
-            flat.text((x + indent, y), text, (0, 0.5), colour=self.theme.text if sample else self.theme.muted, size=11)
+        for index, entry in enumerate(entries):
+            self._key_entry(left + 5, top + 2 + row * (index + 0.5), entry)
+
+    def key_row(self, entries: Sequence[KeyEntry]) -> None:
+        """A legend along a strip of its own, with the longest names cut to fit."""
+        metrics, gap = QFontMetricsF(self.theme.font(11)), 10
+        widths = sorted(metrics.horizontalAdvance(text) + 1 for text, _ in entries)
+        room = self.width - 8 - sum(self._indent(sample) + gap for _, sample in entries)
+        most = max(((room - sum(widths[:i])) / (len(widths) - i) for i in range(len(widths))), default=0)
+        x = 6.0
+        for text, sample in entries:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
+            self._key_entry(x, self.height / 2, (text, sample))
+            x += self._indent(sample) + metrics.horizontalAdvance(text) + gap
+
+    def _indent(self, sample: object) -> float:
+        return 0 if sample is None else (15 if isinstance(sample, Marker) else 24) * self.theme.scale
+
+    def _key_entry(self, x: float, y: float, entry: KeyEntry) -> None:
+        (text, sample), flat, theme = entry, self.in_pixels(), self.theme
+        if isinstance(sample, Marker):
+            flat.markers((x + 5 * theme.scale, y), sample)
+        elif sample:
+            flat.line([(x + 1, y), (x + 18 * theme.scale, y)], sample[0], 2, sample[1])
+        flat.text((x + self._indent(sample), y), text, (0, 0.5), colour=theme.text if sample else theme.muted, size=11)
 
     def _backing(self, area: QRectF) -> None:
         colour = QColor(self.theme.card)

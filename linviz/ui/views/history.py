@@ -65,6 +65,8 @@ class HistoryView(CanvasView):
             plot.mouse = _Scrub(self)
             plot.layer(partial(self._draw_curves, index), key=lambda: self._made_for)
             plot.layer(partial(self._draw_playhead, index))
+        self._legend = self.canvas.plot(framed=False)
+        self._legend.layer(lambda sketch: sketch.key_row(self._key()), key=lambda: tuple(self._key()))
 
     def refresh(self) -> None:
         frame, display = self.frame, self.display
@@ -72,22 +74,23 @@ class HistoryView(CanvasView):
         self._shown = [i for i, measure in enumerate(_MEASURES) if getattr(display, measure.toggle)] or [0]
         width, height = self.canvas.area
         stacked = height > 0.62 * width
-        made_for = (frame.run, frame.pinned, display.history_log, tuple(self._shown), stacked)
+        made_for = (frame.run, frame.pinned, display.history_log, tuple(self._shown), stacked, height)
         if made_for == self._made_for:
             return
         self._made_for = made_for
         runs = self.coloured_runs()
         last = max(max(run.steps for run, _ in runs), 1)
-        # The first plot holds the legend, so it gets more room.
-        edges = np.cumsum([0, 1.35, *[1] * (len(self._shown) - 1)])
+        top = min(18 * self.theme.scale / height, 0.5) if self._key() else 0
+        self._legend.share = (0, 0, 1, top) if top else None
+        edges = np.cumsum([0, 1.25, *[1] * (len(self._shown) - 1)])
         edges /= edges[-1]
-        for index, (measure, plot) in enumerate(zip(_MEASURES, self.canvas.plots, strict=True)):
+        for index, (measure, plot) in enumerate(zip(_MEASURES, self.canvas.plots, strict=False)):
             if index not in self._shown:
                 plot.share = None
                 continue
             place = self._shown.index(index)
             begin, size = edges[place], edges[place + 1] - edges[place]
-            plot.share = (0, begin, 1, size) if stacked else (begin, 0, size, 1)
+            plot.share = (0, top + begin * (1 - top), 1, size * (1 - top)) if stacked else (begin, top, size, 1 - top)
             log = display.history_log and not measure.whole
             curves = [
                 _Curve(_thinned(values), colour, test)
@@ -100,6 +103,12 @@ class HistoryView(CanvasView):
             plot.x = Axis("" if stacked and index != self._shown[-1] else "step", whole=True)
             plot.y = Axis(measure.label, log=log, whole=measure.whole)
             plot.look_at(Extent(-0.02 * last, 1.02 * last, low, high))
+
+    def _key(self) -> list[KeyEntry]:
+        key, colour = self.run_key(), self.theme.muted if self.frame.pinned else self.theme.accent
+        if self.frame.run.test_costs is not None:
+            key += [("training", (colour, "solid")), ("held out", (colour, "dash"))]
+        return key
 
     def _draw_curves(self, index: int, sketch: Sketch) -> None:
         if not self.frame.learning and not self.frame.pinned:
@@ -120,12 +129,7 @@ class HistoryView(CanvasView):
                     step = min(at, points[-1, 0])
                     sketch.dots((step, np.interp(step, *points.T)), 7, colour, self.theme.card)
         if index == self._shown[0]:
-            key: list[KeyEntry] = self.run_key()
-            if frame.run.test_costs is not None:
-                key += [("training", (self.theme.muted, "solid")), ("test", (self.theme.muted, "dash"))]
-            sketch.key("top right", key)
-        if index == self._shown[-1]:
-            self.draw_mark(sketch, "bottom right")
+            self.draw_mark(sketch)
 
 
 def _thinned(values: np.ndarray) -> Floats:

@@ -177,11 +177,9 @@ class LandscapeView(PlaneView):
         for label, lines in selected:
             region = regions(lines, wider)[label]
             if len(region):
-                if len(selected) == 1:
-                    sketch.polygon(region, f"#18{self.theme.highlight[1:]}")
                 sketch.line([*region, region[0]], self.theme.highlight, 1.8)
         if selected:
-            text = "m = 0 for the selected point, tinted where it is right" if len(selected) == 1 else "m = 0"
+            text = "m = 0 for the selected point" + "s" * (len(selected) > 1)
             notes.append((text, (self.theme.highlight, "solid")))
 
 

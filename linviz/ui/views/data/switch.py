@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from linviz.app.display import PROJECTIONS, Display
 from linviz.core.dataset import Dataset
@@ -83,6 +83,7 @@ class DataView(View):
             self._offer(data, form)
 
     def _become(self, form: str) -> None:
+        focused = self.isAncestorOf(QApplication.focusWidget() or self._bar) and not self.projection.hasFocus()
         if self.inner:
             self.column.removeWidget(self.inner)
             self.inner.dispose()
@@ -94,6 +95,8 @@ class DataView(View):
         self.column.addWidget(inner, 1)
         self.setFocusProxy(inner)
         inner.activate()
+        if focused and self.isVisible():
+            inner.setFocus()
         if self._figure_size:
             inner.set_figure_size(*self._figure_size)
 
