@@ -1,0 +1,75 @@
+"""Segments and planes in the cube from −1 to 1. A score across it is (c, a, b, d), like a row of weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Mask
+
+_SLACK = 1e-9
+_FACES = np.column_stack([np.ones(6), np.vstack([np.eye(3), -np.eye(3)])])
+
+
+class Border(NamedTuple):
+    """The convex polygon on which two classes share the highest score."""
+
+    classes: tuple[int, int]
+    corners: Floats
+
+
+def inside(points: Floats) -> Mask:
+    return np.asarray((np.abs(points) <= 1 + _SLACK).all(axis=-1))
+
+
+def clip_segments(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """The parts of these segments that lie in the cube."""
+    along = ends - starts
+    safe = np.where(np.abs(along) < 1e-30, 1e-30, along)
+    low, high = (-1 - _SLACK - starts) / safe, (1 + _SLACK - starts) / safe
+    enter = np.maximum(np.minimum(low, high).max(axis=1, keepdims=True), 0)
+    leave = np.minimum(np.maximum(low, high).min(axis=1, keepdims=True), 1)
+    kept = (enter < leave)[:, 0]
+    return starts[kept] + enter[kept] * along[kept], starts[kept] + leave[kept] * along[kept]
+
+
+def borders(scores: Floats) -> list[Border]:
+    """The decision boundary, given a score for each class. All pairs of classes are worked out at once."""
+    scores = scores / (np.abs(scores).max() or 1)
+    pairs = np.column_stack(np.triu_indices(len(scores), 1))
+    planes = scores[pairs[:, 0]] - scores[pairs[:, 1]]
+    crossing = np.abs(planes[:, 0]) < np.abs(planes[:, 1:]).sum(axis=1)
+    pairs, planes = pairs[crossing], planes[crossing]
+    planes /= np.hypot.reduce(planes[:, 1:], axis=1, keepdims=True)
+    normals = planes[:, 1:]
+    across = np.cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
+    across /= np.linalg.norm(across, axis=1, keepdims=True)
+    frames = np.stack([-planes[:, :1] * normals, across, np.cross(normals, across)], axis=1)
+
+    # Each face of the cube, and each other class, leaves a half of the pair's plane.
+    limits = np.concatenate([np.tile(_FACES, (len(pairs), 1, 1)), scores[pairs[:, :1]] - scores], axis=1)
+    limits[np.arange(len(pairs))[:, None], 6 + pairs] = (1, 0, 0, 0)
+    lines = limits[:, :, 1:] @ frames.transpose(0, 2, 1)
+    lines[:, :, 0] += limits[:, :, 0]
+    corners, real = _edge_starts(lines)
+    found = []
+    for index in np.flatnonzero(real.sum(axis=1) >= 3).tolist():
+        flat = corners[index, real[index]]
+        flat = flat[np.argsort(np.arctan2(*(flat - flat.mean(axis=0)).T))]
+        found.append(Border(tuple(pairs[index].tolist()), frames[index, 0] + flat @ frames[index, 1:]))
+    return found
+
+
+def _edge_starts(lines: Floats) -> tuple[Floats, Mask]:
+    """For stacks of half-planes (c, a, b): where each one's edge of their common part begins, and if it has one."""
+    sizes = np.hypot(lines[..., 1], lines[..., 2])[..., None]
+    beyond = sizes * 10 <= np.abs(lines[..., :1])
+    lines = np.where(beyond, np.where(lines[..., :1] < 0, (-10, 1, 0), (10, 1, 0)), lines / np.where(beyond, 1, sizes))
+    normals = lines[..., 1:]
+    nearest, along = -lines[..., :1] * normals, normals[..., ::-1] * (-1, 1)
+    heights = lines[:, None, :, 0] + nearest @ normals.transpose(0, 2, 1) + 1e-12
+    slopes = along @ normals.transpose(0, 2, 1)
+    slopes[np.abs(slopes) < 1e-14] = 1e-14
+    bounds = -heights / slopes
+    begin = np.where(slopes > 0, bounds, -np.inf).max(axis=2)
+    end = np.where(slopes < 0, bounds, 100).min(axis=2)
+    return nearest + begin[..., None] * along, end - begin > _SLACK

@@ -1,0 +1,96 @@
+"""The point of view on a 3D picture, and how the mouse and the keyboard change it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from linviz.core.arrays import Floats
+from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
+from linviz.ui.plot.plot import Plot
+
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+_DEGREES = 0.45  # a pixel
+_SLACK = 4  # pixels that a click may wander before it is a drag
+
+
+@dataclass(frozen=True)
+class Camera:
+    """It has no perspective, so parallel lines stay parallel. At no yaw, x runs to the right and y away."""
+
+    yaw: float = 32.0  # degrees
+    pitch: float = 22.0  # degrees above the floor
+    zoom: float = 1.0
+    shift: tuple[float, float] = (0.0, 0.0)  # as shares of the picture
+
+    @property
+    def directions(self) -> Floats:
+        """Unit vectors to the right of the picture, up it, and out of it towards the viewer."""
+        (sy, sp), (cy, cp) = (turn(np.radians([self.yaw, self.pitch])) for turn in (np.sin, np.cos))
+        return np.array([(cy, sy, 0), (-sy * sp, cy * sp, cp), (sy * cp, -cy * cp, sp)])
+
+    def turned(self, pixels: Floats) -> "Camera":
+        yaw, pitch = (self.yaw - _DEGREES * pixels[0]) % 360, np.clip(self.pitch + _DEGREES * pixels[1], 0, 90)
+        return replace(self, yaw=float(yaw), pitch=float(pitch))
+
+    def moved(self, shares: Floats) -> "Camera":
+        reach = self.zoom / 2
+        return replace(self, shift=tuple(np.clip(self.shift + shares, -reach, reach).tolist()))
+
+    def zoomed(self, factor: float, about: Floats) -> "Camera":
+        """`about` stays put. It is measured from the middle of the picture, like `shift`."""
+        zoom = float(np.clip(self.zoom * factor, 0.4, 20))
+        return replace(self, zoom=zoom).moved((self.shift - about) * (zoom / self.zoom - 1))
+
+
+class Orbit(Mouse):
+    """A drag turns the camera, or with Shift moves it. A press that does not move is a `click`."""
+
+    def __init__(self, plot: Plot, changed: Callable[[], object]) -> None:
+        self.camera = Camera()
+        self.turning = False
+        self._plot, self._changed = plot, changed
+
+    def look(self, camera: Camera) -> None:
+        self.camera = camera
+        self._changed()
+
+    def press(self, at: Pointer) -> bool:
+        self._from, self._before = at, self.camera
+        return at.left
+
+    def drag(self, at: Pointer) -> None:
+        by = at.pixel - self._from.pixel
+        if self.turning or np.abs(by).max() >= _SLACK:
+            self.turning = True
+            self.look(self._before.moved(by / self._plot.size) if self._from.shift else self._before.turned(by))
+
+    def release(self, at: Pointer) -> None:
+        if self.turning:
+            self.turning = False
+            self._changed()
+        else:
+            self.click(self._from)
+
+    def cancel(self) -> None:
+        self.turning = False
+        self.look(self._before)
+
+    def wheel(self, at: Pointer, notches: float) -> bool:
+        self.look(self.camera.zoomed(1.15**notches, at.pixel / self._plot.size - 0.5))
+        return True
+
+    def wants(self, key: QKeyEvent) -> bool:
+        if key.key() in ARROWS:
+            return bool(key.modifiers() & Qt.KeyboardModifier.AltModifier)
+        return key.key() in _ZOOMS and bool(key.modifiers() & Qt.KeyboardModifier.ControlModifier)
+
+    def key(self, key: QKeyEvent) -> None:
+        if key.key() in _ZOOMS:
+            self.look(self.camera.zoomed(_ZOOMS[key.key()], np.zeros(2)))
+        elif key.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.look(self.camera.moved(np.array(ARROWS[key.key()]) * -0.06))
+        else:
+            self.look(self.camera.turned(np.array(ARROWS[key.key()]) * 6 / _DEGREES))

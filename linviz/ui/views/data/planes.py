@@ -1,0 +1,104 @@
+"""Boundaries and their geometry among points with three features. Weights are in the data's units."""
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.cube import Border, borders
+from linviz.core.dataset import Dataset
+from linviz.core.geometry import regions
+from linviz.core.model import class_scores, scores
+from linviz.core.notation import number
+from linviz.core.plane import Extent
+from linviz.ui.plot.sketch import Style
+from linviz.ui.plot.stage import Box, Stage
+from linviz.ui.theme import mix
+
+_WALL = Extent(-1, 1, -1, 1)
+
+
+def in_cube(box: Box, w: Floats) -> Floats:
+    """Each class's score across the cube, up to a common factor."""
+    w = w / (np.abs(w).max() or 1)
+    return class_scores(np.column_stack([w[:, 0] + w[:, 1:] @ box.centre, w[:, 1:] * box.half]))
+
+
+def shade_walls(stage: Stage, w: Floats) -> None:
+    """Tint the far walls by the class that is predicted there."""
+    across, theme = in_cube(stage.box, w), stage.theme
+    for axis, share in enumerate((0.02, 0.04, 0.05)):
+        lines = np.delete(across, axis + 1, axis=1)
+        lines[:, 0] += across[:, axis + 1] * stage.far[axis]
+        # A class that one rival beats at all four corners has no part of this wall.
+        gaps = lines[:, None] - lines
+        present = np.flatnonzero((gaps[..., 0] + np.abs(gaps[..., 1:]).sum(axis=2) >= 0).all(axis=1))
+        for label, region in zip(present.tolist(), regions(lines[present], _WALL), strict=True):
+            if len(region):
+                tint = mix(theme.faded(theme.class_tint(label), 0.45), theme.text, share)
+                stage.flat.polygon(stage.pixels(stage.on_wall(axis, region)), tint, smooth=False)
+
+
+def draw_sheet(stage: Stage, border: Border, count: int) -> None:
+    """Like frosted glass, so that what lies behind it is paler. The more there are, the clearer each is."""
+    theme, pixels = stage.theme, stage.pixels(border.corners)
+    alpha = 125 if count == 1 else 85 if count <= 6 else 30
+    stage.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
+    colour, width = (theme.text, 1.8 if count == 1 else 1.3) if count <= 6 else (theme.muted, 0.6 * stage.flat.vector)
+    stage.flat.segments(pixels, np.roll(pixels, 1, axis=0), colour, width)
+
+
+def draw_outline(stage: Stage, w: Floats, colour: str, width: float, style: Style = "solid") -> list[Border]:
+    found = borders(in_cube(stage.box, w))
+    if found:
+        starts = np.vstack([border.corners for border in found])
+        ends = np.vstack([np.roll(border.corners, 1, axis=0) for border in found])
+        width = width if len(found) <= 6 else 0.6 * stage.flat.vector
+        stage.flat.segments(stage.pixels(starts), stage.pixels(ends), colour, width, style)
+    return found
+
+
+def draw_levels(stage: Stage, w: Floats) -> None:
+    for level, text in ((1, "z = +1"), (-1, "z = −1")):
+        for border in draw_outline(stage, w - (level, 0, 0, 0), stage.theme.muted, 1.2, "dash"):
+            pixels = stage.pixels(border.corners)
+            middles = (pixels + np.roll(pixels, 1, axis=0)) / 2
+            stage.flat.text(middles[(level * middles[:, 1]).argmin()], text, size=11, backed=True)
+
+
+def draw_normal(stage: Stage, w: Floats, border: Border) -> None:
+    """From the upper part of the boundary, clear of most points."""
+    box, corners, colour = stage.box, border.corners, stage.theme.text
+    foot = 0.55 * corners.mean(axis=0) + 0.45 * corners[stage.pixels(corners)[:, 1].argmin()]
+    along = w[0, 1:] / np.abs(w[0, 1:]).max() * (box.half.min() / box.half)
+    tail, tip = stage.pixels([foot, foot + 0.5 * along / np.hypot.reduce(along * box.shape)])
+    stage.flat.dots(tail, 4, colour)
+    stage.flat.arrows(tail, tip, colour, 1.6, 9)
+    stage.flat.text(tip + (tip - tail) * 9 * stage.theme.scale / max(np.hypot(*(tip - tail)), 1), "ω", size=14)
+
+
+class Perpendiculars:
+    """From points to the boundary. With more classes, to the plane between a point's class and its best rival."""
+
+    def __init__(self, box: Box, w: Floats, data: Dataset, rows: Indices, named: Mask) -> None:
+        x, labels = data.x[rows], data.labels[rows]
+        w = w / (np.abs(w).max() or 1)
+        if len(w) == 1:
+            planes = np.repeat(w, len(rows), axis=0)
+        else:
+            rivals = np.where(labels == np.arange(len(w))[:, None], -np.inf, scores(w, x)).argmax(axis=0)
+            planes = w[labels] - w[rivals]
+        sizes = np.hypot.reduce(planes[:, 1:], axis=1)
+        self._real, self._named = sizes > 1e-150, named
+        planes = planes / np.where(self._real, sizes, 1)[:, None]
+        self.distances = planes[:, 0] + (planes[:, 1:] * x).sum(axis=1)
+        self.points, self.feet = box.to_cube(x), box.to_cube(x - self.distances[:, None] * planes[:, 1:])
+
+    def draw(self, stage: Stage, some: Mask) -> None:
+        for named, colour, width in ((False, stage.theme.muted, 1.0), (True, stage.theme.text, 1.6)):
+            if (rows := some & self._real & (self._named == named)).any():
+                stage.segments(self.points[rows], self.feet[rows], colour, width, "dot")
+                stage.flat.dots(stage.seen(self.feet[rows]), 3 + width, colour)
+
+    def name(self, stage: Stage) -> None:
+        for row in np.flatnonzero(self._real & self._named).tolist():
+            text = f"d = {number(self.distances[row], 3)}"
+            stage.flat.text(stage.pixels(self.points[row]), text, (0, 0), (9, 6), backed=True)

@@ -1,0 +1,283 @@
+"""Points with three features in a box that can be turned, with the boundary among them."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from linviz.app.jobs import Derived
+from linviz.core.arrays import Floats, Indices
+from linviz.core.cube import borders, inside
+from linviz.core.dataset import Dataset
+from linviz.core.model import class_scores, margins, scores
+from linviz.core.notation import feature_label, number
+from linviz.core.projection import evenly
+from linviz.core.widest_margin import Margin, widest_margin
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.camera import Camera, Orbit
+from linviz.ui.plot.markers import class_marker
+from linviz.ui.plot.mouse import Pointer
+from linviz.ui.plot.plot import around
+from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
+from linviz.ui.plot.stage import Box, Lens, Stage
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.views.data import planes
+
+MOST_POINTS = 3_000
+
+_MOST_DISTANCES = 200
+_MOST_NAMED = 6
+_MOST_SHADOWS = 400
+_TRAIL = 8
+_JUMPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
+
+
+class _Pick(Orbit):
+    def __init__(self, view: "SpaceView") -> None:
+        super().__init__(view.plot, view.canvas.redraw)
+        self._view, self._session = view, view.session
+
+    def click(self, at: Pointer) -> None:
+        row, session = self._view.row_at(at.pixel), self._session
+        rows = np.array([] if row is None else [row], dtype=int)
+        if at.left:
+            session.select(np.setxor1d(session.frame.selection, rows) if at.shift else rows)
+        elif at.right and row is not None:
+            session.edit("Remove a point", lambda study: study.edited(study.data.removed(rows)))
+
+    def wants(self, key: QKeyEvent) -> bool:
+        return key.key() in _JUMPS or super().wants(key)
+
+    def key(self, key: QKeyEvent) -> None:
+        frame = self._session.frame
+        if key.key() not in _JUMPS:
+            super().key(key)
+        elif len(frame.data):
+            row = frame.selection[-1] + _JUMPS[key.key()] if len(frame.selection) else 0
+            self._session.select([row % len(frame.data)])
+
+
+class SpaceView(CanvasView):
+    def build_plots(self) -> None:
+        self.set_hint("drag turns · click selects · place points in “Two features”")
+        self.plot = self.canvas.plot(framed=False)
+        self.orbit = self.plot.mouse = _Pick(self)
+        self._data: Dataset | None = None
+        self._epoch: int | None = None
+        self._margin: Derived[Margin | None] = self.derived()
+        self._bayes = BayesWeights(self)
+        self.plot.layer(self._draw_model)
+        self.plot.layer(self._draw_box, key=lambda: (self.box, self.orbit.camera))
+        self.plot.layer(self._draw_scene)
+        self.session.ghost.changed.connect(self.follow)
+
+    def refresh(self) -> None:
+        frame, display, data = self.frame, self.display, self.frame.data
+        if len(data.features) != 3 or data.is_sparse:  # the data view is about to take another form
+            return
+        if data is not self._data or frame.epoch != self._epoch:
+            if self._data is None or len(data) != len(self._data):
+                self._sample = evenly(len(data), MOST_POINTS)
+            ends = np.array([(column.min(), column.max()) if len(column) else (0, 0) for column in data.x.T]).T
+            fresh = frame.epoch != self._epoch
+            if fresh or self._data is None or data.features != self._data.features or not self._holds(ends):
+                self.box, self.equal = _box_around(data, ends)
+            if fresh:
+                self.orbit.camera = _across_the_classes(
+                    self.box.to_cube(data.x[self._sample]), data.labels[self._sample]
+                )
+            self._data, self._epoch = data, frame.epoch
+        self._chosen = frame.selection[evenly(len(frame.selection), MOST_POINTS)]
+        self.rows = np.union1d(self._sample, self._chosen) if len(data) > MOST_POINTS else self._sample
+        self.points = self.box.to_cube(data.x[self.rows])
+        self._bayes.ask()
+        if display.widest_margin and len(frame.weights) == 1 and frame.quality == "exact":
+            train, hint = frame.run.experiment.split.train, frame.run.final
+            self._margin.ask(train, lambda: widest_margin(train, hint))
+        elif not display.widest_margin:
+            self._margin.forget()
+
+    def fit(self) -> None:
+        self._epoch = None
+        self.follow()
+
+    def camera(self) -> Any:
+        return self.orbit.camera, self.box, self.equal
+
+    def restore_camera(self, camera: Any) -> None:
+        self.orbit.camera, self.box, self.equal = camera
+        self.follow()
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(self.box, self.orbit.camera, self.plot.size, self.theme.scale)
+
+    def row_at(self, pixel: Floats) -> int | None:
+        """Of points that overlap under the pixel, the one in front."""
+        lens = self.lens
+        gaps = np.hypot(*(lens.pixels(self.points) - pixel).T) / self.theme.scale
+        near = np.flatnonzero(gaps <= 9)
+        if not len(near):
+            return None
+        covering = np.maximum(gaps[near], point_size(len(self.rows)) / 2)
+        return int(self.rows[near[np.lexsort((-lens.nearness(self.points[near]), covering))[0]]])
+
+    def _holds(self, points: Floats) -> bool:
+        return bool(inside(self.box.to_cube(points)).all())
+
+    def _draw_model(self, sketch: Sketch) -> None:
+        stage = Stage(self.box, self.orbit.camera, sketch)
+        stage.draw_walls()
+        if self.frame.learning and self.display.shading:
+            planes.shade_walls(stage, self.frame.weights)
+
+    def _draw_box(self, sketch: Sketch) -> None:
+        stage = Stage(self.box, self.orbit.camera, sketch)
+        stage.draw_grid()
+        stage.draw_axes()
+
+    def _draw_scene(self, sketch: Sketch) -> None:
+        frame, theme, data = self.frame, self.theme, self.frame.data
+        stage, key = Stage(self.box, self.orbit.camera, sketch), self.run_key(theme.text)
+        notes: list[KeyEntry] = []
+        if len(self.rows) <= _MOST_SHADOWS:
+            stage.flat.dots(stage.pixels(stage.on_wall(2, self.points[:, :2])), 4, f"#22{theme.text[1:]}")
+        if frame.learning:
+            self._draw_regions(stage, notes)
+            self._draw_outlines(stage, key)
+            self._draw_batch(stage, notes)
+        else:
+            self._draw_points(stage, np.arange(len(self.rows)), np.zeros(len(self.rows), dtype=bool))
+        chosen = self.box.to_cube(data.x[self._chosen])
+        if len(chosen) <= _MOST_NAMED:
+            stage.segments(chosen, stage.on_wall(2, chosen[:, :2]), f"#90{theme.highlight[1:]}")
+        stage.flat.dots(stage.pixels(chosen), 20, None, theme.highlight, 2.2)
+
+        if len(data) > MOST_POINTS:
+            notes.append((f"a sample of {MOST_POINTS:,} of the {len(data):,} points", None))
+        if frame.study.settings.holdout:
+            notes.append(("hollow points are held out", None))
+        if not self.equal:
+            notes.append(("axes on different scales", None))
+        # On screen the toolbar names the first few classes.
+        classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
+        sketch.key("top left", [*key, *classes])
+        sketch.key("top right", notes)
+        self.draw_mark(sketch, "bottom right")
+        if not len(data):
+            sketch.message("Choose “Two features” above to place points")
+
+    def _draw_regions(self, stage: Stage, notes: list[KeyEntry]) -> None:
+        """The points and the boundary, from the back to the front."""
+        data, w, display = self.frame.data, self.frame.weights, self.display
+        z, across = scores(w, data.x[self.rows]), planes.in_cube(self.box, w)
+        wrong, region, found = margins(z, data.labels[self.rows]) <= 0, class_scores(z).argmax(axis=0), borders(across)
+        measured, named = self._measured(z, notes)
+        perpendiculars = planes.Perpendiculars(self.box, w, data, self.rows[measured], np.isin(measured, named))
+        normal = display.normal and len(w) == 1 and found
+        # On its way to the viewer, a line of sight only ever enters regions whose scores rise faster along it.
+        order = np.argsort(across[:, 1:] @ stage.towards, kind="stable").tolist()
+        for place, label in enumerate(order):
+            perpendiculars.draw(stage, region[measured] == label)
+            self._draw_points(stage, np.flatnonzero(region == label), wrong)
+            if normal and label == 1:
+                planes.draw_normal(stage, w, found[0])
+            for border in found:
+                if label in border.classes and sum(border.classes) - label in order[place + 1 :]:
+                    planes.draw_sheet(stage, border, len(found))
+        perpendiculars.name(stage)
+        if not found:
+            notes.append(("the boundary misses the box" if w[:, 1:].any() else "ω = 0, so there is no boundary", None))
+
+    def _measured(self, z: Floats, notes: list[KeyEntry]) -> tuple[Indices, Indices]:
+        """Among `rows`, those that get a perpendicular, and those that get its length too."""
+        chosen = np.searchsorted(self.rows, self._chosen[:_MOST_DISTANCES])
+        named = chosen if len(chosen) <= _MOST_NAMED else chosen[:0]
+        if not (self.display.distances and len(z) == 1 and len(self.rows)):
+            return chosen, named
+        every = evenly(len(self.rows), _MOST_DISTANCES)
+        if len(every) < len(self.rows):
+            notes.append((f"distances of {_MOST_DISTANCES} of the points", None))
+        if not len(named):  # name the nearest point on each side
+            named = every[[np.where(side * z[0, every] > 0, side * z[0, every], np.inf).argmin() for side in (-1, 1)]]
+        return np.union1d(every, chosen), named
+
+    def _draw_points(self, stage: Stage, some: Indices, wrong: np.ndarray) -> None:
+        """In a few layers of depth: far points are smaller and paler."""
+        study, theme, rows = self.frame.study, self.theme, self.rows[some]
+        hollow = study.experiment().split.held_out[rows] if study.settings.holdout else 0
+        kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, stage.pixels(self.points[some])
+        count = 6 if len(study.data.classes) <= 4 else 3
+        layers = np.clip((stage.nearness(self.points[some]) / 1.3 + 0.5) * count, 0, count - 1).astype(int)
+        for layer in np.unique(layers).tolist():
+            near, within = layer / (count - 1), layers == layer
+            size = point_size(len(self.rows)) * (0.72 + 0.42 * near)
+            for kind in np.unique(kinds[within]).tolist():
+                marker = class_marker(theme, kind // 2, size * theme.scale, bool(kind % 2))
+                colour = theme.faded(theme.class_colour(kind // 2), 0.42 * (1 - near))
+                marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
+                stage.flat.markers(pixels[within & (kinds == kind)], marker)
+            stage.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
+
+    def _draw_outlines(self, stage: Stage, key: list[KeyEntry]) -> None:
+        frame, display, theme, w = self.frame, self.display, self.theme, self.frame.weights
+        if display.trail:
+            count = _TRAIL if len(w) <= 4 else 2
+            earlier = np.unique(np.linspace(0, frame.index, count + 1).astype(int))[:-1]
+            for age, index in enumerate(earlier.tolist()):
+                fading = f"#{40 + 90 * (age + 1) // len(earlier):02x}{theme.text[1:]}"
+                planes.draw_outline(stage, frame.run.experiment.to_data(frame.run.trained[index]), fading, 1)
+        if display.levels and len(w) == 1:
+            planes.draw_levels(stage, w)
+        margin, green = self._margin.value, theme.pin_colour(1)
+        if display.widest_margin and margin and margin.w.shape == w.shape:
+            planes.draw_outline(stage, margin.w, green, 1.8, "dash")
+            name = f"widest margin {number(margin.width, 3)}" if self._margin.fresh else "widest margin, updating…"
+            key.append((name, (green, "dash")))
+        elif display.widest_margin and self._margin.fresh and len(w) == 1:
+            key.append(("no widest margin: the classes are not separable", None))
+        if (bayes := self._bayes.weights) is not None:
+            planes.draw_outline(stage, bayes, theme.highlight, 2, "dash")
+            key.append(("Naive Bayes", (theme.highlight, "dash")))
+        for index, pin in enumerate(frame.pinned):
+            if not pin.run.experiment.refusal:
+                planes.draw_outline(stage, pin.run.weights_at(frame.position), theme.pin_colour(index), 2)
+        if (ghost := self.session.ghost.value) is not None:
+            planes.draw_outline(stage, ghost, theme.accent, 2.2, "dash")
+
+    def _draw_batch(self, stage: Stage, notes: list[KeyEntry]) -> None:
+        frame, accent = self.frame, self.theme.accent
+        if frame.quality == "exact" and (batch := frame.run.batch_at(frame.step)) is not None:
+            if frame.settings.holdout:
+                batch = np.flatnonzero(~frame.run.experiment.split.held_out)[batch]
+            pixels = stage.pixels(self.box.to_cube(frame.data.x[batch[:MOST_POINTS]]))
+            stage.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
+            notes.append(("ringed in orange: the batch for the next step", None))
+
+
+def _box_around(data: Dataset, ends: Floats) -> tuple[Box, bool]:
+    """A box for points between these ends, and whether its axes have equal scales."""
+    low, high = np.array([around(column, 0.08, 4) for column in ends.T]).T
+    centre = (low + high) / 2
+    half = np.maximum((high - low) / 2, np.maximum(1e-12 * np.abs(centre), 1e-150))
+    # Equal scales make a right angle look like one, but would flatten badly scaled data into a sheet.
+    equal = bool(half.min() > half.max() / 8)
+    if equal:
+        half = np.maximum(half, 0.55 * half.max())
+    shape = half / half.max() if equal else np.ones(3)
+    x, y, z = (Axis(feature_label(data, feature)) for feature in range(3))
+    return Box(
+        tuple((centre - half).tolist()), tuple((centre + half).tolist()), (x, y, z), tuple(shape.tolist())
+    ), equal
+
+
+def _across_the_classes(points: Floats, labels: Indices) -> Camera:
+    """A view in which the classes lie side by side, but not so squarely that a boundary would be seen edge on."""
+    means = np.array([points[labels == label].mean(axis=0) for label in np.unique(labels)]).reshape(-1, 3)
+    if len(means) < 2:
+        return Camera()
+    apart = np.linalg.svd(means - means.mean(axis=0))[2][0]
+    cameras = [Camera(yaw) for yaw in (32, 58, 328, 302, 20, 70, 340, 290)]
+    return min(cameras, key=lambda camera: round(abs(abs(camera.directions[2] @ apart) - 0.4) * 5))

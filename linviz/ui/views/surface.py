@@ -1,0 +1,238 @@
+"""The cost as a surface that can be turned, with each path at its true cost."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from linviz.core.arrays import Floats
+from linviz.core.cube import clip_segments, inside
+from linviz.core.geometry import regions
+from linviz.core.plane import Extent
+from linviz.core.run import Run
+from linviz.ui.plot.camera import Camera, Orbit
+from linviz.ui.plot.markers import Marker
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.plot.stage import Stage
+from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.views.plane_view import PlaneView
+from linviz.ui.views.relief import MOST_CELLS, Relief
+from linviz.ui.widgets import check_box
+
+_COARSE, _EXPORTED = 30, 48  # cells a side
+_MOST_STEPS = 1_500
+_OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
+_STAR, _DIAMOND, _CROSS = 6, 3, 7
+
+
+class Route(NamedTuple):
+    """A run's kept steps in the cube."""
+
+    points: Floats
+    shadows: Floats  # the surface's points straight above or below
+    off: bool  # whether the two differ
+
+
+class SurfaceView(PlaneView):
+    options = ("log_height", "gradients", "bayes", "fit")
+
+    def build_plots(self) -> None:
+        super().build_plots()
+        self.set_hint("drag turns")
+        tip = "Show the cost on a log scale, which opens up the floor of the valley"
+        self.log_box = check_box("log", tip, lambda on: self.session.show(log_height=on))
+        plane_button, self.tools = self.tools, QWidget()
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in filter(None, (self.log_box, plane_button)):
+            row.addWidget(widget)
+
+        self.plot = self.canvas.plot(framed=False)
+        self.orbit = self.plot.mouse = Orbit(self.plot, self.canvas.redraw)
+        self.relief: Relief | None = None
+        self.routes: dict[Run, Route] = {}
+        self._made_for: object = None
+        self._aimed: object = None
+        self._bayes = BayesWeights(self)
+        self.plot.layer(
+            self._draw_surface, key=lambda: (self.relief, self.orbit.camera, self._coarse, self.display.gradients)
+        )
+        self.plot.layer(self._draw_progress)
+
+    def refresh(self) -> None:
+        frame, landscape, log = self.frame, self.terrain.landscape, self.display.log_height
+        self.log_box.setChecked(log)
+        self._bayes.ask()
+        width, height = self.canvas.area
+        tall = round(float(np.clip(1.35 * height / max(width, 1) - 0.4, 0.55, 0.95)), 2)
+        made_for = (landscape, frame.run, frame.pinned, self.plane, log, tall)
+        if made_for == self._made_for:
+            return
+        self._made_for = made_for
+        if landscape is None or not frame.learning:
+            self.relief, self.routes = None, {}
+            return
+        runs = [run for run, _ in self.coloured_runs() if not run.experiment.refusal]
+        self.relief = relief = Relief(landscape, np.concatenate([run.costs for run in runs]), log, tall)
+        self.routes = {run: self._route(relief, run) for run in runs}
+        if self._aimed != self._subject and landscape.plane.same_as(self.plane):
+            self.orbit.camera = _facing_the_valley(relief)
+            if frame.quality == "exact" and frame.run.outcome != "running" and landscape.extent == self.terrain.extent:
+                self._aimed = self._subject
+
+    def fit(self) -> None:
+        self._aimed = self._made_for = None
+        super().fit()
+        self.follow()
+
+    def camera(self) -> Any:
+        return self.orbit.camera if self.relief else None
+
+    def restore_camera(self, camera: Any) -> None:
+        if camera:
+            self._aimed = self._subject
+            self.orbit.look(camera)
+
+    @property
+    def _subject(self) -> object:
+        """The camera is aimed afresh when this changes, and otherwise holds still."""
+        return self.frame.epoch, self.plane.labels
+
+    @property
+    def _coarse(self) -> bool:
+        following = self.session.playback.playing and self.display.plane.follow_step
+        return self.orbit.turning or self.session.document.in_gesture or following
+
+    def _route(self, relief: Relief, run: Run) -> Route:
+        shadows = relief.on_surface(self.terrain.path(run))
+        points = np.column_stack([shadows[:, :2], relief.height_of(run.costs[run.kept])])
+        return Route(points, shadows, bool((np.abs(points - shadows)[inside(shadows), 2] > _OFF).any()))
+
+    def _draw_surface(self, sketch: Sketch) -> None:
+        relief, theme = self.relief, self.theme
+        if relief is None:
+            return
+        stage, landscape = Stage(relief.box, self.orbit.camera, sketch), relief.landscape
+        stage.draw_walls()
+        stage.draw_grid()
+        relief.paint(stage, _EXPORTED if sketch.vector else _COARSE if self._coarse else MOST_CELLS)
+        stage.draw_axes()
+        if self.display.gradients:
+            tails, tips = relief.downhill()
+            shown = ~relief.hidden(tails, stage.towards)
+            stage.flat.arrows(stage.pixels(tails[shown]), stage.pixels(tips[shown]), f"#c0{theme.text[1:]}", 1, 5)
+        if landscape.flat:
+            points, offsets = relief.on_surface(landscape.flat[0]), landscape.flat[1]
+            stage.flat.rings((stage.pixels(points), offsets), f"#50{theme.accent[1:]}")
+            relief.trace(stage, (points, offsets), theme.text, 1, behind=True)
+            name = "perfect separators" if self.frame.settings.lam else "flat: perfect separators"
+            stage.name(relief.lifted(points[:, :2].mean(axis=0)), name, below=True, size=11)
+        for curve in landscape.feasible:
+            relief.trace(stage, (relief.on_surface(curve), np.array([0, len(curve)])), theme.text, 1.6, behind=True)
+        if landscape.feasible:
+            points = relief.on_surface(landscape.feasible[0])
+            stage.name(points[stage.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
+        for run, colour in self.coloured_runs():
+            if run in self.routes:
+                stage.line(_thinned(self.routes[run].points), f"#a0{colour[1:]}", 1)
+
+    def _draw_progress(self, sketch: Sketch) -> None:
+        frame, relief, theme = self.frame, self.relief, self.theme
+        if not frame.learning:
+            sketch.message("The cost appears here once there is something to learn.")
+            return
+        if relief is not None:
+            stage, notes = Stage(relief.box, self.orbit.camera, sketch), self.notes()
+            self._draw_selection(stage, relief, notes)
+            self._draw_landmarks(stage, relief, notes)
+            for run, colour in self.coloured_runs():
+                if run in self.routes:
+                    self._draw_route(stage, run, colour)
+            if not inside(self.routes[frame.run].points[frame.index]):
+                notes.append(("this step is outside the box", None))
+            if any(route.off for route in self.routes.values()):
+                whose = "each path at its own cost" if frame.pinned else "path at its true cost"
+                notes.append((f"{whose}; shadow on the surface", (theme.muted, "dot")))
+            if relief.log and relief.landscape.costs.min() < 0.999 * 10 ** relief.box.low[2]:
+                notes.append(("lower costs, and 0, are drawn on the floor", None))
+            sketch.key("top left", [*(self.run_key() if sketch.vector else []), *notes])
+        self.draw_mark(sketch, "bottom right")
+
+    def _draw_route(self, stage: Stage, run: Run, colour: str) -> None:
+        theme, flat, count = self.theme, stage.flat, run.index(self.frame.position) + 1
+        route = self.routes[run]
+        points, shadows = route.points[:count], route.shadows[:count]
+        steps = _spaced(stage, points)
+        if route.off:
+            stage.line(_thinned(shadows), f"#90{theme.text[1:]}", 1.2, "dot")
+            stage.segments(points[steps[:40]], shadows[steps[:40]], f"#90{colour[1:]}", 0.8)
+            stage.segments(points[[0, -1]], shadows[[0, -1]], theme.text, 1.1)
+            flat.dots(stage.seen(shadows[[0, -1]]), 5, theme.text)
+        stage.line(_thinned(points), colour, 2.4)
+        flat.dots(stage.seen(points[steps]), 5.5, colour)
+        if run.experiment.settings.model == "descent":
+            flat.dots(stage.seen(points[0]), 11, theme.card, theme.text, 1.3)
+            if run is self.frame.run:
+                stage.name(points[0], "start")
+        flat.dots(stage.seen(points[-1]), 13 if run is self.frame.run else 10, colour, theme.text, 1.3)
+
+    def _draw_landmarks(self, stage: Stage, relief: Relief, notes: list[KeyEntry]) -> None:
+        frame, theme, plane, flat = self.frame, self.theme, self.plane, stage.flat
+        if frame.settings.cost == "perceptron":
+            shadow = relief.on_surface((0, 0))
+            point = np.append(shadow[:2], relief.height_of(0.0))
+            aside = np.abs(plane.origin).max() > 0.04 * relief.box.half[0]
+            stage.segments(point, shadow, theme.text, 1, "dot")
+            flat.markers(stage.seen(point), Marker(_CROSS, 10 * theme.scale, theme.text, theme.card))
+            stage.name(point, "trivial solution w = 0" + ", off this plane" * int(aside), below=True, size=11)
+        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
+            point = self.routes[frame.run].points[-1]
+            if bayes is not None:
+                point = relief.on_surface(plane.coordinates(frame.run.experiment.to_training(bayes)))
+            flat.markers(stage.seen(point), Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
+            if not stage.name(point, "Naive Bayes"):
+                notes.append(("Naive Bayes is out of view", None))
+        if (minimum := relief.landscape.minimum) is not None:
+            whole = plane.is_whole or np.array_equal(minimum, self.terrain.path(frame.run)[-1])
+            point = relief.on_surface(minimum)
+            flat.markers(stage.seen(point), Marker(_STAR, 15 * theme.scale, theme.text, theme.card))
+            stage.name(point, "minimum" if whole else "lowest here", below=True)
+        if (candidates := frame.run.candidates_at(frame.step)) is not None:
+            tried = relief.on_surface(plane.coordinates(candidates))
+            here = np.broadcast_to(self.routes[frame.run].shadows[frame.index], tried.shape)
+            stage.segments(here, tried, f"#70{theme.text[1:]}", 0.8)
+            flat.dots(stage.seen(tried), 5, theme.card, theme.text)
+
+    def _draw_selection(self, stage: Stage, relief: Relief, notes: list[KeyEntry]) -> None:
+        selected, box = self.selected_scores(), relief.box
+        # Wider than the box, so that only the region's real edges cross it.
+        wider = Extent(*np.column_stack([box.centre - 2 * box.half, box.centre + 2 * box.half])[:2].ravel())
+        for label, lines in selected:
+            region = np.pad(box.to_cube(regions(lines, wider)[label]), ((0, 0), (0, 1)))
+            starts, ends = clip_segments(region, np.roll(region, 1, axis=0))
+            relief.trace(stage, relief.draped(starts[:, :2], ends[:, :2]), self.theme.highlight, 1.8, behind=True)
+        if selected:
+            text = "m = 0 for the selected point" + "s" * (len(selected) > 1)
+            notes.append((text, (self.theme.highlight, "solid")))
+
+
+def _facing_the_valley(relief: Relief) -> Camera:
+    """From near the lowest corner, so that the surface rises away from the viewer and hides little."""
+    yaws = np.array([28, 62, 118, 152, 208, 242, 298, 332])
+    sides = np.column_stack([np.sin(np.radians(yaws)), -np.cos(np.radians(yaws))])
+    heights = relief.under(sides / np.abs(sides).max(axis=1, keepdims=True)) - 0.3 * relief.under(-sides)
+    # The second lowest side gives a view a little across the slope, which shows its profile.
+    return Camera(float(yaws[np.argsort(heights, kind="stable")[1]]), 27.0)
+
+
+def _thinned(points: Floats) -> Floats:
+    """The early steps, where a path moves most, and a selection of the rest. An odd stride keeps any zigzag."""
+    if len(points) <= _MOST_STEPS:
+        return points
+    early = _MOST_STEPS // 2
+    return np.vstack([points[:early], points[early : -1 : len(points) // early | 1], points[-1]])
+
+
+def _spaced(stage: Stage, points: Floats) -> np.ndarray:
+    """The rows of the steps that are far enough from the one before to be told apart."""
+    return 1 + np.flatnonzero(np.hypot(*np.diff(stage.pixels(points[:400]), axis=0).T) > 3.5)
