@@ -1,0 +1,1 @@
+"""Tables of figures: their contents, the widget that shows them, and their pictures."""

@@ -1,0 +1,135 @@
+"""How a sheet is drawn, on the screen and in a figure alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from linviz.core.arrays import Mask
+from linviz.core.notation import counted, shortened
+from linviz.ui.plot.markers import draw_vectors
+from linviz.ui.sheet.model import SheetModel, alignment
+from linviz.ui.sheet.sheet import Column, Sheet
+from linviz.ui.theme import Theme, mix
+
+Span = tuple[Column, float, float]  # a column with its left edge and width
+
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+class Ink:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.font, self._small = theme.font(12), theme.font(11)
+        self._metrics = QFontMetricsF(self.font)
+        self.row_height = round(18 * theme.scale)
+        self._pad, self._marker_room = 6.0, 15 * theme.scale
+        self._stripe = QColor(mix(theme.card, theme.window, 0.6))
+        self._tint = QColor(mix(theme.card, theme.accent, 0.2))
+        self._chosen = QColor(mix(theme.card, theme.highlight, 0.22))
+
+    def widths(self, columns: Sequence[Column], total: float) -> list[int]:
+        """What each column needs. Any spare width goes to those that stretch, or else to all alike."""
+        advance = self._metrics.horizontalAdvance
+        needed = [
+            max(advance(shortened(c.title, 28)), advance(c.room) + self._marker_room * bool(c.marker)) + 2 * self._pad
+            for c in columns
+        ]
+        shares = [column.stretch for column in columns]
+        spare = max(total - sum(int(width) + 2 for width in needed), 0)
+        if not any(shares):
+            shares, spare = [1] * len(columns), min(spare, 40 * self.theme.scale * len(columns))
+        whole = sum(shares)
+        return [int(width) + 2 + int(spare * share / whole) for width, share in zip(needed, shares, strict=True)]
+
+    def draw_rows(
+        self, painter: QPainter, model: SheetModel, places: range, chosen: Mask, spans: Sequence[Span], top: float
+    ) -> None:
+        """`chosen` marks the selected ones among `places`."""
+        sheet, height, text = model.sheet, self.row_height, QColor(self.theme.text)
+        right = spans[-1][1] + spans[-1][2]
+        rows = model.order[places.start : places.stop].tolist()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font)
+        for line, row in enumerate(rows):
+            marked = sheet.marked is not None and sheet.marked[row]
+            if chosen[line] or marked or places[line] % 2:
+                fill = self._chosen if chosen[line] else self._tint if marked else self._stripe
+                painter.fillRect(QRectF(0, top + line * height, right, height), fill)
+        for column, left, width in spans:
+            inset = self._pad + self._marker_room * bool(column.marker)
+            room, align = width - inset - self._pad, int(alignment(column))
+            painter.setPen(text)
+            for line, row in enumerate(rows):
+                box = QRectF(left + inset, top + line * height, room + 1, height)
+                painter.drawText(box, align, self._fitted(column, row, room))
+            if column.marker:
+                for line, row in enumerate(rows):
+                    centre = (left + self._pad + 5 * self.theme.scale, top + (line + 0.5) * height)
+                    draw_vectors(painter, np.array([centre]), column.marker(row))
+
+    def _fitted(self, column: Column, row: int, room: float) -> str:
+        """A number that is too wide loses digits, because cutting it short could hide its exponent."""
+        if not column.numeric:
+            return self._metrics.elidedText(shortened(column.text(row), int(room / 3) + 2), _ELIDE, room)
+        for digits in range(column.digits, 0, -1):
+            text = column.text(row, digits)
+            if self._metrics.horizontalAdvance(text) <= room:
+                return text
+        return "…"
+
+    def draw_figure(
+        self, painter: QPainter, model: SheetModel, chosen: Mask, area: QRectF, first: tuple[int, int], note: str
+    ) -> None:
+        """As much of the table as fits, from the place and column `first` on, and a note of what does not."""
+        sheet = model.sheet
+        painter.save()
+        painter.translate(area.topLeft())
+        if len(sheet):
+            self._draw_table(painter, model, chosen, QRectF(0, 0, area.width(), area.height()), first, note)
+        else:
+            painter.setFont(self.font)
+            painter.setPen(QColor(self.theme.muted))
+            box = QRectF(10, 0, area.width() - 20, area.height())
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, note)
+        painter.restore()
+
+    def _draw_table(
+        self, painter: QPainter, model: SheetModel, chosen: Mask, area: QRectF, first: tuple[int, int], note: str
+    ) -> None:
+        sheet, height = model.sheet, self.row_height
+        columns = sheet.columns
+        if sum(self.widths(columns, 0)) > 1.35 * area.width():
+            columns = columns[first[1] :]
+            edges = np.cumsum(self.widths(columns, 0))
+            columns = columns[: max(int(edges.searchsorted(area.width(), side="right")), 1)]
+        widths = self.widths(columns, area.width())
+        # Slightly smaller type is better than a missing column.
+        shrink = min(area.width() / sum(widths), 1.0)
+        painter.scale(shrink, shrink)
+        area = QRectF(0, 0, area.width() / shrink, area.height() / shrink)
+        spans = list(zip(columns, np.cumsum([0, *widths[:-1]]).tolist(), widths, strict=True))
+
+        wrapped, inner = int(Qt.TextFlag.TextWordWrap), area.adjusted(self._pad, 0, -self._pad, 0)
+        for count in range(min(len(sheet), max(int(area.height() / height) - 1, 0)), -1, -1):
+            footer = f"{_left_out(sheet, count, len(columns))} {note}".strip()
+            needed = QFontMetricsF(self._small).boundingRect(inner, wrapped, footer).height() if footer else 0
+            if count <= 1 or (count + 1) * height + 5 + needed <= area.height():
+                break
+        begin = min(first[0], len(sheet) - count)
+        places = range(begin, begin + count)
+        self.draw_rows(painter, model, places, chosen[model.order[begin : begin + count]], spans, height + 1)
+        painter.fillRect(QRectF(0, height, sum(widths), 1), QColor(self.theme.border))
+        painter.setPen(QColor(self.theme.muted))
+        for column, left, width in spans:
+            flags = int(alignment(column)) | int(Qt.TextFlag.TextDontClip)
+            painter.drawText(QRectF(left + self._pad, 0, width - 2 * self._pad, height), flags, model.heading(column))
+        painter.setFont(self._small)
+        painter.drawText(inner.adjusted(0, (count + 1) * height + 5, 0, 0), wrapped, footer)
+
+
+def _left_out(sheet: Sheet, rows: int, columns: int) -> str:
+    missing = ((len(sheet) - rows, "row"), (len(sheet.columns) - columns, "column"))
+    parts = [counted(count, noun) for count, noun in missing if count]
+    return f"Left out: {' and '.join(parts)}." if parts else ""

@@ -1,0 +1,155 @@
+"""The current run and the pinned ones, side by side at the timeline's step."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from linviz.core import limits
+from linviz.core.arrays import Indices
+from linviz.core.comparisons import describe
+from linviz.core.geometry import angle_between
+from linviz.core.run import Run
+from linviz.core.study import Study
+from linviz.ui.plot.markers import CIRCLE, Marker
+from linviz.ui.sheet.sheet import Column, Sheet
+from linviz.ui.views.sheet_view import SheetView
+
+_ENDINGS = {
+    # Telling a minimum from weights that run away takes a linear program, so this says only what was tested.
+    "converged": "gradient ≈ 0",
+    "weight-limit": "stopped early",
+    "diverged": "diverged",
+    "step-limit": "step limit",
+    "running": "running…",
+    "stopped": "stopped by you",
+}
+_NAME = 0  # the column
+
+
+class RunsView(SheetView):
+    """A row's key is 0 for the current run, and one more than its place among the pins for the others."""
+
+    def build(self) -> None:
+        super().build()
+        self.linked = False
+        self._made_for: object = None
+        self._pins = len(self.frame.study.pins)
+        self.pin_button, self.take_button, self.unpin_button = self.add_tools(
+            ("pin-outline", "Pin the current run", self._pin),
+            ("backup-restore", "Take the selected run's settings as the current ones", self._take_back),
+            ("pin-off-outline", "Unpin the selected runs (Del)", self.delete),
+        )
+
+    def refresh(self) -> None:
+        frame = self.frame
+        pins = frame.study.pins
+        if len(pins) != self._pins:
+            self._pins = len(pins)
+            self.grid.show_selection(np.zeros(0, dtype=int))
+        made_for = (frame.run, frame.pinned, frame.position, frame.study)
+        if made_for != self._made_for:
+            self._made_for, self._sheet = made_for, self._compare()
+        self.present(self._sheet, self.mark)
+        self.set_hint("double-click renames" if pins else "")
+        self._offer()
+
+    def pick(self, keys: Indices) -> None:
+        self._offer()
+
+    def delete(self) -> None:
+        chosen = self._chosen_pins()
+
+        def unpin(study: Study) -> Study:
+            return replace(study, pins=tuple(pin for index, pin in enumerate(study.pins) if index not in chosen))
+
+        if chosen:
+            self.session.edit("Unpin", unpin)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        chosen = self._chosen_pins()
+        menu.addAction("&Pin the current run", self._pin).setEnabled(self.pin_button.isEnabled())
+        menu.addAction("&Rename\tF2", lambda: self.grid.edit_cell(chosen[0] + 1, _NAME)).setEnabled(len(chosen) == 1)
+        menu.addAction("&Take its settings as the current ones", self._take_back).setEnabled(len(chosen) == 1)
+        menu.addAction("&Unpin\tDel", self.delete).setEnabled(bool(chosen))
+        menu.addSeparator()
+        super().extend_menu(menu)
+
+    def _chosen_pins(self) -> list[int]:
+        return [key - 1 for key in self.grid.selection.tolist() if 0 < key <= len(self.frame.study.pins)]
+
+    def _offer(self) -> None:
+        chosen = self._chosen_pins()
+        self.pin_button.setEnabled(len(self.frame.study.pins) < limits.PINS)
+        self.take_button.setEnabled(len(chosen) == 1)
+        self.unpin_button.setEnabled(bool(chosen))
+
+    def _pin(self) -> None:
+        self.session.edit("Pin this run", lambda study: study.anchored().pinned(describe(study.settings)))
+
+    def _rename(self, key: int, name: str) -> None:
+        self.session.edit("Rename a pinned run", lambda study: study.with_pin_renamed(key - 1, name))
+
+    def _take_back(self) -> None:
+        if chosen := self._chosen_pins():
+            settings = self.frame.study.pins[chosen[0]].settings
+            self.session.edit("Take a pinned run's settings", lambda study: replace(study, settings=settings))
+
+    def _compare(self) -> Sheet:
+        frame, theme = self.frame, self.theme
+        pins = frame.study.pins
+        # The rows are the study's pins, so that an edit always reaches the right one. Their runs may come later.
+        ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
+        in_step = [pin.name for pin in frame.pinned] == [pin.name for pin in pins]
+        others = [pin.run for pin in frame.pinned] if in_step else [ready.get(pin.settings) for pin in pins]
+        runs: list[Run | None] = [frame.run, *others]
+        names = [f"now: {describe(frame.study.settings)}", *(pin.name for pin in pins)]
+        colours = [theme.accent, *map(theme.pin_colour, range(len(pins)))]
+        cost, errors, test, norm, angle, steps = np.array([self._figures(run) for run in runs]).T
+        angle[0] = np.nan
+
+        def marker(row: int) -> Marker:
+            return Marker(CIRCLE, 9 * theme.scale, colours[row], None)
+
+        count = "0" * len(str(len(frame.data)))
+        tested = Column("test", test, "Misclassified held-out points at this step", count, digits=7)
+        columns = [
+            Column("run", names, "", "now: Softmax", 3, marker=marker, edit=self._rename, fixed_rows=1),
+            Column("cost", cost, "The run's own objective at this step, with its own λ", "0.00000"),
+            Column("errors", errors, "Misclassified training points at this step", count, digits=7),
+            *([] if np.isnan(test).all() else [tested]),
+            Column("‖ω‖", norm, "The length of ω at this step, in the data's units", "00.00"),
+            Column("angle", angle, "Between its normal ω and the current run's", "00.0°", digits=3, unit="°"),
+            Column("steps", steps, "How many steps the whole run took", f"{np.nanmax([*steps, 0]):.0f}", digits=7),
+            Column("ended", [_ending(run) for run in runs], "How the run ended", "step limit", 2),
+        ]
+        note = "Each cost is that run's own objective, so costs may not compare."
+        if not pins:
+            note = "To compare, pin this run (Ctrl+P), then change any setting."
+        refused = next(((n, r) for n, r in zip(names, runs, strict=True) if r and r.experiment.refusal), None)
+        if refused:
+            note = f"{refused[1].experiment.refusal} {note}"
+        return Sheet(columns, np.arange(len(runs)), note)
+
+    def _figures(self, run: Run | None) -> list[float]:
+        if run is None or run.experiment.refusal:
+            return [np.nan] * 6
+        step = run.kept[run.index(self.frame.position)]
+        with np.errstate(all="ignore"):
+            angle = angle_between(run.weights_at(step), self.frame.weights) if self.frame.learning else None
+        return [
+            run.costs[step],
+            run.errors[step],
+            np.nan if run.test_errors is None else run.test_errors[step],
+            run.norms[step],
+            np.nan if angle is None else angle,
+            run.steps,
+        ]
+
+
+def _ending(run: Run | None) -> str:
+    if run is None:
+        return "waiting…"
+    if run.experiment.refusal:
+        return f"refused: {run.experiment.refusal}"
+    return "counted" if run.experiment.settings.model == "naive-bayes" else _ENDINGS[run.outcome]
