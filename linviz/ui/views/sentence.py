@@ -151,7 +151,7 @@ class SentenceView(CanvasView):
         reach = max(float(np.abs(self.scores).max()), 1)
         for k, cell in cells.items():
             names = 0.44 * cell.width
-            sheet.class_name(cell._replace(width=names - 2), k, classes[k], bold=k == self.scores.argmax())
+            sheet.class_name(cell._replace(width=names - 2), k, classes[k], bold=k == int(self.scores.argmax()))
             if self.frame.gives_probabilities:
                 sheet.bar(cell.inset(names), chances[k], (0, 1), theme.class_colour(k), probability_text(chances[k]))
             else:
