@@ -31,6 +31,7 @@ class Figure(QObject):
         super().__init__()
         self.session, self.sheet, self._cameras = session, sheet, cameras or {}
         self._views: dict[str, View] = {}
+        self._animated = False
         self._home = threading.current_thread()
         self._task: tuple[Iterator[object], Future[None]]
         self._timer = QTimer(self, interval=2)
@@ -45,6 +46,7 @@ class Figure(QObject):
             yield self.session.runner.job.progress if self.session.runner.growing else 1.0
 
     def pose(self, step: int, done: float) -> Progress:
+        self._animated = True
         for _ in self._in_window(self._seek(step)):
             yield done
 
@@ -75,7 +77,7 @@ class Figure(QObject):
         # A thinned run shows the weights of its last kept step.
         step = frame.step if frame.position <= frame.run.steps else frame.position
         # Figure spaces keep the words still while an animation counts.
-        count = f"{step:,}".rjust(len(f"{last:,}"), "\N{FIGURE SPACE}")
+        count = f"{step:,}".rjust(len(f"{last:,}") * self._animated, "\N{FIGURE SPACE}")
         return f"{name} · step {count} of {last:,}" + (", stopped" if frame.run.outcome == "stopped" else "")
 
     def _write(self, painter: QPainter, line: QRectF, text: str, title: bool = False) -> float:

@@ -6,6 +6,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import GifImagePlugin, Image
 
+_UNCHANGED = 255  # the last place in the palette is transparent, and shows the frame before
 _FLAT_COLOURS = 40
 _SAMPLED = 150_000  # pixels of each sample
 _REST = 100  # hundredths of a second on the last frame, before it starts again
@@ -23,16 +24,18 @@ class Gif:
 
     def add(self, picture: Image.Image) -> None:
         places, box = self._indexed(picture), (0, 0, *picture.size)
-        frame = Image.fromarray(places)
-        frame.putpalette(self._palette.tobytes())
+        changed = np.full(places.shape, True) if self._before is None else places != self._before
+        frame = Image.fromarray(np.where(changed, places, np.uint8(_UNCHANGED)))
+        frame.putpalette(self._palette.tobytes() + bytes(3))
         if self._before is None:
             self._file.writelines(GifImagePlugin.getheader(frame, info={"loop": 0, "optimize": False})[0])
         else:
-            box = Image.fromarray(places != self._before).getbbox() or (0, 0, 1, 1)
+            box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
         self._before = places
-        parts = GifImagePlugin.getdata(frame.crop(box), box[:2], duration=10 * next(self._delays), disposal=1)
+        options = {"duration": 10 * next(self._delays), "disposal": 1, "transparency": _UNCHANGED}
+        parts = GifImagePlugin.getdata(frame.crop(box), box[:2], **options)
         self._file.writelines(parts)
-        parts.clear()
+        parts.clear()  # Pillow keeps this list on a class, which only the garbage collector would free
 
     def finish(self) -> None:
         self._file.write(b";")
@@ -58,6 +61,6 @@ def _palette(samples: Sequence[Image.Image]) -> np.ndarray:
     seen = np.concatenate([_codes(each).ravel()[:: 1 + each.width * each.height // _SAMPLED] for each in samples])
     codes, counts = np.unique(seen, return_counts=True)
     weighted = _colours(np.repeat(codes, np.sqrt(counts).astype(int)))
-    cut = Image.fromarray(np.ascontiguousarray(weighted[None])).quantize(256 - _FLAT_COLOURS).getpalette() or []
+    cut = Image.fromarray(np.ascontiguousarray(weighted[None])).quantize(_UNCHANGED - _FLAT_COLOURS).getpalette() or []
     flat = _colours(codes[np.argsort(-counts)[:_FLAT_COLOURS]])
-    return np.resize(np.concatenate([flat, np.reshape(cut, (-1, 3))]), (256, 3)).astype(np.uint8)
+    return np.resize(np.concatenate([flat, np.reshape(cut, (-1, 3))]), (_UNCHANGED, 3)).astype(np.uint8)
