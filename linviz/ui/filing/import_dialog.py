@@ -1,0 +1,152 @@
+"""The import dialog. It reads the whole table at each change, so its counts are exact and Import has nothing to do."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QHBoxLayout,
+    QPlainTextEdit,
+    QProgressBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from linviz.app.jobs import Jobs
+from linviz.core.dataset import Dataset
+from linviz.core.notation import counted, shortened
+from linviz.files.tables import ReadOptions, Table
+from linviz.ui.filing.attempt import Attempt, attempt
+from linviz.ui.filing.import_choices import ImportChoices
+from linviz.ui.filing.import_preview import ImportPreview
+from linviz.ui.widgets import describe, label
+
+# The reader's sentences point to command-line flags, and here there are controls instead.
+_FLAG = re.compile(rf" \(--(?:{'|'.join(vars(ReadOptions()))})\b[^)]*\)")
+
+
+class ImportDialog(QDialog):
+    imported = Signal(Table)
+
+    def __init__(
+        self, parent: QWidget, jobs: Jobs, source: Path | str, options: ReadOptions, read: Attempt | None = None
+    ) -> None:
+        """`read` is an attempt that has already been made with these options."""
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(
+            f"Import {shortened(source.name, 60)}" if isinstance(source, Path) else "Import pasted text"
+        )
+        self._source, self._jobs, self.job = source, jobs, jobs.job()
+        self._table: Table | None = None
+        self._wanted = False  # Import was pressed before the reading ended
+        self.choices = ImportChoices(source, options)
+        self.preview = ImportPreview()
+        self.summary = label(role="heading", wrap=True)
+        self.problem = label(wrap=True)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.notices = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        describe(self.notices, "Notices", "What was skipped or left out, and why")
+        self.bar = QProgressBar(maximum=1000, textVisible=False)
+        describe(self.bar, "Progress")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.import_button = buttons.addButton("&Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.import_button.setDefault(True)
+        self.again = buttons.addButton("&Read again", QDialogButtonBox.ButtonRole.ResetRole)
+        describe(self.again, "Read again", "Read the file again, after correcting it in another program")
+        self._lay_out(buttons)
+        self.again.setVisible(isinstance(source, Path))
+
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.again.clicked.connect(self._read)
+        self.choices.changed.connect(self._read)
+        self.job.progressed.connect(self._show_progress)
+        self.finished.connect(self._finish, Qt.ConnectionType.SingleShotConnection)
+        self._show(read) if read else self._read()
+
+    def accept(self) -> None:
+        if self._table:
+            super().accept()
+        elif self.job.busy:
+            self._wanted = True
+            self.summary.setText("Reading, and then importing…")
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        self._warning = QFrame()
+        self._warning.setProperty("role", "warning")
+        QHBoxLayout(self._warning).addWidget(self.problem)
+        self.ensurePolished()
+        line = self.fontMetrics().height()
+        self.choices.setFixedWidth(20 * line)
+        self.notices.setFixedHeight(6 * line)
+        self.bar.setFixedWidth(14 * line)
+        status = QHBoxLayout()
+        status.addWidget(self.summary, 1)
+        status.addWidget(self.bar)
+        right = QVBoxLayout()
+        right.addWidget(self.preview, 1)
+        right.addLayout(status)
+        right.addWidget(self._warning)
+        right.addWidget(self.notices)
+        row = QHBoxLayout()
+        row.setSpacing(14)
+        row.addWidget(self.choices)
+        row.addLayout(right, 1)
+        right.setSpacing(7)
+        column = QVBoxLayout(self)
+        column.addLayout(row, 1)
+        column.addWidget(buttons)
+        self.resize(QSize(64 * line, 38 * line).boundedTo(self.screen().availableSize() * 0.92))
+
+    def _read(self) -> None:
+        self._table, self._wanted = None, False
+        self._show_state(self.choices.lacking)
+        if self.choices.lacking:
+            self.job.cancel()
+        else:
+            self.job.start(
+                attempt(self._source, self.choices.options, preview=True), self._show, self._show, heavy=True
+            )
+
+    def _show(self, read: Attempt) -> None:
+        self._table = read.table
+        if self._table and self._wanted:
+            self.accept()
+            return
+        self.choices.show_attempt(read)
+        self.preview.show_attempt(read)
+        notices = read.table.notices if read.table else read.survey.notices
+        self.notices.setPlainText(_FLAG.sub("", "\n".join(notices)))
+        self._show_state(read.problem)
+
+    def _show_state(self, problem: str | None) -> None:
+        self.problem.setText(_FLAG.sub("", problem or ""))
+        self._warning.setVisible(problem is not None)
+        self.import_button.setEnabled(problem is None)
+        self.notices.setPlaceholderText("Nothing was skipped or left out." if self._table else "")
+        if problem:
+            self.summary.setText("This cannot be imported yet")
+        elif not self._wanted:
+            self.summary.setText(_summary(self._table.data) if self._table else "Reading…")
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        self.bar.setVisible(self.job.busy)
+        self.bar.setValue(round(1000 * self.job.progress))
+
+    def _finish(self) -> None:
+        self._jobs.retire(self.job)
+        table, self._table = self._table, None
+        if table and self.result() == QDialog.DialogCode.Accepted:
+            self.imported.emit(table)
+
+
+def _summary(data: Dataset) -> str:
+    point, feature = ("point", "feature") if data.texts is None else ("document", "word")
+    classes = f"{len(data.classes)} class{'es' * (len(data.classes) != 1)}"
+    skipped = f", {data.skipped_rows:,} skipped" if data.skipped_rows else ""
+    return f"{counted(len(data), point)}, {counted(len(data.features), feature)}, {classes}{skipped}"

@@ -1,0 +1,87 @@
+"""The top of a table, with the part that each column plays."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QTableView
+
+from linviz.core.notation import shortened
+from linviz.files.tables import Survey
+from linviz.ui.filing.attempt import Attempt
+from linviz.ui.filing.import_choices import used_features
+from linviz.ui.widgets import describe, plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+Item = Qt.ItemDataRole
+
+_TOP = QModelIndex()
+_FITTED_COLUMNS = 40
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(view)
+        self._view = view
+        self.survey = Survey()
+        self.parts: dict[str | None, str] = {}
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.survey.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.survey.columns)
+
+    def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
+        column = self.survey.columns[index.column()]
+        if role == Item.DisplayRole:
+            return shortened(self.survey.rows[index.row()][index.column()], 200)
+        if role == Item.ToolTipRole:
+            return plain_tip(self.survey.rows[index.row()][index.column()][:600])
+        if role == Item.TextAlignmentRole and column.kind == "numbers":
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Item.ForegroundRole and self.parts and column.name not in self.parts:
+            return self._view.palette().color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        if role == Item.BackgroundRole and column.name == self.survey.label:
+            colour = self._view.palette().color(QPalette.ColorRole.Accent)
+            colour.setAlpha(36)
+            return colour
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
+        if role != Item.DisplayRole or orientation != Qt.Orientation.Horizontal or section >= len(self.survey.columns):
+            return None
+        name = self.survey.columns[section].name
+        return shortened(name, 40) + (f"\n{self.parts.get(name, 'left out')}" if self.parts else "")
+
+
+class ImportPreview(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._cells = _Cells(self)
+        self.setModel(self._cells)
+        describe(self, "The top of the table")
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.horizontalHeader().setResizeContentsPrecision(12)
+        self.horizontalHeader().setMinimumSectionSize(76)
+
+    def show_attempt(self, read: Attempt) -> None:
+        survey, cells = read.survey, self._cells
+        parts: dict[str | None, str] = {}
+        if survey.label:
+            parts = {survey.text: "text", survey.label: "label"}
+            parts.update((name, f"feature {place}") for place, name in enumerate(used_features(read), 1))
+        if (parts, survey.rows, survey.columns) == (cells.parts, cells.survey.rows, cells.survey.columns):
+            return
+        cells.beginResetModel()
+        cells.survey, cells.parts = survey, parts
+        cells.endResetModel()
+        if len(survey.columns) <= _FITTED_COLUMNS:
+            for column in range(len(survey.columns)):
+                self.resizeColumnToContents(column)
+                self.setColumnWidth(column, min(self.columnWidth(column) + 6, 460))

@@ -1,0 +1,94 @@
+"""Choosing some of a list of names, and their order."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QToolButton, QVBoxLayout, QWidget
+
+from linviz.core.notation import shortened
+from linviz.ui.widgets import describe, label
+
+_NAME = Qt.ItemDataRole.UserRole
+_STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+
+
+class TickList(QWidget):
+    changed = Signal()  # by the user
+
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__()
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        describe(self.list, title.replace("&", ""), tip)
+        self.list.itemChanged.connect(self.changed)
+        self.list.model().rowsMoved.connect(self.changed)
+        heading = label(title)
+        heading.setBuddy(self.list)
+        self._top = QHBoxLayout()
+        self._top.setSpacing(3)
+        self._top.addWidget(heading, 1)
+        self.all = self.add_button("All", "Tick all")
+        self.none = self.add_button("None", "Tick none")
+        self.up = self.add_button("↑", "Move up")
+        self.down = self.add_button("↓", "Move down")
+        self.all.clicked.connect(lambda: self._tick_all(True))
+        self.none.clicked.connect(lambda: self._tick_all(False))
+        self.up.clicked.connect(partial(self._move, -1))
+        self.down.clicked.connect(partial(self._move, 1))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addLayout(self._top)
+        column.addWidget(self.list)
+
+    def add_button(self, text: str, name: str) -> QToolButton:
+        button = QToolButton()
+        button.setText(text)
+        describe(button, name)
+        self._top.addWidget(button)
+        return button
+
+    @property
+    def names(self) -> list[str]:
+        return [item.data(_NAME) for item in self._items()]
+
+    @property
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(item.data(_NAME) for item in self._items() if item.checkState() == Qt.CheckState.Checked)
+
+    def offer(self, notes: Mapping[str, str], ticked: Sequence[str]) -> None:
+        """List the keys of `notes`. Nothing moves under the mouse if the list already says the same."""
+        chosen = set(ticked)
+        self.list.blockSignals(True)
+        if set(self.names) != set(notes) or [name for name in self.names if name in chosen] != list(ticked):
+            self.list.clear()
+            in_order = iter(ticked)
+            for name in notes:
+                item = QListWidgetItem(self.list)
+                item.setData(_NAME, next(in_order) if name in chosen else name)
+        for item in self._items():
+            name = item.data(_NAME)
+            item.setText(shortened(name, 80) + (f"   ({notes[name]})" if notes[name] else ""))
+            item.setCheckState(_STATES[name in chosen])
+        self.list.blockSignals(False)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(row) for row in range(self.list.count())]
+
+    def _tick_all(self, ticked: bool) -> None:
+        self.list.blockSignals(True)
+        for item in self._items():
+            item.setCheckState(_STATES[ticked])
+        self.list.blockSignals(False)
+        self.changed.emit()
+
+    def _move(self, by: int) -> None:
+        row = self.list.currentRow()
+        if row >= 0 and 0 <= row + by < self.list.count():
+            self.list.insertItem(row + by, self.list.takeItem(row))
+            self.list.setCurrentRow(row + by)
+            self.changed.emit()
