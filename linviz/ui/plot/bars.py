@@ -55,10 +55,6 @@ class Track(NamedTuple):
         return self.low + min(max((place - self.left) / (self.right - self.left), 0), 1) * (self.high - self.low)
 
 
-def signed(value: float) -> str:
-    return ("+" if value > 0 else "") + number(value, 3)
-
-
 def probability_text(value: float) -> str:
     """Three decimals, but a small probability keeps its figures."""
     return number(value, 2) if value < 0.001 else f"{value:.3f}"
@@ -113,23 +109,27 @@ class Sheet:
 
     def class_name(self, cell: Cell, label: int, name: str, bold: bool = False) -> None:
         self.marker(cell.left + 5, cell.top + cell.height / 2, label)
-        self.text(cell.inset(13), shortened(name, 40), bold=bold)
+        name, room = shortened(name, 40), (cell.width - 13) * self._scale + 0.5
+        if name[-1:].isdigit():  # names such as "class 12" differ at their ends
+            name = self._font(11, bold)[1].elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+        self.text(cell.inset(13), name, bold=bold)
 
     def bar(self, cell: Cell, value: float, span: tuple[float, float], colour: str, text: str | None = None) -> None:
         """From 0 to `value`, with its number. A bar that goes beyond the span ends in a break."""
         track, theme = Track.within(cell, *span), self._theme
-        height = min(cell.height - 3, 22)
+        height = min(cell.height - 3, max(0.6 * cell.height, 22))
         top = cell.top + (cell.height - height) / 2
         zero, end = track.place(0), track.place(value)
         self.fill(Cell(track.left, top, track.right - track.left, height), theme.faded(theme.border, 0.7))
         text = number(value, 3) if text is None else text
-        covered = max(zero, end) > cell.right - self.measure(text) or track.right == cell.right
+        start = min(track.right + 3, cell.right + 2 - self.measure(text))
+        covered = max(zero, end) > start or track.right == cell.right
         self.fill(Cell(min(zero, end), top, abs(end - zero), height), theme.faded(colour, 0.5 if covered else 0.1))
         self.fill(Cell(zero - 0.5, top - 1, 1, height + 2), theme.muted)
         if not min(span) <= value <= max(span):
             for gap in (4, 9):
                 self.fill(Cell(end + (gap if end < zero else -gap) - 1, top, 2, height), theme.card)
-        self.text(cell, text, 1)
+        self.text(cell.inset(max(start - cell.left, 0), -3), text)
 
     def _area(self, cell: Cell) -> QRectF:
         return QRectF(*(self._scale * length for length in cell))

@@ -4,12 +4,11 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QHBoxLayout
 
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived, waiting
-from linviz.core.notation import number, numbers
+from linviz.core.notation import number
 from linviz.core.plane import Extent
 from linviz.core.sweeps import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
 from linviz.core.weight_pairs import WeightPairs, weight_pairs
@@ -21,6 +20,7 @@ from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Sketch, Style
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import action_button
+from linviz.ui.views.pair_plot import draw_pairs, draw_pointed_pair
 from linviz.ui.widgets import Choice, describe
 
 _LINE = 16
@@ -120,9 +120,11 @@ class ModelsView(CanvasView):
         if contest is not self.contest:
             self.contest, self.pointed = contest, None
             self._revision += 1
-        text = "Use descent" if settings.model == "naive-bayes" else "Use Naive Bayes"
+        narrow = self.canvas.area[0] < 360 * self.theme.scale
+        text = "Use descent" if settings.model == "naive-bayes" else "Use Bayes" if narrow else "Use Naive Bayes"
         self.use.setText(text)
         self.use.setAccessibleName(text)
+        self.descend.setText("Descend" if narrow else "Descend from it")
         self.descend.setEnabled(bool(np.count_nonzero(data.counts) > 1))
         arranged = (self._revision, self.canvas.area, self.parts.currentData())
         if arranged != self._arranged:
@@ -185,11 +187,13 @@ class ModelsView(CanvasView):
         self.scatter.x = Axis(NAIVE_BAYES + (f" {unit}" if width >= 420 else ""))
         self.scatter.y = Axis(f"{LOGISTIC} {unit}" if room > 280 else LOGISTIC if room > 140 else "Logistic")
         across, up = (around(np.append(values, 0), 0.14) for values in pairs.places.T)
-        if 1 / 3 < (across[1] - across[0]) / (up[1] - up[0]) < 3:
+        if 1 / 5 < (across[1] - across[0]) / (up[1] - up[0]) < 5:
             across = up = (min(across[0], up[0]), max(across[1], up[1]))
         self.scatter.look_at(Extent(*across, *up))
+        marked = sizes[::-1][:: 1 if width > 900 and part == "curves" else 3 if width > 400 else 6].tolist()
+        ticks = tuple((float(np.log10(size)), f"{size:,}") for size in marked)
         for measure, plot in enumerate(self.curves):
-            plot.x = Axis("" if stacked and not measure else "training points", log=True)
+            plot.x = Axis("" if stacked and not measure else "training points", ticks=ticks)
             plot.y = Axis(("accuracy", "log loss")[measure])
             values = np.concatenate([self._curve(model, measure) for model, _, _ in self._contenders()])
             low, high = around(values, 0.12, 0.05)
@@ -209,7 +213,10 @@ class ModelsView(CanvasView):
         sheet, theme, comparison = Sheet(sketch), self.theme, self.contest.comparison
         column = min(0.24 * sheet.width, 110)
         names = min(sheet.width - 2 * column - 8, 300)
-        sheet.text(Cell(4, 0, names + column - 60, _LINE), self.mark or self.verdict(), bold=not self.mark)
+        heading, verdict = Cell(4, 0, names + column - 56, _LINE), self.mark or self.verdict()
+        if sheet.measure(verdict, bold=True) > heading.width:
+            verdict = verdict.replace(LOGISTIC, "Logistic").replace(NAIVE_BAYES, "Bayes").replace(" wins on", ":")
+        sheet.text(heading, verdict, bold=not self.mark)
         winners = (comparison.accuracy_winner, comparison.log_loss_winner)
         for index, title in enumerate(("accuracy", "log loss")):
             sheet.note(Cell(4 + names + index * column, 0, column, _LINE), title, align=1)
@@ -223,44 +230,12 @@ class ModelsView(CanvasView):
         sheet.note(sheet.line_at(3 * _LINE), *self.conditions())
 
     def _draw_pairs(self, sketch: Sketch) -> None:
-        pairs, theme = self.contest and self.contest.pairs, self.theme
-        if not pairs:
-            return
-        for line in ((0, 1, 0), (0, 0, 1)):
-            sketch.zero_line(line, theme.border, 1)
-        sketch.zero_line((0, 1, -1), theme.muted, 1, "dot")
-        size = 8 if len(pairs.places) < 100 else 4
-        if pairs.data.shape[0] > 1:
-            sketch.points(pairs.places, pairs.rows, size=size + 1)
-        else:
-            sketch.dots(pairs.places, size, theme.terrain(1))
-        if len(pairs.places) < pairs.total:
-            sketch.key("top left", [(f"{len(pairs.places):,} of {pairs.total:,} weights", None)])
-        self._name_pairs(sketch, pairs)
-
-    def _name_pairs(self, sketch: Sketch, pairs: WeightPairs) -> None:
-        """The most different, each in the first free place beside its dot."""
-        scale, flat = self.theme.scale, sketch.in_pixels()
-        taken = [QRectF(0, 0, 160 * scale, 22 * scale)] if len(pairs.places) < pairs.total else []
-        most = int(min(max(sketch.width * sketch.height / scale**2 / 6000, 3), 14))
-        for pair, (x, y) in enumerate(sketch.pixels(pairs.places[:most]).tolist()):
-            name = pairs.name(pair)
-            width, height, gap = sketch.text_width(name, 11), 13 * scale, 6 * scale
-            tops = (y - height / 2, y - height - gap / 2, y + gap / 2, y - 1.5 * height, y + height / 2)
-            for area in (QRectF(left, top, width, height) for top in tops for left in (x + gap, x - gap - width)):
-                inside = QRectF(3, 1, sketch.width - 6, sketch.height - 2).contains(area)
-                if inside and not any(area.intersects(other) for other in taken):
-                    taken.append(area)
-                    flat.text((area.left(), area.center().y()), name, (0, 0.5), size=11, backed=len(pairs.places) > 99)
-                    sketch.dots(pairs.places[pair], 10, None, self.theme.text)
-                    break
+        if self.contest and self.contest.pairs:
+            draw_pairs(sketch, self.contest.pairs)
 
     def _draw_pointed(self, sketch: Sketch) -> None:
-        if self.pointed is not None and self.contest and (pairs := self.contest.pairs):
-            place = pairs.places[self.pointed]
-            sketch.dots(place, 13, None, self.theme.highlight, 2)
-            text = f"{pairs.name(self.pointed)}: {numbers(place, 3)}"
-            sketch.text(place, text, (0.5, 1), (0, -8), size=11, bold=True, backed=True)
+        if self.pointed is not None and self.contest and self.contest.pairs:
+            draw_pointed_pair(sketch, self.contest.pairs, self.pointed)
 
     def _draw_curves(self, measure: int, sketch: Sketch) -> None:
         for model, colour, style in self._contenders():

@@ -24,7 +24,7 @@ from linviz.ui.widgets import describe
 
 _CANDIDATES = 600  # among which the hardest point is sought
 _LEAST_REACH = 4.0
-_CURVES = 105  # the least height worth giving them
+_CURVES = 92  # the least height worth giving them
 _TOP = 5.0  # of the curves
 _TIP = (
     "“Softmax” names two things. The smooth maximum, log Σ exp(z), is one number a little above the largest score. "
@@ -209,7 +209,7 @@ class ProbabilitiesView(CanvasView):
         count, around = len(out.scores), LINE * (4 + len(self.remarks)) + 4
         # The curves go below the table, or beside it in a wide pane, and give way in one too small for both.
         beside = width > max(760, 1.6 * height)
-        below = not beside and height - around - _CURVES >= LINE * min(count, 4)
+        below = not beside and height - around - _CURVES >= 15 * min(count, 4)
         room = height - around - (_CURVES if below else 0)
         rows = min(count, max(int(room // 15), 3))
         row_height = min(max((0.55 * height - around if below else room) / rows, 15), 40 if beside else 30)
@@ -249,7 +249,7 @@ class ProbabilitiesView(CanvasView):
     def _draw_outputs(self, sketch: Sketch) -> None:
         if out := self.outputs:
             places = np.column_stack([out.probabilities, np.minimum(out.log_losses, _TOP)])
-            for (x, y), label in zip(places[out.counted], np.flatnonzero(out.counted), strict=True):
+            for (x, y), label in zip(places[out.counted], np.flatnonzero(out.counted).tolist(), strict=True):
                 sketch.line([(x, 0), (x, y)], self.theme.class_colour(label), 1)
             sketch.points(places, np.arange(len(places)), ~out.counted, size=11)
             if not out.counted.all() and COSTS[self.frame.settings.cost].logistic:

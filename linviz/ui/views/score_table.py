@@ -63,7 +63,7 @@ class ScoreTable:
         if rest := [k for k in range(len(self.classes)) if k not in self.shown]:
             row, chance = len(self.shown), out.probabilities[rest].sum()
             sheet.note(self.cell(row, NAME).inset(0, -5), f"{len(rest)} others", f"+{len(rest)}")
-            sheet.note(self.cell(row, SCORE), f"at most {number(out.scores[rest].max(), 3)}", align=1)
+            sheet.note(self.cell(row, SCORE), f"≤ {number(out.scores[rest].max(), 3)}", align=1)
             sheet.bar(self.cell(row, EXPONENTIAL), out.exponentials[rest].sum(), spans[0], theme.muted)
             sheet.bar(self.cell(row, PROBABILITY), chance, spans[1], theme.muted, probability_text(chance))
             if out.counted.all():
@@ -82,7 +82,7 @@ class ScoreTable:
                 sheet.fill(cell._replace(top=self.bottom, height=1), theme.border)
                 text = number(summed, 4 if stage == LOSS else 3)
                 word = "loss" if stage == LOSS else "sum"
-                sheet.note(cell._replace(top=self.bottom + 1), f"{word} {text}", text, align=1, colour=theme.text)
+                sheet.note(cell._replace(top=self.bottom + 1), f"{word} {text}", text, colour=theme.text)
         self._draw_maxima(sheet, theme, out)
 
     def _draw_maxima(self, sheet: Sheet, theme: Theme, out: Outputs) -> None:

@@ -1,6 +1,7 @@
 """A typed sentence, word by word."""
 
 from collections import Counter
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,11 @@ from PySide6.QtWidgets import QLineEdit
 
 from linviz.app.jobs import Derived, at_once
 from linviz.core.arrays import Floats
-from linviz.core.dataset import Dataset
+from linviz.core.experiment import Experiment
 from linviz.core.model import class_scores, softmax
-from linviz.core.notation import counted, number, shortened
+from linviz.core.notation import number, shortened
 from linviz.core.words import word_columns, words
-from linviz.ui.plot.bars import Cell, Sheet, probability_text, signed
+from linviz.ui.plot.bars import Cell, Sheet, probability_text
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.theme import mix
@@ -108,7 +109,7 @@ class SentenceView(CanvasView):
             return
         if frame.epoch != self._epoch:
             self._epoch, self.chosen = frame.epoch, None
-            self.field.setText(_example(data))
+            self.field.setText(_example(frame.run.experiment))
             self.field.setCursorPosition(0)
         if self.chosen is not None and self.chosen >= len(data.classes):
             self.chosen = None
@@ -133,7 +134,7 @@ class SentenceView(CanvasView):
         width, height = (length / self.theme.scale for length in self.canvas.area)
         rank = np.where(np.arange(len(self.scores)) == self.chosen, np.inf, self.scores)
         shown = sorted(np.argsort(-rank, kind="stable")[: max(int((height - _LINE) // 14), 2)].tolist())
-        side, row = min(max(0.34 * width, 125), 280), min((height - _LINE) / len(shown), 26)
+        side, row = min(max(0.34 * width, 110), 280), min((height - _LINE) / len(shown), 26)
         return {k: Cell(width - side - 4, _LINE + index * row, side, row) for index, k in enumerate(shown)}
 
     def _draw(self, sketch: Sketch) -> None:
@@ -168,9 +169,6 @@ class SentenceView(CanvasView):
             self._draw_chip(sheet, term, cell, full)
         self.draw_mark(sketch, "bottom right")
 
-    def _amount(self, term: Term) -> str:
-        return "unknown" if term.adds is None else signed(term.adds[self.explained])
-
     def _chips(self, sheet: Sheet, area: Cell) -> list[tuple[Term, Cell]]:
         """The terms set like lines of text. If they do not all fit, the weakest words are summed in one."""
         bias, *every = self.terms
@@ -180,11 +178,11 @@ class SentenceView(CanvasView):
             terms = [bias, *(every[index] for index in sorted(order[:keep]))]
             if rest := [every[index].adds for index in order[keep:]]:
                 known = [adds for adds in rest if adds is not None]
-                terms.append(Term(f"+{counted(len(rest), 'word')}", np.sum(known, axis=0) if known else None))
+                terms.append(Term(f"{len(rest):,} more", np.sum(known, axis=0) if known else None))
             chips, x, y = [], area.left, area.top
             for term in terms:
                 # The width allows for any usual number, so that the words stay put during playback.
-                width = min(max(sheet.measure(term.name) + 8, 58), area.width)
+                width = min(max(sheet.measure(term.name) + 8, 51), area.width)
                 if x + width > area.right and x > area.left:
                     x, y = area.left, y + _CHIP + 2
                 chips.append((term, Cell(x, y, width, _CHIP)))
@@ -202,20 +200,23 @@ class SentenceView(CanvasView):
             sheet.fill(cell, theme.faded(theme.border, 0.75))
         else:
             favoured = int(term.adds.argmax())
-            sheet.fill(cell, mix(theme.card, theme.class_colour(favoured), 0.07 + 0.43 * term.strength / full))
+            sheet.fill(cell, mix(theme.card, theme.class_colour(favoured), 0.07 + 0.43 * min(term.strength / full, 1)))
             sheet.marker(lower.left + 6, lower.top + 7, favoured, 7)
             lower = lower.inset(10)
         sheet.text(upper, term.name, 0.5, colour, bold=term is self.terms[0])
-        amount = self._amount(term)
-        if term.adds is not None and 0 < abs(term.adds[self.explained]) < 0.1:
-            amount = f"{term.adds[self.explained]:+.3f}".replace("-", "−")
-        sheet.text(lower, amount, 0.5, colour, 10)
+        sheet.text(lower, "unknown" if term.adds is None else _signed(term.adds[self.explained]), 0.5, colour, 10)
 
 
-def _example(data: Dataset) -> str:
-    """A short document from the data, or failing that some of its words."""
+def _signed(value: float) -> str:
+    """Three figures, but no more decimals than that."""
+    return ("+" if value > 0 else "") + number(round(value, 3), 3)
+
+
+def _example(experiment: Experiment) -> str:
+    """A short training document, or failing that some of the words."""
+    data = experiment.data
     if not data.texts:
         present = np.flatnonzero(data.point(0)) if len(data) else np.zeros(0, dtype=int)
         return " ".join(data.features[n] for n in present[:8].tolist() or [0])
-    texts = [shortened(text, 200) for text in data.texts[:200]]
-    return min(texts, key=lambda text: abs(len(words(text)) - 7))
+    texts = [shortened(text, 200) for text in compress(data.texts[:200], ~experiment.split.held_out)]
+    return min(texts, key=lambda text: abs(len(words(text)) - 7), default=data.features[0])

@@ -114,7 +114,7 @@ class WeightsView(CanvasView):
         across = min(math.ceil(count / bands), most_across)
         rows = min(max(int((height / bands - _LINE) // _ROW) - (not words), 1), features)
         self._skipped = skipped = min(self._skipped, min(features, _DEEPEST) - rows)
-        self._row = min((height / bands - _LINE) / (rows + (not words)), 34)
+        self._row = min((height / bands - _LINE) / (rows + (not words)), 56)
         band = _LINE + self._row * (rows + (not words))
 
         chosen = [] if words else self._features(skipped, rows)
@@ -166,11 +166,12 @@ class WeightsView(CanvasView):
             half = (track.right - track.left) / 2
             for label, name in enumerate(classes):
                 text = f"towards {shortened(name, 24)}"
+                text = text if sheet.measure(text) + 18 <= half else shortened(name, 24)
                 room = min(sheet.measure(text) + 14, half - 4)
                 left = track.place(0) + (4 if label else -room - 4)
                 sheet.class_name(Cell(left, heading.top, room, _LINE), label, text)
         else:
-            sheet.class_name(heading, panel.label, classes[panel.label], bold=True)
+            sheet.class_name(heading.inset(0, -6), panel.label, classes[panel.label], bold=heading.width > 80)
         for row, (name, value) in enumerate(panel.bars):
             cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
             if cell.left == self.panels[0].cell.left:
