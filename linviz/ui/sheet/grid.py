@@ -1,7 +1,7 @@
 """The widget that shows a sheet."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView
 
@@ -9,13 +9,19 @@ from linviz.core.arrays import Indices, Mask
 from linviz.ui.sheet.editors import CellEditors
 from linviz.ui.sheet.ink import Ink
 from linviz.ui.sheet.model import SheetModel
-from linviz.ui.sheet.sheet import Sheet
+from linviz.ui.sheet.sheet import Column, Sheet
 from linviz.ui.theme import Theme
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _MOVES = (_Key.Key_Up, _Key.Key_Down, _Key.Key_PageUp, _Key.Key_PageDown)
 _EDITS = (_Key.Key_F2, _Key.Key_Return, _Key.Key_Enter)
 _DELETES = (_Key.Key_Delete, _Key.Key_Backspace)
+
+
+def scrolling_style(theme: Theme) -> str:
+    """For a scrolled widget whose type is that of the figures."""
+    corner = "QAbstractScrollArea::corner { border: none; background: transparent; }"
+    return f"QWidget {{ font-size: {theme.font(12).pixelSize()}px; }} {corner}"
 
 
 class Grid(QTableView):
@@ -48,8 +54,9 @@ class Grid(QTableView):
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
         self.setMinimumSize(60, 40)
-        size = self.ink.font.pixelSize()
-        self.setStyleSheet(f"QWidget {{ font-size: {size}px; }} QTableView {{ border: none; }}")
+        self.setStyleSheet(
+            scrolling_style(theme) + "QTableView { border: none; } QHeaderView::section { padding: 0 3px; }"
+        )
         lines, header = self.verticalHeader(), self.horizontalHeader()
         lines.hide()
         lines.setMinimumSectionSize(1)
@@ -81,6 +88,8 @@ class Grid(QTableView):
         if editor and not same_cells:
             self.editors.closeEditor.emit(editor, QAbstractItemDelegate.EndEditHint.NoHint)
         self._chosen = None
+        if len(self.selection) and not len(old):
+            QTimer.singleShot(0, self, self._reveal)
         self.table.show(sheet, hold_order=same_cells)
         laid_out = [(column.title, column.room) for column in sheet.columns]
         if laid_out != self._laid_out:
@@ -95,15 +104,18 @@ class Grid(QTableView):
         news = not np.array_equal(keys, self.selection)
         self.selection, self._chosen = keys, None
         self.viewport().update()
-        if news and not self.editors.editor:
-            places = np.flatnonzero(self.chosen[self.table.order])
-            if len(places) and not np.isin(self._places_in_sight()[:-1], places).any():
-                self.verticalScrollBar().setValue(max(int(places[0]) - 1, 0))
-            if len(places) == 1:
-                self._anchor = int(places[0])
-                self.setAutoScroll(False)
-                self.setCurrentIndex(self.table.index(self._anchor, max(self.currentIndex().column(), 0)))
-                self.setAutoScroll(True)
+        if news:
+            QTimer.singleShot(0, self, self._reveal)
+
+    def scroll_to(self, place: int, column: int) -> None:
+        """Once the table has its size, which a new one has not."""
+
+        def scroll() -> None:
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(place)
+            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(column))
+
+        QTimer.singleShot(0, self, scroll)
 
     def rows_to_copy(self) -> Indices:
         """The selected rows, or else all, in the order shown."""
@@ -114,7 +126,12 @@ class Grid(QTableView):
         """Ascending, then descending, then the sheet's own order."""
         table, column = self.table, self.sheet.columns[section]
         again = column is table.sorted_by
-        table.sort_by(None if again and table.descending else column, again)
+        self.sort(None if again and table.descending else column, again)
+
+    def sort(self, column: Column | None, descending: bool = False) -> None:
+        self.table.sort_by(column, descending)
+        if not self._resized_by_hand:
+            self._fit_columns()
         self.viewport().update()
 
     def edit_cell(self, key: int, column: int) -> None:
@@ -224,6 +241,20 @@ class Grid(QTableView):
         first = max(self.rowAt(0), 0)
         return range(first, min(first + self.viewport().height() // self.ink.row_height + 1, len(self.sheet)))
 
+    def _reveal(self) -> None:
+        places = np.flatnonzero(self.chosen[self.table.order])
+        if self.editors.editor or not len(places):
+            return
+        self.updateGeometries()
+        seen = self._places_in_sight()
+        if not ((places >= seen.start) & (places < seen.start + self.viewport().height() // self.ink.row_height)).any():
+            self.verticalScrollBar().setValue(max(int(places[0]) - 1, 0))
+        if len(places) == 1:
+            self._anchor = int(places[0])
+            self.setAutoScroll(False)
+            self.setCurrentIndex(self.table.index(self._anchor, max(self.currentIndex().column(), 0)))
+            self.setAutoScroll(True)
+
     def _reach(self, place: int, extend: bool) -> None:
         if not extend:
             self._anchor = place
@@ -238,7 +269,7 @@ class Grid(QTableView):
 
     def _fit_columns(self) -> None:
         self._fitting = True
-        for section, width in enumerate(self.ink.widths(self.sheet.columns, self.viewport().width())):
+        for section, width in enumerate(self.ink.widths(self.table, self.sheet.columns, self.viewport().width())):
             self.setColumnWidth(section, width)
         self._fitting = False
 

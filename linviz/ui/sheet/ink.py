@@ -24,24 +24,24 @@ class Ink:
         self.font, self._small = theme.font(12), theme.font(11)
         self._metrics = QFontMetricsF(self.font)
         self.row_height = round(18 * theme.scale)
-        self._pad, self._marker_room = 6.0, 15 * theme.scale
+        self._pad, self._marker_room = 4.0, 15 * theme.scale
         self._stripe = QColor(mix(theme.card, theme.window, 0.6))
         self._tint = QColor(mix(theme.card, theme.accent, 0.2))
         self._chosen = QColor(mix(theme.card, theme.highlight, 0.22))
 
-    def widths(self, columns: Sequence[Column], total: float) -> list[int]:
-        """What each column needs. Any spare width goes to those that stretch, or else to all alike."""
+    def widths(self, model: SheetModel, columns: Sequence[Column], total: float) -> list[int]:
+        """What each column needs. Those that stretch take any spare width, or give up a little to save scrolling."""
         advance = self._metrics.horizontalAdvance
-        needed = [
-            max(advance(shortened(c.title, 28)), advance(c.room) + self._marker_room * bool(c.marker)) + 2 * self._pad
-            for c in columns
-        ]
-        shares = [column.stretch for column in columns]
-        spare = max(total - sum(int(width) + 2 for width in needed), 0)
-        if not any(shares):
-            shares, spare = [1] * len(columns), min(spare, 40 * self.theme.scale * len(columns))
-        whole = sum(shares)
-        return [int(width) + 2 + int(spare * share / whole) for width, share in zip(needed, shares, strict=True)]
+        needed = np.ceil(
+            [max(advance(model.heading(c)), advance(c.room) + self._marker_room * bool(c.marker)) for c in columns]
+        ) + (2 * self._pad + 1)
+        shares, spare = np.array([column.stretch for column in columns]), total - needed.sum()
+        if -spare > 0.2 * needed[shares > 0].sum():
+            spare = 0
+        if not shares.any():
+            shares, spare = shares + 1, min(spare, 40 * self.theme.scale * len(columns))
+        widths: list[int] = (needed + spare * shares / max(shares.sum(), 1)).astype(int).tolist()
+        return widths
 
     def draw_rows(
         self, painter: QPainter, model: SheetModel, places: range, chosen: Mask, spans: Sequence[Span], top: float
@@ -100,11 +100,11 @@ class Ink:
     ) -> None:
         sheet, height = model.sheet, self.row_height
         columns = sheet.columns
-        if sum(self.widths(columns, 0)) > 1.35 * area.width():
+        if sum(self.widths(model, columns, 0)) > 1.35 * area.width():
             columns = columns[first[1] :]
-            edges = np.cumsum(self.widths(columns, 0))
+            edges = np.cumsum(self.widths(model, columns, 0))
             columns = columns[: max(int(edges.searchsorted(area.width(), side="right")), 1)]
-        widths = self.widths(columns, area.width())
+        widths = self.widths(model, columns, area.width())
         # Slightly smaller type is better than a missing column.
         shrink = min(area.width() / sum(widths), 1.0)
         painter.scale(shrink, shrink)

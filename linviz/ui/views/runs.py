@@ -10,19 +10,21 @@ from linviz.core.arrays import Indices
 from linviz.core.comparisons import describe
 from linviz.core.geometry import angle_between
 from linviz.core.run import Run
+from linviz.core.separation import separation
+from linviz.core.split import Split
 from linviz.core.study import Study
+from linviz.core.work import Work, part
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.sheet.sheet import Column, Sheet
 from linviz.ui.views.sheet_view import SheetView
 
 _ENDINGS = {
-    # Telling a minimum from weights that run away takes a linear program, so this says only what was tested.
-    "converged": "gradient ≈ 0",
-    "weight-limit": "stopped early",
+    "converged": "converged",
+    "weight-limit": "‖w‖ limit",
     "diverged": "diverged",
     "step-limit": "step limit",
     "running": "running…",
-    "stopped": "stopped by you",
+    "stopped": "stopped",
 }
 _NAME = 0  # the column
 
@@ -34,6 +36,7 @@ class RunsView(SheetView):
         super().build()
         self.linked = False
         self._made_for: object = None
+        self._separable = self.derived()
         self._pins = len(self.frame.study.pins)
         self.pin_button, self.take_button, self.unpin_button = self.add_tools(
             ("pin-outline", "Pin the current run", self._pin),
@@ -47,11 +50,14 @@ class RunsView(SheetView):
         if len(pins) != self._pins:
             self._pins = len(pins)
             self.grid.show_selection(np.zeros(0, dtype=int))
-        made_for = (frame.run, frame.pinned, frame.position, frame.study)
+        doubtful = {run.experiment.split: run for run in (frame.run, *(p.run for p in frame.pinned)) if _in_doubt(run)}
+        if doubtful and frame.quality == "exact" and not self.session.document.in_gesture:
+            self._separable.ask(tuple(doubtful), lambda: _separable(doubtful))
+        made_for = (frame.run, frame.pinned, frame.position, frame.study, self._separable.value)
         if made_for != self._made_for:
             self._made_for, self._sheet = made_for, self._compare()
         self.present(self._sheet, self.mark)
-        self.set_hint("double-click renames" if pins else "")
+        self.set_hint("F2 renames" if pins else "")
         self._offer()
 
     def pick(self, keys: Indices) -> None:
@@ -114,16 +120,16 @@ class RunsView(SheetView):
         count = "0" * len(str(len(frame.data)))
         tested = Column("test", test, "Misclassified held-out points at this step", count, digits=7)
         columns = [
-            Column("run", names, "", "now: Softmax", 3, marker=marker, edit=self._rename, fixed_rows=1),
+            Column("run", names, "", "now: Softmax", 4, marker=marker, edit=self._rename, fixed_rows=1),
             Column("cost", cost, "The run's own objective at this step, with its own λ", "0.00000"),
             Column("errors", errors, "Misclassified training points at this step", count, digits=7),
             *([] if np.isnan(test).all() else [tested]),
             Column("‖ω‖", norm, "The length of ω at this step, in the data's units", "00.00"),
             Column("angle", angle, "Between its normal ω and the current run's", "00.0°", digits=3, unit="°"),
             Column("steps", steps, "How many steps the whole run took", f"{np.nanmax([*steps, 0]):.0f}", digits=7),
-            Column("ended", [_ending(run) for run in runs], "How the run ended", "step limit", 2),
+            Column("ended", [self._ending(run) for run in runs], "How the run ended", "no minimum", 1),
         ]
-        note = "Each cost is that run's own objective, so costs may not compare."
+        note = "Each cost is that run's own objective, with its own λ."
         if not pins:
             note = "To compare, pin this run (Ctrl+P), then change any setting."
         refused = next(((n, r) for n, r in zip(names, runs, strict=True) if r and r.experiment.refusal), None)
@@ -146,10 +152,24 @@ class RunsView(SheetView):
             run.steps,
         ]
 
+    def _ending(self, run: Run | None) -> str:
+        if run is None:
+            return "waiting…"
+        if run.experiment.refusal:
+            return f"refused: {run.experiment.refusal}"
+        if _in_doubt(run):
+            separable = (self._separable.value or {}).get(run.experiment.split)
+            return "∇g ≈ 0" if separable is None else "no minimum" if separable else "converged"
+        return "counted" if run.experiment.settings.model == "naive-bayes" else _ENDINGS[run.outcome]
 
-def _ending(run: Run | None) -> str:
-    if run is None:
-        return "waiting…"
-    if run.experiment.refusal:
-        return f"refused: {run.experiment.refusal}"
-    return "counted" if run.experiment.settings.model == "naive-bayes" else _ENDINGS[run.outcome]
+
+def _in_doubt(run: Run) -> bool:
+    """Whether the gradient may have vanished only because the weights ran away."""
+    return run.outcome == "converged" and run.can_run_away
+
+
+def _separable(runs: dict[Split, Run]) -> Work[dict[Split, bool]]:
+    found = {}
+    for split, run in runs.items():
+        found[split] = (yield from part(separation(split.train, run.final), 0.0, 1.0)) != "none"
+    return found

@@ -9,14 +9,11 @@ from PySide6.QtGui import QGuiApplication, QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.jobs import at_once
-from linviz.core.arrays import Indices, Mask
-from linviz.core.dataset import Dataset
-from linviz.core.notation import counted, shortened
+from linviz.core.arrays import Indices
+from linviz.core.notation import counted
 from linviz.ui.actions import icon, literal
-from linviz.ui.plot.markers import Marker, class_marker
 from linviz.ui.sheet.grid import Grid
-from linviz.ui.sheet.sheet import Column, Sheet
-from linviz.ui.theme import Theme
+from linviz.ui.sheet.sheet import Sheet
 from linviz.ui.views.base import View
 from linviz.ui.widgets import describe, label, plain_tip
 
@@ -41,7 +38,7 @@ class SheetView(View):
         self.grid.delete_asked.connect(self.delete)
         self.setFocusProxy(self.grid)
         self.note = label(role="hint", wrap=True)
-        self.note.setContentsMargins(6, 0, 6, 0)
+        self.note.setContentsMargins(4, 0, 4, 0)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.note.setMinimumHeight(1)
         self.body = QWidget()
@@ -67,7 +64,7 @@ class SheetView(View):
         grid, empty = self.grid, not len(sheet)
         if self._epoch != self.frame.epoch:
             self._epoch = self.frame.epoch
-            grid.table.sort_by(None)
+            grid.sort(None)
             grid.scrollToTop()
         grid.show_sheet(sheet)
         if self.linked:
@@ -142,6 +139,11 @@ class SheetView(View):
             made.append(button)
         return made
 
+    def passing_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
     def extend_menu(self, menu: QMenu) -> None:
         grid = self.grid
         if not len(grid.sheet):
@@ -173,9 +175,8 @@ class SheetView(View):
         self.follow()
 
     def fit(self) -> None:
-        self.grid.table.sort_by(None)
+        self.grid.sort(None)
         self.grid.scrollToTop()
-        self.grid.viewport().update()
 
     def follow(self) -> None:
         super().follow()
@@ -184,9 +185,9 @@ class SheetView(View):
             (section, descending, (place, column)), self._wanted_camera = self._wanted_camera, None
             grid, columns = self.grid, self.grid.sheet.columns
             if section is not None and section < len(columns):
-                grid.table.sort_by(columns[section], descending)
+                grid.sort(columns[section], descending)
             self._first = (place, min(column, len(columns) - 1))
-            grid.scrollTo(grid.table.index(*self._first), Grid.ScrollHint.PositionAtTop)
+            grid.scroll_to(*self._first)
 
     def _in_sight(self) -> tuple[int, int]:
         return max(self.grid.rowAt(0), 0), max(self.grid.columnAt(0), 0)
@@ -200,32 +201,6 @@ class SheetView(View):
         self._flash.start(2500)
 
     def _open_menu(self, at: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = self.passing_menu()
         self.extend_menu(menu)
         menu.popup(self.grid.viewport().mapToGlobal(at))
-
-
-def number_column(points: Indices, data: Dataset) -> Column:
-    return Column("#", points + 1, "The point's row in the data", room=f"{max(len(data), 10):,}".replace("1", "0"))
-
-
-def class_column(
-    theme: Theme, title: str, data: Dataset, labels: Indices, hollow: Mask | None = None, **more: Any
-) -> Column:
-    """Classes by name and marker. Held-out points are `hollow`, as on the canvas."""
-
-    def marker(row: int) -> Marker:
-        return class_marker(theme, int(labels[row]), 9 * theme.scale, hollow is not None and bool(hollow[row]))
-
-    room = shortened(max(data.classes, key=len), 16) + " "
-    return Column(title, labels, room=room, names=data.classes, marker=marker, **more)
-
-
-def held_out_column(held_out: Mask) -> Column:
-    tip = "Held-out points test the model, and take no part in training"
-    return Column("set", held_out, tip, room="held out", names=("training", "held out"))
-
-
-def text_column(texts: Any, room: int = 16) -> Column:
-    return Column("text", texts, "The document", room="n" * room, stretch=1)
