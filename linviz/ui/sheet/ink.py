@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linviz.core.arrays import Mask
@@ -66,8 +66,8 @@ class Ink:
                 painter.drawText(box, align, self._fitted(column, row, room))
             if column.marker:
                 for line, row in enumerate(rows):
-                    centre = (left + self._pad + 5 * self.theme.scale, top + (line + 0.5) * height)
-                    draw_vectors(painter, np.array([centre]), column.marker(row))
+                    centre = QPointF(left + self._pad + 5 * self.theme.scale, top + (line + 0.5) * height)
+                    draw_vectors(painter, [centre], column.marker(row))
 
     def _fitted(self, column: Column, row: int, room: float) -> str:
         """A number that is too wide loses digits, because cutting it short could hide its exponent."""
