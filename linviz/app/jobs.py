@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -35,12 +35,12 @@ def at_once(make: Callable[[], T]) -> Work[T]:
     return make()
 
 
-def waiting(seconds: float, work: Work[T]) -> Work[T]:
-    """`work`, after a pause in which a newer request can replace it for nothing. Only heavy work may wait."""
-    for _ in range(round(seconds / 0.01)):
-        sleep(0.01)
-        yield 0.0
-    return (yield from work)
+@dataclass
+class waiting(Generic[T]):
+    """`work`, after a pause in which a newer request can replace it for nothing."""
+
+    seconds: float
+    work: Work[T]
 
 
 def _advance(work: Work[Any]) -> Any:
@@ -99,7 +99,7 @@ class Job(QObject):
         self.progress = 0.0
         self._work: Work[Any] | None = None
         self._worker: _Worker | None = None
-        self._heavy = False
+        self._heavy = self._begun = False
         self._handlers: tuple[Callable[[Any], object] | None, ...] = ()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
@@ -110,7 +110,7 @@ class Job(QObject):
 
     def start(
         self,
-        work: Work[T],
+        work: Work[T] | waiting[T],
         done: Callable[[T], object],
         provisional: Callable[[T], object] | None = None,
         failed: Callable[[InputError], object] | None = None,
@@ -120,16 +120,25 @@ class Job(QObject):
     ) -> None:
         """Replace any present work. Light work gets `eager` seconds at once, so quick results land in this frame."""
         self._drop()
-        self._work, self._heavy, self._handlers, self.progress = work, heavy, (done, provisional, failed), 0.0
-        self._timer.start(_POLL_MS if heavy else 0)
-        if heavy:
+        pause, self._work = (work.seconds, work.work) if isinstance(work, waiting) else (0.0, work)
+        self._heavy, self._handlers, self.progress, self._begun = heavy, (done, provisional, failed), 0.0, False
+        if pause:
+            self._timer.start(round(1000 * pause))
+        else:
+            self._begin(eager)
+        self.progressed.emit()
+
+    def _begin(self, eager: float) -> None:
+        assert self._work is not None
+        self._begun = True
+        self._timer.start(_POLL_MS if self._heavy else 0)
+        if self._heavy:
             gc.disable()
-            self._worker = _Worker(work, self._worker)
+            self._worker = _Worker(self._work, self._worker)
             _workers.add(self._worker)
             self._worker.start()
         elif eager:
             self._slice(eager)
-        self.progressed.emit()
 
     def cancel(self) -> None:
         if self.busy:
@@ -139,7 +148,7 @@ class Job(QObject):
     def finish(self) -> None:
         """Wait for the work and deliver its result."""
         while self.busy:
-            if self._heavy and self._worker:
+            if self._heavy and self._begun and self._worker:
                 self._worker.join()
             self._tick()
 
@@ -151,7 +160,7 @@ class Job(QObject):
         _tend_garbage()
 
     def _drop(self) -> None:
-        if self._heavy and self._worker:
+        if self._heavy and self._begun and self._worker:
             self._worker.cancelled = True
         elif self._work:
             self._work.close()
@@ -166,7 +175,9 @@ class Job(QObject):
                 self._timer.stop()
                 self._worker = None
             return
-        if not self._heavy:
+        if not self._begun:
+            self._begin(0.0)
+        elif not self._heavy:
             self._slice(_SLICE)
         elif self._worker:
             self.progress = self._worker.progress
@@ -249,7 +260,9 @@ class Derived(Generic[T]):
         self.fresh = False  # whether `value` is the final one for the present key
         self.refusal: str | None = None  # the message, if the work raised InputError
 
-    def ask(self, key: Hashable, work: Callable[[], Work[T]], heavy: bool = True, eager: float = 0.0) -> T | None:
+    def ask(
+        self, key: Hashable, work: Callable[[], Work[T] | waiting[T]], heavy: bool = True, eager: float = 0.0
+    ) -> T | None:
         """Start the work if the key is new, and return `value`. `ready` is called whenever that changes later."""
         if key != self._key:
             self._key, self.fresh, self.refusal = key, False, None

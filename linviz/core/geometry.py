@@ -16,15 +16,17 @@ def corners(extent: Extent) -> Floats:
 def clip(polygon: Floats, line: Floats) -> tuple[Floats, Floats]:
     """The part of a convex polygon on the line's positive side, and the two ends of the cut, if there is one."""
     heights = (line[0] + polygon @ line[1:]).tolist()
+    points = polygon.tolist()
     kept, cut = [], []
     for index, height in enumerate(heights):
         before = heights[index - 1]
         if (before > 0) != (height > 0):
-            cut.append(polygon[index - 1] + (polygon[index] - polygon[index - 1]) * (before / (before - height)))
+            (x0, y0), (x, y), share = points[index - 1], points[index], before / (before - height)
+            cut.append([x0 + (x - x0) * share, y0 + (y - y0) * share])
             kept.append(cut[-1])
         if height > 0:
-            kept.append(polygon[index])
-    return np.reshape(kept, (-1, 2)), np.reshape(cut, (-1, 2))
+            kept.append(points[index])
+    return np.array(kept).reshape(-1, 2), np.array(cut).reshape(-1, 2)
 
 
 def regions(lines: Floats, extent: Extent) -> list[Floats]:

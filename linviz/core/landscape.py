@@ -14,7 +14,7 @@ from linviz.core.work import Work, part
 
 BANDS = 14
 _ROUGH_POINTS = 600
-_ROUGH_CELLS = 48
+_ROUGH_CELLS = 40
 
 # Points (n×2), and the offsets at which each ring or line begins, followed by n.
 Outline = tuple[Floats, Indices]
@@ -46,7 +46,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     if sampled:
         size = max(_ROUGH_POINTS // objective.rows, 60)
         objective = objective.on(np.sort(np.random.default_rng(0).choice(points, min(size, points), replace=False)))
-    cells = _ROUGH_CELLS if rough else int(np.clip((1.5e9 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 100))
+    cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 100))
     measure = PlaneCosts(objective, plane)
     a, b, places = grid(extent, cells)
     costs = yield from part(measure.costs(places, rough=True), 0.0, 0.9)
@@ -73,7 +73,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     levels = _levels(costs)
     lines = _contours(a, b, costs)
     bands = [_outline(band) for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
-    contours = [_outline(lines.lines(level)) or _NO_LINE for level in levels[1:-1]]
+    contours = [_outline(line) or _NO_LINE for line in lines.multi_lines(levels[1:-1])]
     return Landscape(run, plane, extent, a, b, costs, levels, bands, contours, minimum, feasible, flat, sampled)
 
 

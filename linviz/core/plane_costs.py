@@ -25,7 +25,9 @@ class PlaneCosts:
     def costs(self, places: Floats, rough: bool = False) -> Generator[float, None, Floats]:
         """g at each of the places (a, b). `rough` allows single precision, which is plenty for a picture."""
         value = self._objective.loss.value
-        totals = yield from self._over_points(places, rough, lambda z, t: value(z, t).sum(axis=-1), np.add, 0)
+        totals = yield from self._over_points(
+            places, rough, lambda z, t: value(z, t) @ np.ones(z.shape[-1], z.dtype), np.add, 0
+        )
         return totals / (len(self._objective.labels) or 1) + self._objective.lam * self.squared_norms(places).sum(0)
 
     def worst_margins(self, places: Floats) -> Generator[float, None, Floats]:

@@ -50,6 +50,9 @@ class Softplus:
 
     def value(self, m: Floats) -> Floats:
         # np.logaddexp says the same, but it is not vectorized and takes several times as long.
+        if m.size > 2_000 and m.min() > -80:  # then exp(−m) fits even single precision, and two passes are saved
+            out = np.negative(m)
+            return np.log1p(np.exp(out, out=out), out=out)
         out = np.abs(m)
         np.log1p(np.exp(np.negative(out, out=out), out=out), out=out)
         out -= np.minimum(m, 0)

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
@@ -17,6 +18,7 @@ _CLASSES = (
 _PINS = ("#7b3fb8", "#00876c", "#d6409f", "#7a5230", "#5f6b7a", "#8a9a00")
 
 
+@lru_cache(maxsize=1024)
 def mix(one: str, other: str, share: float) -> str:
     """`one` with this share of `other`."""
     a, b = (tuple(int(colour[i : i + 2], 16) for i in (1, 3, 5)) for colour in (one, other))

@@ -5,11 +5,13 @@ import math
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from linviz.core.errors import InputError
 from linviz.core.notation import number, parse_numbers
+
+_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 def plain_tip(text: str) -> str:
@@ -52,8 +54,10 @@ class Ticker(QLabel):
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            self.setToolTip(plain_tip(text))
             self.update()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.setToolTip(plain_tip(self._text))
 
     def sizeHint(self) -> QSize:
         return QSize(10, self.fontMetrics().height())
@@ -63,9 +67,8 @@ class Ticker(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setPen(self.palette().color(self.foregroundRole()))
             text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), _RIGHT, text)
 
 
 class Slider(QSlider):

@@ -121,13 +121,15 @@ class Driver:
         self.drag_pixels(slider, points, release=release)
 
     def wheel(self, place, notches, view="data", plot=0):
-        widget, point = self.locate(place, view, plot)
+        self.turn_wheel(*self.locate(place, view, plot), notches)
+        self.settle()
+
+    def turn_wheel(self, widget, point, notches):
         turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
         event = QWheelEvent(
             point, widget.mapToGlobal(point), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False
         )
         QApplication.sendEvent(widget, event)
-        self.settle()
 
     def press(self, *sequences):
         """Keys such as "Ctrl+Z", sent to whatever has the keyboard."""

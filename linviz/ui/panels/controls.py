@@ -45,8 +45,17 @@ class Controls(Form):
         self.column.addStretch()
 
         self.on_sync(self._explain)
-        session.document.changed.connect(lambda: self.sync(session.study))
-        self.sync(session.study)
+        session.document.changed.connect(self._follow)
+        self._followed: object = None
+        self._follow()
+
+    def _follow(self) -> None:
+        study = self.session.study
+        # Dragging a point changes the study many times a second, and none of the settings.
+        followed = (study.settings, study.data.shape, study.settings.start is None and id(study.data))
+        if followed != self._followed:
+            self._followed = followed
+            self.sync(study)
 
     def restyle(self, theme: Theme) -> None:
         self._theme, self._explained = theme, None

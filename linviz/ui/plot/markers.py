@@ -76,12 +76,12 @@ def _outline(shape: int, size: float) -> QPainterPath:
     return path
 
 
-def draw_vectors(painter: QPainter, pixels: Floats, marker: Marker) -> None:
+def draw_vectors(painter: QPainter, pixels: list[QPointF], marker: Marker) -> None:
     painter.setBrush(QColor(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(QColor(marker.edge), marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
     outline = _outline(marker.shape, marker.size)
-    for x, y in pixels.tolist():
-        painter.drawPath(outline.translated(x, y))
+    for pixel in pixels:
+        painter.drawPath(outline.translated(pixel))
 
 
 @lru_cache(maxsize=256)
@@ -92,8 +92,16 @@ def _stamp(marker: Marker, ratio: float) -> QPixmap:
     with QPainter(stamp) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
-        draw_vectors(painter, np.full((1, 2), side / ratio / 2), marker)
+        draw_vectors(painter, [QPointF(side / ratio / 2, side / ratio / 2)], marker)
+    stamp.setDevicePixelRatio(ratio)
     return stamp
+
+
+def draw_few(painter: QPainter, pixels: list[QPointF], marker: Marker) -> None:
+    stamp = _stamp(marker, painter.device().devicePixelRatioF())
+    centre = stamp.width() / stamp.devicePixelRatio() / 2
+    for pixel in pixels:
+        painter.drawPixmap(pixel - QPointF(centre, centre), stamp)
 
 
 def draw_stamps(painter: QPainter, pixels: Floats, marker: Marker) -> None:

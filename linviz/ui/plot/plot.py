@@ -13,7 +13,8 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.plane import Extent
 from linviz.ui.plot.axes import Axis, draw_axes, margins
 from linviz.ui.plot.mouse import Mouse
-from linviz.ui.plot.sketch import Sketch, to_pixels
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import to_pixels
 from linviz.ui.theme import Theme
 
 
@@ -57,6 +58,8 @@ class Plot:
         self.outer, self.inner = QRectF(0, 0, 400, 300), QRectF(0, 0, 400, 300)
         self.extent = self._wanted = Extent(0, 1, 0, 1)
         self._equal = False
+        self._arranged: object = None
+        self._placed: object = None
         self._layers: list[_Layer] = []
         self._axes = _Layer(self._draw_axes, lambda: (self.x, self.y, self.inner.getRect())) if framed else None
         scene.addItem(self.box)
@@ -119,7 +122,9 @@ class Plot:
 
     def arrange(self, width: float, height: float) -> None:
         """Take this plot's share of a canvas of that size."""
-        if self.share:
+        arranged = (self.share, width, height, self.x, self.y, self._wanted, self._equal)
+        if self.share and arranged != self._arranged:
+            self._arranged = arranged
             left, top, across, down = self.share
             self.outer = QRectF(round(left * width), round(top * height), round(across * width), round(down * height))
             inner = self.outer
@@ -129,19 +134,20 @@ class Plot:
             self._fit()
 
     def refresh(self) -> None:
-        for item in filter(None, (self.box, self._axes)):
-            item.setVisible(self.share is not None)
+        view = (self.extent, self.size)
+        if (placed := (self.share, self.inner.getRect(), view)) != self._placed:
+            self._placed = placed
+            for item in filter(None, (self.box, self._axes)):
+                item.setVisible(self.share is not None)
+            self.box.setGeometry(self.inner)
+            self.box.setRange(xRange=self.extent[:2], yRange=self.extent[2:])
         if self.share is None:
             return
-        view = (self.extent, self.size)
-        if self.box.geometry() != self.inner:
-            self.box.setGeometry(self.inner)
-        if self.box.viewRange() != [list(self.extent[:2]), list(self.extent[2:])]:
-            self.box.setRange(xRange=self.extent[:2], yRange=self.extent[2:])
         if self._axes:
             self._axes.refresh(self.outer, view)
+        area = QRectF(0, 0, *view[1])
         for layer in self._layers:
-            layer.refresh(QRectF(0, 0, *self.size), view)
+            layer.refresh(area, view)
 
     def paint_vectors(self, painter: QPainter) -> None:
         """Draw everything afresh on another surface, in the canvas's coordinates."""

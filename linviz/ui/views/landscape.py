@@ -99,12 +99,9 @@ class LandscapeView(PlaneView):
         for index, band in enumerate(landscape.bands):
             if band:
                 sketch.rings(band, theme.terrain(index / max(len(landscape.bands) - 1, 1)))
+        edge = mix(theme.terrain(0.5), theme.text, 0.35) if theme.dark else mix(theme.terrain(0.5), theme.card, 0.85)
         for contour in landscape.contours:
-            sketch.rings(
-                contour,
-                None,
-                mix(theme.terrain(0.5), theme.text if theme.dark else theme.card, 0.35 if theme.dark else 0.85),
-            )
+            sketch.rings(contour, None, edge)
         _name_levels(sketch, landscape)
         if self.display.gradients:
             _draw_gradients(sketch, landscape)
@@ -196,18 +193,17 @@ def _read(landscape: Landscape, place: Floats) -> float:
 
 def _name_levels(sketch: Sketch, landscape: Landscape) -> None:
     """Write the cost on some contours, each where it comes nearest to the top of the picture."""
-    taken: list[Floats] = []
-    for level, (points, _) in list(zip(landscape.levels[1:-1], landscape.contours, strict=False))[1::2]:
-        pixels = sketch.pixels(points)
-        inside = pixels[((pixels > (24, 16)) & (pixels < (sketch.width - 24, sketch.height - 30))).all(axis=1)]
-        if len(inside) > 8:
-            place = inside[inside[:, 1].argmin()]
-            if all((np.abs(place - other) > np.array([42, 16]) * sketch.theme.scale).any() for other in taken):
-                taken.append(place)
-                colour = mix(sketch.theme.text, sketch.theme.terrain(0.5), 0.2)
-                sketch.in_pixels().text(
-                    place, number(level, 2 + (landscape.levels[-1] < 2 * level)), colour=colour, size=10
-                )
+    taken: list[tuple[float, float]] = []
+    theme, digits = sketch.theme, 2 + (landscape.levels[-1] < 2 * landscape.levels[1])
+    for level, (points, _) in list(zip(landscape.levels[1:-1].tolist(), landscape.contours, strict=False))[1::2]:
+        pixels = sketch.pixels(points[:: 1 + len(points) // 40]).tolist()
+        inside = [(y, x) for x, y in pixels if 24 < x < sketch.width - 24 and 14 < y < sketch.height - 30]
+        if len(inside) > 6:
+            y, x = min(inside)
+            if all(abs(x - u) > 42 * theme.scale or abs(y - v) > 16 * theme.scale for u, v in taken):
+                taken.append((x, y))
+                colour = mix(theme.text, theme.terrain(0.5), 0.2)
+                sketch.in_pixels().text((x, y), number(level, digits), colour=colour, size=10)
 
 
 def _draw_gradients(sketch: Sketch, landscape: Landscape) -> None:

@@ -1,5 +1,7 @@
 """The geometry that can be laid over a two-class boundary."""
 
+import math
+
 import numpy as np
 
 from linviz.core.arrays import Floats
@@ -17,11 +19,13 @@ def normal_arrow(line: Floats, extent: Extent, size: tuple[float, float], share:
     ends = clip(corners(extent), line)[1]
     if len(ends) < 2:
         return None
-    ends = ends[np.argsort(ends[:, 1] if abs(line[1]) > 4 * abs(line[2]) else -ends[:, 0])]
-    foot = ends[1] + share * (ends[0] - ends[1])
-    pixels_per_unit = np.array(size) / np.ptp(np.reshape(extent, (2, 2)), axis=1)
-    direction = line[1:] / np.abs(line[1:]).max()
-    return np.array([foot, foot + direction * NORMAL_LENGTH / np.hypot(*(direction * pixels_per_unit))])
+    _, a, b = line.tolist()
+    (x0, y0), (x, y) = sorted(ends.tolist(), key=lambda end: -end[1] if abs(a) > 4 * abs(b) else end[0])
+    x, y, a, b = x0 + share * (x - x0), y0 + share * (y - y0), a / math.hypot(a, b), b / math.hypot(a, b)
+    reach = NORMAL_LENGTH / math.hypot(
+        a * size[0] / (extent.right - extent.left), b * size[1] / (extent.top - extent.bottom)
+    )
+    return np.array([(x, y), (x + a * reach, y + b * reach)])
 
 
 def draw_normal(sketch: Sketch, line: Floats) -> None:

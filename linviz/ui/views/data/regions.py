@@ -1,31 +1,38 @@
 """Decision regions and boundaries on a slice."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient
 
 from linviz.core.arrays import Floats
-from linviz.core.geometry import borders, corners, regions
-from linviz.core.model import class_scores, softmax
-from linviz.ui.plot.sketch import Sketch, Style
+from linviz.core.geometry import borders, clip, corners, regions
+from linviz.core.model import softmax
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix
 
 _SURE = 5.0  # the score at which the shading is as good as full
-_STOPS = np.array([0, 0.1, 0.2, 0.3, 0.45, 0.65, 1.0])
+_STOPS = (0.0, 0.12, 0.25, 0.4, 0.6, 1.0)
 _CELLS = 110
 
 
 def shade(sketch: Sketch, lines: Floats, by_probability: bool) -> None:
     """Tint each class's region, fading with the probability towards its borders if the scores are log odds."""
-    theme = sketch.theme
-    for label, polygon in enumerate(regions(class_scores(lines), sketch.extent)):
-        if len(polygon):
-            fill: str | QBrush = theme.class_tint(label)
-            if by_probability and len(lines) == 1:
-                fill = _fade(sketch, lines[0] * (2 * label - 1), theme.class_tint(label))
-            sketch.polygon(polygon, fill, smooth=False)
-    if by_probability and len(lines) > 1:
-        _veil(sketch, lines)
+    if len(lines) > 1:
+        for label, polygon in enumerate(regions(lines, sketch.extent)):
+            sketch.polygon(polygon, sketch.theme.class_tint(label), smooth=False)
+        if by_probability:
+            _veil(sketch, lines)
+        return
+    for label, line in enumerate((-lines[0], lines[0])):
+        side, tint = clip(corners(sketch.extent), line)[0], sketch.theme.class_tint(label)
+        if len(side):
+            sketch.polygon(side, tint, smooth=False)
+            # A gradient is slow to paint, so it covers only the band in which there is doubt.
+            if by_probability and len(band := clip(side, (_SURE, 0, 0) - line)[0]):
+                sketch.polygon(band, _fade(sketch, line, tint), smooth=False)
 
 
 def draw_borders(sketch: Sketch, lines: Floats, colour: str, width: float, style: Style = "solid") -> None:
@@ -38,15 +45,14 @@ def draw_borders(sketch: Sketch, lines: Floats, colour: str, width: float, style
 
 def _fade(sketch: Sketch, line: Floats, tint: str) -> str | QBrush:
     """The probability depends on the score alone, so it is a linear gradient, and exports as one."""
-    heights = line[0] + corners(sketch.extent) @ line[1:]
-    slope = np.array([(heights[1] - heights[0]) / sketch.width, (heights[0] - heights[3]) / sketch.height])
-    low, high, steep = max(heights.min(), 0), min(heights.max(), _SURE), slope @ slope
-    if not (low < high and 0 < steep < 100):
-        return mix(sketch.theme.card, tint, float(np.tanh(heights.max() / 2)))
-    begin, end = (slope * (score - heights[3]) / steep for score in (low, high))
-    gradient = QLinearGradient(QPointF(*begin), QPointF(*end))
-    for stop in _STOPS:
-        gradient.setColorAt(stop, QColor(mix(sketch.theme.card, tint, float(np.tanh((low + stop * (high - low)) / 2)))))
+    heights, card = (line[0] + corners(sketch.extent) @ line[1:]).tolist(), sketch.theme.card
+    across, down = (heights[1] - heights[0]) / sketch.width, (heights[0] - heights[3]) / sketch.height
+    low, high, steep = max(min(heights), 0), min(max(heights), _SURE), across * across + down * down
+    if not (high - low > 0.02 and 0 < steep < 100):
+        return mix(card, tint, round(math.tanh(high / 2), 2))
+    gradient = QLinearGradient(*(QPointF(across, down) * ((score - heights[3]) / steep) for score in (low, high)))
+    shares = ((stop, round(math.tanh((low + stop * (high - low)) / 2) / math.tanh(_SURE / 2), 2)) for stop in _STOPS)
+    gradient.setStops([(stop, QColor(mix(card, tint, share))) for stop, share in shares])
     return QBrush(gradient)
 
 

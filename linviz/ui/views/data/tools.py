@@ -95,6 +95,8 @@ class Place(Tool):
         if len(rows) == 1 and (label := self.row_label(at.point)) is not None:
             moved = moved.relabelled(rows, label)
         self.edit("Move", lambda _: moved, gesture=True)
+        if self.session.frame.quality == "stale":  # the point must not wait for the run or the other views
+            view.canvas.viewport().repaint()
 
     def release(self, at: Pointer) -> None:
         if self.view.carried is None:
