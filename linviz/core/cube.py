@@ -50,17 +50,35 @@ def borders(scores: Floats) -> list[Border]:
     limits[np.arange(len(pairs))[:, None], 6 + pairs] = (1, 0, 0, 0)
     lines = limits[:, :, 1:] @ frames.transpose(0, 2, 1)
     lines[:, :, 0] += limits[:, :, 0]
+    return [
+        Border(tuple(pairs[index].tolist()), frames[index, 0] + flat @ frames[index, 1:])
+        for index, flat in _common_parts(lines)
+    ]
+
+
+def face_regions(scores: Floats, axis: int, side: float) -> list[tuple[int, Floats]]:
+    """The classes that are predicted on one face, each with its polygon in the other two coordinates."""
+    lines = np.delete(scores, axis + 1, axis=1)
+    lines[:, 0] += side * scores[:, axis + 1]
+    leads = lines[:, None] - lines
+    # Of classes that tie everywhere, the first is predicted.
+    tied = ~leads.any(axis=2)
+    leads[tied, 0] = np.where(np.tri(len(lines), k=-1), -1, 1)[tied]
+    return _common_parts(np.concatenate([np.tile(_FACES[[0, 1, 3, 4], :3], (len(lines), 1, 1)), leads], axis=1))
+
+
+def _common_parts(lines: Floats) -> list[tuple[int, Floats]]:
+    """For each stack of half-planes (c, a, b) that have a part in common: its index, and that polygon."""
     corners, real = _edge_starts(lines)
     found = []
     for index in np.flatnonzero(real.sum(axis=1) >= 3).tolist():
         flat = corners[index, real[index]]
-        flat = flat[np.argsort(np.arctan2(*(flat - flat.mean(axis=0)).T))]
-        found.append(Border(tuple(pairs[index].tolist()), frames[index, 0] + flat @ frames[index, 1:]))
+        found.append((index, flat[np.argsort(np.arctan2(*(flat - flat.sum(axis=0) / len(flat)).T))]))
     return found
 
 
 def _edge_starts(lines: Floats) -> tuple[Floats, Mask]:
-    """For stacks of half-planes (c, a, b): where each one's edge of their common part begins, and if it has one."""
+    """Where each half-plane's edge of the common part begins, and whether it has one."""
     sizes = np.hypot(lines[..., 1], lines[..., 2])[..., None]
     beyond = sizes * 10 <= np.abs(lines[..., :1])
     lines = np.where(beyond, np.where(lines[..., :1] < 0, (-10, 1, 0), (10, 1, 0)), lines / np.where(beyond, 1, sizes))

@@ -1,18 +1,19 @@
 """The point of view on a 3D picture, and how the mouse and the keyboard change it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from linviz.core.arrays import Floats
+from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.plot import Plot
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 _DEGREES = 0.45  # a pixel
+_REST_MS = 180
 _SLACK = 4  # pixels that a click may wander before it is a drag
 
 
@@ -48,10 +49,17 @@ class Camera:
 class Orbit(Mouse):
     """A drag turns the camera, or with Shift moves it. A press that does not move is a `click`."""
 
-    def __init__(self, plot: Plot, changed: Callable[[], object]) -> None:
+    def __init__(self, canvas: Canvas, plot: Plot) -> None:
         self.camera = Camera()
-        self.turning = False
-        self._plot, self._changed = plot, changed
+        self._dragging = False
+        self._plot, self._changed = plot, canvas.redraw
+        self._rest = QTimer(canvas, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(canvas.redraw)
+
+    @property
+    def moving(self) -> bool:
+        """Whether another change is likely soon, so that a quick picture is better than a fine one."""
+        return self._dragging or self._rest.isActive()
 
     def look(self, camera: Camera) -> None:
         self.camera = camera
@@ -63,22 +71,23 @@ class Orbit(Mouse):
 
     def drag(self, at: Pointer) -> None:
         by = at.pixel - self._from.pixel
-        if self.turning or np.abs(by).max() >= _SLACK:
-            self.turning = True
+        if self._dragging or np.abs(by).max() >= _SLACK:
+            self._dragging = True
             self.look(self._before.moved(by / self._plot.size) if self._from.shift else self._before.turned(by))
 
     def release(self, at: Pointer) -> None:
-        if self.turning:
-            self.turning = False
+        if self._dragging:
+            self._dragging = False
             self._changed()
         else:
             self.click(self._from)
 
     def cancel(self) -> None:
-        self.turning = False
+        self._dragging = False
         self.look(self._before)
 
     def wheel(self, at: Pointer, notches: float) -> bool:
+        self._rest.start()
         self.look(self.camera.zoomed(1.15**notches, at.pixel / self._plot.size - 0.5))
         return True
 
@@ -88,6 +97,7 @@ class Orbit(Mouse):
         return key.key() in _ZOOMS and bool(key.modifiers() & Qt.KeyboardModifier.ControlModifier)
 
     def key(self, key: QKeyEvent) -> None:
+        self._rest.start()
         if key.key() in _ZOOMS:
             self.look(self.camera.zoomed(_ZOOMS[key.key()], np.zeros(2)))
         elif key.modifiers() & Qt.KeyboardModifier.ShiftModifier:

@@ -1,6 +1,7 @@
 """A box with three axes, and drawing inside it as a camera sees it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +12,14 @@ from linviz.core.cube import clip_segments, inside
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera
-from linviz.ui.plot.sketch import Sketch, Style
+from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, Style
 from linviz.ui.theme import mix
 
 Triple = tuple[float, float, float]
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], dtype=float)
+_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.9, -0.9), (-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)])
+_OTHERS = [np.delete(np.eye(3), axis, axis=0) for axis in range(3)]
 _MOST_PIECES = 400
 
 
@@ -55,9 +58,9 @@ class Lens:
         # Room for the box at any yaw, so that it keeps its size as it turns.
         radius, pitch = np.hypot(*box.shape[:2]), np.radians(camera.pitch)
         needed = (radius, radius * np.sin(pitch) + box.shape[2] * np.cos(pitch))
-        room = np.maximum(np.subtract(size, (70 * scale, 50 * scale)), 30) / 2
+        room = np.maximum(np.subtract(size, (70 * scale, 54 * scale)), 30) / 2
         self._matrix = np.column_stack([right, -up]) * (room / needed).min() * camera.zoom
-        self._middle = np.add(camera.shift, 0.5) * size + (20 * scale, -13 * scale)
+        self._middle = np.add(camera.shift, 0.5) * size + (20 * scale, -8 * scale)
         self._out = out / np.abs(out).sum()
         self.towards: Floats = camera.directions[2] / box.shape  # the way to the viewer, in the cube
 
@@ -76,6 +79,7 @@ class Stage(Lens):
         super().__init__(box, camera, (sketch.width, sketch.height), sketch.theme.scale)
         self.flat, self.theme = sketch.in_pixels(), sketch.theme
         self.far = np.where(self.towards >= 0, -1.0, 1.0)  # on each axis, the side that has a wall
+        self._labels: list[tuple[Floats, str, bool, float]] = []
 
     def seen(self, points: ArrayLike) -> Floats:
         """The pixels of those points that are in the box."""
@@ -98,15 +102,44 @@ class Stage(Lens):
         self.flat.segments(self.pixels(starts), self.pixels(ends), colour, width, style)
 
     def name(self, point: Floats, text: str, below: bool = False, size: float = 12) -> bool:
-        """Write beside a point. False if it is out of view."""
-        if not inside(point):
-            return False
-        anchor, offset = ((0.5, 0), (0, 10)) if below else ((0.5, 1), (0, -9))
-        return self.flat.text(self.pixels(point), text, anchor, offset, size=size, backed=True).isValid()
+        """Label a point. False if it is outside the box."""
+        if within := bool(inside(point)):
+            self.label(self.pixels(point), text, below, size)
+        return within
+
+    def label(self, pixel: Floats, text: str, below: bool = False, size: float = 12) -> None:
+        """It waits for `write_labels`, so that nothing is drawn over it."""
+        self._labels.append((pixel, text, below, size))
+
+    def write_labels(self, clear_of: ArrayLike = ()) -> None:
+        """Each goes on the side of its point where it covers least: of the other labels, and of these pixels."""
+        scale = self.theme.scale
+        spots = np.vstack([np.reshape(clear_of, (-1, 2)), *(pixel for pixel, *_ in self._labels)])
+        taken = np.hstack([spots - 6 * scale, spots + 6 * scale])
+        for pixel, text, below, size in self._labels:
+            room = np.array([self.flat.text_width(text, size) + 6, 1.25 * size * scale])
+            sides = _SIDES * (1, -1 if below else 1)
+            middles = pixel + sides * (room / 2 + 9 * scale)
+            middles[:, 0] = np.clip(middles[:, 0], room[0] / 2, max(self.flat.width - room[0] / 2, room[0] / 2))
+            areas = np.hstack([middles - room / 2, middles + room / 2])
+            shared = np.minimum(areas[:, None, 2:], taken[:, 2:]) - np.maximum(areas[:, None, :2], taken[:, :2])
+            best = shared.clip(0).prod(axis=2).sum(axis=1).argmin()
+            taken = np.vstack([taken, areas[best]])
+            if (pixel > 0).all() and (pixel < (self.flat.width, self.flat.height)).all():
+                self.flat.text(middles[best], text, size=size, backed=True)
+        self._labels.clear()
+
+    def write_notes(self, entries: list[KeyEntry], corner: Corner = "top left") -> None:
+        """A key in a top corner. Each line has its own backing, which hides less of the box."""
+        self.flat.painter.save()
+        for entry in entries:
+            self.flat.key(corner, [entry])
+            self.flat.painter.translate(0, 15 * self.theme.scale + 1)
+        self.flat.painter.restore()
 
     def on_wall(self, axis: int, places: Floats) -> Floats:
         """The points of the far wall across this axis that have these other two coordinates."""
-        return np.insert(places, axis, self.far[axis], axis=-1)
+        return places @ _OTHERS[axis] + self.far * (np.arange(3) == axis)
 
     def draw_walls(self) -> None:
         for axis, share in enumerate((0.025, 0.045, 0.06)):
@@ -116,7 +149,7 @@ class Stage(Lens):
     def draw_grid(self) -> None:
         starts, ends = [], []
         for axis in range(3):
-            for place, _ in self._marks(axis):
+            for place, _ in self._marks[axis]:
                 for other in {0, 1, 2} - {axis}:
                     start, end = self.far.copy(), self.far.copy()
                     start[axis] = end[axis] = place
@@ -143,11 +176,15 @@ class Stage(Lens):
             out = along[::-1] * (1, -1) / np.hypot(*along)
             out *= 1 if out @ (centre - self._middle) > 0 else -1
             reach = self._draw_ticks(axis, centre, out, taken)
-            self._draw_title(self.box.axes[axis].label, centre + out * (reach + 10 * self.theme.scale), along)
+            self._draw_title(self.box.axes[axis].label, centre + out * (reach + 12 * self.theme.scale), along)
 
-    def _marks(self, axis: int) -> list[tuple[float, str]]:
+    @cached_property
+    def _marks(self) -> list[list[tuple[float, str]]]:
+        return [self._marks_along(axis) for axis in range(3)]
+
+    def _marks_along(self, axis: int) -> list[tuple[float, str]]:
         box, length = self.box, 2 * np.hypot(*self._matrix[axis]) / self.theme.scale
-        marks = box.axes[axis].marks(box.low[axis], box.high[axis], min(length / 30, 9))
+        marks = box.axes[axis].marks(box.low[axis], box.high[axis], min(max(length / 30, 4), 9))
         centre, half = box.centre[axis], box.half[axis]
         return [((place - centre) / half, text) for place, text in marks]
 
@@ -155,7 +192,7 @@ class Stage(Lens):
         """Returns how far the numbers reach from the edge."""
         flat, scale, reach = self.flat, self.theme.scale, 0.0
         flat.line([centre - self._matrix[axis], centre + self._matrix[axis]], self.theme.muted, 1)
-        marks = self._marks(axis)
+        marks = self._marks[axis]
         feet = centre + np.outer([place for place, _ in marks], self._matrix[axis])
         flat.segments(feet, feet + out * 4 * scale, self.theme.muted)
         for foot, (_, text) in zip(feet, marks, strict=True):

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QFontMetricsF, QKeyEvent
 
 from linviz.app.jobs import Derived, waiting
 from linviz.core.arrays import Floats
 from linviz.core.experiment import Experiment
-from linviz.core.notation import number, power_of_ten, shortened, weight_name
+from linviz.core.notation import number, power_of_ten, weight_name
 from linviz.core.plane import Extent
 from linviz.core.sweeps import LambdaPath, lambda_path
-from linviz.ui.plot.axes import Axis, round_numbers, round_up
+from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import KeyEntry, Sketch, Style
@@ -24,12 +24,13 @@ WEIGHTS, NORM, ERRORS = range(3)
 
 _LABEL = "Penalty λ"  # of the undo step
 _GAP = 0.13  # between λ = 0 and the log axis, as a share of the axis
+_END = Qt.TextElideMode.ElideRight
 _MOST_NAMED, _MOST_DRAWN = 12, 40
 
 
 class Curve(NamedTuple):
     name: str  # empty for one of the crowd
-    values: Floats
+    values: np.ndarray
     colour: str
     style: Style = "solid"
 
@@ -79,7 +80,7 @@ class LambdaPathView(CanvasView):
             plot.layer(partial(self._draw_curves, index), key=lambda: self._made_for)
             plot.layer(partial(self._draw_present, index))
         self._names, self._notice = self.canvas.plot(framed=False), self.canvas.plot(framed=False)
-        self._names.layer(lambda sketch: sketch.key("top left", self._key), key=lambda: self._made_for)
+        self._names.layer(self._draw_names, key=lambda: self._made_for)
         self._notice.layer(lambda sketch: sketch.message(self.notice))
 
     @property
@@ -110,6 +111,8 @@ class LambdaPathView(CanvasView):
                 self._lay_out(self.path)
             else:
                 self._notice.share = (0, 0, 1, 1)
+        if self.path:
+            self._name_axes(self.path, settings.lam)
 
     def place(self, lam: float) -> float:
         """On the horizontal axis. A λ beyond its ends stands at the end."""
@@ -125,14 +128,15 @@ class LambdaPathView(CanvasView):
 
     def _lay_out(self, path: LambdaPath) -> None:
         (width, height), theme = self.canvas.area, self.theme
-        stacked, rows = height > 0.5 * width, int((height - 12) // (15 * theme.scale))
+        self._stacked = stacked = height > 0.5 * width
+        rows = int((height - 12) // (15 * theme.scale))
         weights, self._key = self._weights(path, max(rows, 2))
         self.curves = [weights, [Curve("", path.norms, theme.accent)], [Curve("training", path.errors, theme.accent)]]
         if path.test_errors is not None:
             self.curves[ERRORS].append(Curve("held out", path.test_errors, theme.text, "dash"))
 
         longest = max(len(name) + 4 * bool(sample) for name, sample in self._key)
-        names = min((6.2 * longest + 18) * theme.scale / width, 0.24)
+        names = min((6.2 * longest + 18) * theme.scale / width, 0.33 if stacked else 0.25)
         rest = 1 - names
         if stacked:
             shares = [(0, 0, rest, 0.42), (0, 0.42, rest, 0.27), (0, 0.69, rest, 0.31), (rest, 0, names, 1)]
@@ -144,16 +148,31 @@ class LambdaPathView(CanvasView):
         for index, label in enumerate(("weights", "‖ω‖", "errors")):
             plot, values = self.canvas.plots[index], np.concatenate([curve.values for curve in self.curves[index]])
             plot.share = shares[index]
-            room = (shares[index][2] * width / theme.scale - 54) / (1 + _GAP)
-            # A tick at the very start of the axis would run into the one for 0.
-            first_tick = low + (high - low) * max(24 / max(room, 24) - _GAP, 0)
-            ticks = [(at, power_of_ten(round(at))) for at in round_numbers(low, high, room / 36, whole=True)]
-            ticks = [(self.place(0), "0"), *(tick for tick in ticks if tick[0] >= first_tick)]
-            plot.x = Axis("" if stacked and index != ERRORS else "λ", ticks=tuple(ticks))
+            plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
             plot.y = Axis(label, whole=index == ERRORS)
             top = round_up(values.max())
             up = around(np.append(values, 0)) if index == WEIGHTS else (-0.05 * top, 1.05 * top)
             plot.look_at(Extent(self.place(0) - 0.05 * (high - low), high + 0.03 * (high - low), *up))
+        if stacked:  # so that each λ is at the same place in all three
+            self.canvas.arrange()
+            lefts = np.array([plot.inner.left() for plot in self.canvas.plots[:3]])
+            for index, indent in enumerate(((lefts.max() - lefts) / width).tolist()):
+                self.canvas.plots[index].share = (indent, shares[index][1], rest - indent, shares[index][3])
+
+    def _ticks(self, low: float, high: float, room: float) -> tuple[tuple[float, str], ...]:
+        """At 0 and at powers of ten, for an axis `room` pixels long."""
+        decade = max(room, 20) / (1.08 + _GAP) / (high - low)
+        stride = int(np.ceil(29 / decade))
+        clear = self.place(0) + 22 / decade
+        powers = [power for power in range(round(low), round(high) + 1) if power % stride == 0 and power >= clear]
+        return ((self.place(0), "0"), *((power, power_of_ten(power)) for power in powers))
+
+    def _name_axes(self, path: LambdaPath, lam: float) -> None:
+        """The present λ stands under the plots, where it covers nothing."""
+        label = f"λ = {number(lam, 3)}" + " (off scale)" * _beyond(path, lam)
+        titled = ERRORS if self._stacked else WEIGHTS
+        for index, plot in enumerate(self.canvas.plots[:3]):
+            plot.x = replace(plot.x, label=label if index == titled else "" if self._stacked else "λ")
 
     def _weights(self, path: LambdaPath, rows: int) -> tuple[list[Curve], list[KeyEntry]]:
         """The strongest weights by name, as many as the key has rows for, over a crowd of the next strongest."""
@@ -172,7 +191,7 @@ class LambdaPathView(CanvasView):
         for rank, row in enumerate(sorted(order[:count].tolist(), key=lambda row: indices[row])):
             name = weight_name(data, int(indices[row]))
             if data.features[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
-                name = shortened(name.partition(" (")[2][:-1], 34)
+                name = name.partition(" (")[2][:-1]
             named.append(Curve(name, omegas[row], colours[rank % 6], "solid" if rank < 6 else "dash"))
         if with_bias:
             named.append(Curve("b", bias, theme.muted, "dot"))
@@ -183,6 +202,18 @@ class LambdaPathView(CanvasView):
             key.append((f"and {total - count:,} more", None))
         crowd = [Curve("", omegas[row], theme.faded(theme.muted, 0.65)) for row in order[count:_MOST_DRAWN]]
         return [*crowd, *named], key
+
+    def _draw_names(self, sketch: Sketch) -> None:
+        metrics, room = QFontMetricsF(self.theme.font(11)), sketch.width - 13 - 24 * self.theme.scale
+        several = self.path is not None and self.path.weights.shape[1] > 1
+        entries = []
+        for name, sample in self._key:
+            # With a weight per class, both the feature and the class must survive the cut.
+            feature, comma, label = name.rpartition(", ") if several and ", " in name else (name, "", "")
+            label = metrics.elidedText(label, _END, max(0.36 * room, room - metrics.horizontalAdvance(feature + comma)))
+            feature = metrics.elidedText(feature, _END, room - metrics.horizontalAdvance(comma + label))
+            entries.append((feature + comma + label if sample else name, sample))
+        sketch.key("top left", entries)
 
     def _draw_curves(self, index: int, sketch: Sketch) -> None:
         path, theme, (left, right, bottom, top) = self.path, self.theme, sketch.extent
@@ -197,21 +228,22 @@ class LambdaPathView(CanvasView):
             sketch.dots(np.column_stack([places, path.norms])[~path.settled], 5, theme.card, theme.accent)
             sketch.key("bottom left", [("○ not converged", None)])
         if index == ERRORS and len(self.curves[index]) > 1:
-            sketch.key("top left", [(curve.name, (curve.colour, curve.style)) for curve in self.curves[index]])
+            for row, (name, _, colour, _) in enumerate(self.curves[index]):
+                sketch.text((left, top), name, (0, 0), (4, 2 + 13 * row), colour, size=11, backed=True)
 
     def _draw_present(self, index: int, sketch: Sketch) -> None:
         path, theme, lam = self.path, self.theme, self.frame.study.settings.lam
         if path is None:
             return
-        at, (left, right, bottom, top) = self.place(lam), sketch.extent
-        beyond = bool(lam) and not path.span[0] <= lam <= path.span[1]
-        sketch.line([(at, bottom), (at, top)], theme.text, 1, "dash" if beyond else "solid")
+        at, (_, _, bottom, top) = self.place(lam), sketch.extent
+        sketch.line([(at, bottom), (at, top)], theme.text, 1, "dash" if _beyond(path, lam) else "solid")
         if path.lams[0] <= lam <= path.lams[-1]:
             for name, values, colour, _ in self.curves[index]:
                 if name or index != WEIGHTS:
                     sketch.dots((at, np.interp(at, np.log10(path.lams), values)), 7, colour, theme.card)
-        if index == NORM:
-            text, flip = f"λ = {number(lam, 3)}" + ", off the axis" * beyond, at > (left + right) / 2
-            sketch.text((at, top), text, (flip, 0), (-5 if flip else 5, 2), size=11, backed=True)
         if index == ERRORS:
             self.draw_mark(sketch, "bottom right")
+
+
+def _beyond(path: LambdaPath, lam: float) -> bool:
+    return bool(lam) and not path.span[0] <= lam <= path.span[1]

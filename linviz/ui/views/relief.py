@@ -14,10 +14,10 @@ from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.stage import Box, Stage
 from linviz.ui.theme import mix
 
-MOST_CELLS = 60  # a side
+ROUGH_CELLS, MOST_CELLS = 26, 60  # a side
 
 _DECADES = 9  # on a log axis, at most
-_SIGHT = np.linspace(0, 1, 15)[1:] ** 1.5  # where a line of sight is tested, as shares of its way out of the box
+_SIGHT = np.linspace(0, 1, 11)[1:] ** 1.5  # where a line of sight is tested, as shares of its way out of the box
 _WIRES = 12
 _ARROWS = 9  # a side
 
@@ -45,11 +45,23 @@ class Relief:
 
     def under(self, places: Floats) -> Floats:
         """The height of the surface at these places."""
+        return self._height_at(places[..., 0], places[..., 1])
+
+    def _height_at(self, x: Floats, y: Floats) -> Floats:
         last = len(self.heights) - 1
-        x, y = (np.clip((places[..., axis] + 1) * (last / 2), 0, last - 1e-9) for axis in (0, 1))
-        column, row = x.astype(int), y.astype(int)
-        x, y, at, z = x - column, y - row, row * (last + 1) + column, self.heights.ravel()
-        return (z[at] * (1 - x) + z[at + 1] * x) * (1 - y) + (z[at + last + 1] * (1 - x) + z[at + last + 2] * x) * y
+        x, y = (((along + 1) * (last / 2)).clip(0, last - 1e-9) for along in (x, y))
+        column, row = np.floor(x), np.floor(y)
+        x, y, at = x - column, y - row, (row * last + column).astype(int)
+        base, across, up, twist = (term.take(at) for term in self._cells)
+        return base + across * x + (up + twist * x) * y
+
+    @cached_property
+    def _cells(self) -> list[Floats]:
+        """The four terms of each cell's bilinear interpolation."""
+        z, across = self.heights, np.diff(self.heights, axis=1)
+        return [
+            term.ravel() for term in (z[:-1, :-1], across[:-1], np.diff(z[:, :-1], axis=0), np.diff(across, axis=0))
+        ]
 
     def lifted(self, places: Floats) -> Floats:
         return np.concatenate([places, self.under(places)[..., None]], axis=-1)
@@ -60,18 +72,21 @@ class Relief:
 
     def hidden(self, points: Floats, towards: Floats) -> Mask:
         """Whether another part of the surface comes between these points of it and the viewer."""
-        reach = ((np.where(towards < 0, -1, 1) - points) / np.where(np.abs(towards) < 1e-9, 1e-9, towards)).clip(0)
-        sight = points[:, None] + (reach.min(axis=1)[:, None] * _SIGHT)[..., None] * towards
-        above = sight[..., 2] - self.under(sight)
+        x, y, z = points.T
+        exits = (np.where(towards < 0, -1, 1)[:, None] - points.T) / np.where(abs(towards) < 1e-9, 1e-9, towards)[
+            :, None
+        ]
+        along = _SIGHT[:, None] * np.abs(exits).min(axis=0)
+        above = z + along * towards[2] - self._height_at(x + along * towards[0], y + along * towards[1])
         # From a point on the underside, the line sets out below the surface; it is blocked only if it passes through.
-        below = above < -0.004
-        return np.asarray(below.any(axis=1) & ((above > 0.004).any(axis=1) | (above[:, 0] > 0)))
+        return np.asarray((above.min(axis=0) < -0.004) & (above.max(axis=0) > 0))
 
     def downhill(self) -> tuple[Floats, Floats]:
         """The tails and tips of arrows along −∇g, longer where it is steeper."""
         costs, half = self.landscape.costs, self.box.half[:2]
         picks = np.linspace(0, len(costs) - 1, 2 * _ARROWS + 1).round().astype(int)[1::2]
-        slopes = np.stack(np.gradient(costs / (costs.max() or 1))[::-1], axis=-1)[np.ix_(picks, picks)].reshape(-1, 2)
+        slopes = np.stack([np.gradient(costs / (costs.max() or 1), axis=axis) for axis in (1, 0)], axis=-1)
+        slopes = slopes[np.ix_(picks, picks)].reshape(-1, 2)
         along = -slopes * (half.min() / half) ** 2
         sizes = np.hypot(*along.T)
         steep = sizes > 1e-4 * sizes.max()
@@ -93,9 +108,10 @@ class Relief:
         _fill(stage.flat.painter, pixels, self._colours(stage, quads), stage.flat.vector)
 
         theme, hairline = stage.theme, 0.6 if stage.flat.vector else 0
-        self.trace(stage, self._wires, f"#22{theme.text[1:]}", hairline)
+        if cells > ROUGH_CELLS:
+            self.trace(stage, self._wires, f"#22{theme.text[1:]}", hairline)
         self.trace(stage, self._contours, f"#{'60' if theme.dark else 'c0'}ffffff", hairline)
-        self.trace(stage, self._rim, mix(theme.terrain(1), theme.text, 0.4), 1.1)
+        self.trace(stage, self._rim, mix(theme.terrain(1), theme.text, 0.4), 1.1 * (cells > ROUGH_CELLS))
 
     def trace(self, stage: Stage, curves: Outline, colour: str, width: float, behind: bool = False) -> None:
         """Curves through points of the surface. What it hides of them is left out, or with `behind` drawn faintly."""
@@ -104,8 +120,14 @@ class Relief:
         joined[offsets[1:] - 1] = False
         hidden, pixels = self.hidden(points, stage.towards), stage.pixels(points)
         covered = hidden[:-1] | hidden[1:]
-        rows = np.flatnonzero(joined[:-1] & ~covered)
-        stage.flat.segments(pixels[rows], pixels[rows + 1], colour, width)
+        # Whole stretches, since overlapping pieces are slower and bead a translucent line.
+        edges = np.flatnonzero(np.diff(joined[:-1] & ~covered, prepend=False, append=False)).reshape(-1, 2)
+        if width:
+            for first, last in edges.tolist():
+                stage.flat.line(pixels[first : last + 1], colour, width)
+        else:
+            rows = np.flatnonzero(joined[:-1] & ~covered)
+            stage.flat.segments(pixels[rows], pixels[rows + 1], colour, width)
         if behind:
             rows = np.flatnonzero(joined[:-1] & covered)
             stage.flat.segments(pixels[rows], pixels[rows + 1], f"#60{colour[-6:]}", 1)
@@ -129,7 +151,7 @@ class Relief:
     @cached_property
     def _contours(self) -> Outline:
         lines = [line for points, offsets in self.landscape.contours for line in np.split(points, offsets[1:-1])]
-        lines = [np.vstack([line[: -1 : 1 + len(line) // 50], line[-1]]) for line in lines]
+        lines = [np.vstack([line[: -1 : 1 + len(line) // 40], line[-1]]) for line in lines]
         return self.on_surface(np.vstack([np.zeros((0, 2)), *lines])), np.cumsum([0, *map(len, lines)])
 
     def _colours(self, stage: Stage, quads: Floats) -> list[int]:

@@ -16,10 +16,10 @@ from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.stage import Stage
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.plane_view import PlaneView
-from linviz.ui.views.relief import MOST_CELLS, Relief
+from linviz.ui.views.relief import MOST_CELLS, ROUGH_CELLS, Relief
 from linviz.ui.widgets import check_box
 
-_COARSE, _EXPORTED = 30, 48  # cells a side
+_FINE_CELLS = 48  # a side, unless the picture is large
 _MOST_STEPS = 1_500
 _OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
 _STAR, _DIAMOND, _CROSS = 6, 3, 7
@@ -38,7 +38,6 @@ class SurfaceView(PlaneView):
 
     def build_plots(self) -> None:
         super().build_plots()
-        self.set_hint("drag turns")
         tip = "Show the cost on a log scale, which opens up the floor of the valley"
         self.log_box = check_box("log", tip, lambda on: self.session.show(log_height=on))
         plane_button, self.tools = self.tools, QWidget()
@@ -46,16 +45,18 @@ class SurfaceView(PlaneView):
         row.setContentsMargins(0, 0, 0, 0)
         for widget in filter(None, (self.log_box, plane_button)):
             row.addWidget(widget)
+        self.set_hint("drag turns")
 
         self.plot = self.canvas.plot(framed=False)
-        self.orbit = self.plot.mouse = Orbit(self.plot, self.canvas.redraw)
+        self.orbit = self.plot.mouse = Orbit(self.canvas, self.plot)
         self.relief: Relief | None = None
         self.routes: dict[Run, Route] = {}
         self._made_for: object = None
         self._aimed: object = None
+        self._offered: Camera | None = None  # the camera chosen for a landscape that may yet change
         self._bayes = BayesWeights(self)
         self.plot.layer(
-            self._draw_surface, key=lambda: (self.relief, self.orbit.camera, self._coarse, self.display.gradients)
+            self._draw_surface, key=lambda: (self.relief, self.orbit.camera, self._cells, self.display.gradients)
         )
         self.plot.layer(self._draw_progress)
 
@@ -75,13 +76,12 @@ class SurfaceView(PlaneView):
         runs = [run for run, _ in self.coloured_runs() if not run.experiment.refusal]
         self.relief = relief = Relief(landscape, np.concatenate([run.costs for run in runs]), log, tall)
         self.routes = {run: self._route(relief, run) for run in runs}
-        if self._aimed != self._subject and landscape.plane.same_as(self.plane):
-            self.orbit.camera = _facing_the_valley(relief)
-            if frame.quality == "exact" and frame.run.outcome != "running" and landscape.extent == self.terrain.extent:
-                self._aimed = self._subject
+        if landscape.plane.same_as(self.plane):
+            exact = frame.quality == "exact" and frame.run.outcome != "running"
+            self._aim(relief, exact and landscape.extent == self.terrain.extent)
 
     def fit(self) -> None:
-        self._aimed = self._made_for = None
+        self._aimed = self._made_for = self._offered = None
         super().fit()
         self.follow()
 
@@ -90,7 +90,7 @@ class SurfaceView(PlaneView):
 
     def restore_camera(self, camera: Any) -> None:
         if camera:
-            self._aimed = self._subject
+            self._aimed, self._offered = self._subject, None
             self.orbit.look(camera)
 
     @property
@@ -98,10 +98,21 @@ class SurfaceView(PlaneView):
         """The camera is aimed afresh when this changes, and otherwise holds still."""
         return self.frame.epoch, self.plane.labels
 
+    def _aim(self, relief: Relief, final: bool) -> None:
+        if self._aimed != self._subject:
+            turned = self._offered not in (None, self.orbit.camera)
+            if not turned:
+                self.orbit.camera = self._offered = _facing_the_valley(relief)
+            if turned or final:
+                self._aimed, self._offered = self._subject, None
+
     @property
-    def _coarse(self) -> bool:
-        following = self.session.playback.playing and self.display.plane.follow_step
-        return self.orbit.turning or self.session.document.in_gesture or following
+    def _cells(self) -> int:
+        session = self.session
+        following = session.playback.playing and self.display.plane.follow_step
+        if self.orbit.moving or session.document.in_gesture or following or self.frame.run.outcome == "running":
+            return ROUGH_CELLS
+        return MOST_CELLS if min(self.canvas.area) * self.orbit.camera.zoom > 550 else _FINE_CELLS
 
     def _route(self, relief: Relief, run: Run) -> Route:
         shadows = relief.on_surface(self.terrain.path(run))
@@ -115,7 +126,7 @@ class SurfaceView(PlaneView):
         stage, landscape = Stage(relief.box, self.orbit.camera, sketch), relief.landscape
         stage.draw_walls()
         stage.draw_grid()
-        relief.paint(stage, _EXPORTED if sketch.vector else _COARSE if self._coarse else MOST_CELLS)
+        relief.paint(stage, _FINE_CELLS if sketch.vector else self._cells)
         stage.draw_axes()
         if self.display.gradients:
             tails, tips = relief.downhill()
@@ -125,13 +136,8 @@ class SurfaceView(PlaneView):
             points, offsets = relief.on_surface(landscape.flat[0]), landscape.flat[1]
             stage.flat.rings((stage.pixels(points), offsets), f"#50{theme.accent[1:]}")
             relief.trace(stage, (points, offsets), theme.text, 1, behind=True)
-            name = "perfect separators" if self.frame.settings.lam else "flat: perfect separators"
-            stage.name(relief.lifted(points[:, :2].mean(axis=0)), name, below=True, size=11)
         for curve in landscape.feasible:
             relief.trace(stage, (relief.on_surface(curve), np.array([0, len(curve)])), theme.text, 1.6, behind=True)
-        if landscape.feasible:
-            points = relief.on_surface(landscape.feasible[0])
-            stage.name(points[stage.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
         for run, colour in self.coloured_runs():
             if run in self.routes:
                 stage.line(_thinned(self.routes[run].points), f"#a0{colour[1:]}", 1)
@@ -148,14 +154,17 @@ class SurfaceView(PlaneView):
             for run, colour in self.coloured_runs():
                 if run in self.routes:
                     self._draw_route(stage, run, colour)
+            # Labels keep clear of the whole path, so that they hold still during playback.
+            whole = self.routes[frame.run].points
+            stage.write_labels(stage.seen(whole[np.unique(np.geomspace(1, len(whole), 24).round().astype(int)) - 1]))
             if not inside(self.routes[frame.run].points[frame.index]):
                 notes.append(("this step is outside the box", None))
             if any(route.off for route in self.routes.values()):
-                whose = "each path at its own cost" if frame.pinned else "path at its true cost"
-                notes.append((f"{whose}; shadow on the surface", (theme.muted, "dot")))
+                whose = "paths at their own costs" if frame.pinned else "path at its true cost"
+                notes += [(whose, (theme.accent, "solid")), ("shadow on the surface", (theme.muted, "dot"))]
             if relief.log and relief.landscape.costs.min() < 0.999 * 10 ** relief.box.low[2]:
                 notes.append(("lower costs, and 0, are drawn on the floor", None))
-            sketch.key("top left", [*(self.run_key() if sketch.vector else []), *notes])
+            stage.write_notes([*notes, *(self.run_key() if sketch.vector else [])])
         self.draw_mark(sketch, "bottom right")
 
     def _draw_route(self, stage: Stage, run: Run, colour: str) -> None:
@@ -178,13 +187,19 @@ class SurfaceView(PlaneView):
 
     def _draw_landmarks(self, stage: Stage, relief: Relief, notes: list[KeyEntry]) -> None:
         frame, theme, plane, flat = self.frame, self.theme, self.plane, stage.flat
+        if separators := relief.landscape.flat:
+            name = "perfect separators" if frame.settings.lam else "flat: perfect separators"
+            stage.name(relief.on_surface(separators[0].mean(axis=0)), name, below=True, size=11)
+        for curve in relief.landscape.feasible[:1]:
+            points = relief.on_surface(curve)
+            stage.name(points[stage.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
         if frame.settings.cost == "perceptron":
             shadow = relief.on_surface((0, 0))
             point = np.append(shadow[:2], relief.height_of(0.0))
             aside = np.abs(plane.origin).max() > 0.04 * relief.box.half[0]
             stage.segments(point, shadow, theme.text, 1, "dot")
             flat.markers(stage.seen(point), Marker(_CROSS, 10 * theme.scale, theme.text, theme.card))
-            stage.name(point, "trivial solution w = 0" + ", off this plane" * int(aside), below=True, size=11)
+            stage.name(point, "trivial solution w = 0" + ", off this plane" * int(aside), size=11)
         if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
             point = self.routes[frame.run].points[-1]
             if bayes is not None:

@@ -1,19 +1,17 @@
 """Boundaries and their geometry among points with three features. Weights are in the data's units."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.core.cube import Border, borders
+from linviz.core.cube import Border, borders, face_regions
 from linviz.core.dataset import Dataset
-from linviz.core.geometry import regions
 from linviz.core.model import class_scores, scores
 from linviz.core.notation import number
-from linviz.core.plane import Extent
 from linviz.ui.plot.sketch import Style
 from linviz.ui.plot.stage import Box, Stage
 from linviz.ui.theme import mix
-
-_WALL = Extent(-1, 1, -1, 1)
 
 
 def in_cube(box: Box, w: Floats) -> Floats:
@@ -22,32 +20,36 @@ def in_cube(box: Box, w: Floats) -> Floats:
     return class_scores(np.column_stack([w[:, 0] + w[:, 1:] @ box.centre, w[:, 1:] * box.half]))
 
 
+def boundary(box: Box, w: Floats) -> list[Border]:
+    """It is remembered, since turning the box does not change it."""
+    return _boundary(box, w.astype(float).tobytes())
+
+
+@lru_cache(maxsize=32)
+def _boundary(box: Box, w: bytes) -> list[Border]:
+    return borders(in_cube(box, np.frombuffer(w).reshape(-1, 4)))
+
+
 def shade_walls(stage: Stage, w: Floats) -> None:
     """Tint the far walls by the class that is predicted there."""
     across, theme = in_cube(stage.box, w), stage.theme
     for axis, share in enumerate((0.02, 0.04, 0.05)):
-        lines = np.delete(across, axis + 1, axis=1)
-        lines[:, 0] += across[:, axis + 1] * stage.far[axis]
-        # A class that one rival beats at all four corners has no part of this wall.
-        gaps = lines[:, None] - lines
-        present = np.flatnonzero((gaps[..., 0] + np.abs(gaps[..., 1:]).sum(axis=2) >= 0).all(axis=1))
-        for label, region in zip(present.tolist(), regions(lines[present], _WALL), strict=True):
-            if len(region):
-                tint = mix(theme.faded(theme.class_tint(label), 0.45), theme.text, share)
-                stage.flat.polygon(stage.pixels(stage.on_wall(axis, region)), tint, smooth=False)
+        for label, region in face_regions(across, axis, stage.far[axis]):
+            tint = mix(theme.faded(theme.class_tint(label), 0.45), theme.text, share)
+            stage.flat.polygon(stage.pixels(stage.on_wall(axis, region)), tint, smooth=False)
 
 
 def draw_sheet(stage: Stage, border: Border, count: int) -> None:
     """Like frosted glass, so that what lies behind it is paler. The more there are, the clearer each is."""
     theme, pixels = stage.theme, stage.pixels(border.corners)
-    alpha = 125 if count == 1 else 85 if count <= 6 else 30
+    alpha = 100 if count == 1 else 70 if count <= 6 else 30
     stage.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
     colour, width = (theme.text, 1.8 if count == 1 else 1.3) if count <= 6 else (theme.muted, 0.6 * stage.flat.vector)
-    stage.flat.segments(pixels, np.roll(pixels, 1, axis=0), colour, width)
+    stage.flat.segments(pixels, pixels[np.arange(len(pixels)) - 1], colour, width)
 
 
 def draw_outline(stage: Stage, w: Floats, colour: str, width: float, style: Style = "solid") -> list[Border]:
-    found = borders(in_cube(stage.box, w))
+    found = boundary(stage.box, w)
     if found:
         starts = np.vstack([border.corners for border in found])
         ends = np.vstack([np.roll(border.corners, 1, axis=0) for border in found])
@@ -60,8 +62,7 @@ def draw_levels(stage: Stage, w: Floats) -> None:
     for level, text in ((1, "z = +1"), (-1, "z = −1")):
         for border in draw_outline(stage, w - (level, 0, 0, 0), stage.theme.muted, 1.2, "dash"):
             pixels = stage.pixels(border.corners)
-            middles = (pixels + np.roll(pixels, 1, axis=0)) / 2
-            stage.flat.text(middles[(level * middles[:, 1]).argmin()], text, size=11, backed=True)
+            stage.label(pixels[(level * pixels[:, 0]).argmax()], text, size=11)
 
 
 def draw_normal(stage: Stage, w: Floats, border: Border) -> None:
@@ -101,4 +102,4 @@ class Perpendiculars:
     def name(self, stage: Stage) -> None:
         for row in np.flatnonzero(self._real & self._named).tolist():
             text = f"d = {number(self.distances[row], 3)}"
-            stage.flat.text(stage.pixels(self.points[row]), text, (0, 0), (9, 6), backed=True)
+            stage.label(stage.pixels(self.points[row]), text, below=True)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 
 from linviz.app.jobs import Derived
 from linviz.core.arrays import Floats, Indices
-from linviz.core.cube import borders, inside
+from linviz.core.cube import inside
 from linviz.core.dataset import Dataset
 from linviz.core.model import class_scores, margins, scores
 from linviz.core.notation import feature_label, number
@@ -30,13 +30,14 @@ MOST_POINTS = 3_000
 _MOST_DISTANCES = 200
 _MOST_NAMED = 6
 _MOST_SHADOWS = 400
+_LAYERS = 5
 _TRAIL = 8
 _JUMPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
 
 
 class _Pick(Orbit):
     def __init__(self, view: "SpaceView") -> None:
-        super().__init__(view.plot, view.canvas.redraw)
+        super().__init__(view.canvas, view.plot)
         self._view, self._session = view, view.session
 
     def click(self, at: Pointer) -> None:
@@ -68,7 +69,7 @@ class SpaceView(CanvasView):
         self._epoch: int | None = None
         self._margin: Derived[Margin | None] = self.derived()
         self._bayes = BayesWeights(self)
-        self.plot.layer(self._draw_model)
+        self.plot.layer(self._draw_walls)
         self.plot.layer(self._draw_box, key=lambda: (self.box, self.orbit.camera))
         self.plot.layer(self._draw_scene)
         self.session.ghost.changed.connect(self.follow)
@@ -85,13 +86,14 @@ class SpaceView(CanvasView):
             if fresh or self._data is None or data.features != self._data.features or not self._holds(ends):
                 self.box, self.equal = _box_around(data, ends)
             if fresh:
-                self.orbit.camera = _across_the_classes(
-                    self.box.to_cube(data.x[self._sample]), data.labels[self._sample]
-                )
+                sample = self.box.to_cube(data.x[self._sample]) * self.box.shape
+                self.orbit.camera = _across_the_classes(sample, data.labels[self._sample])
             self._data, self._epoch = data, frame.epoch
         self._chosen = frame.selection[evenly(len(frame.selection), MOST_POINTS)]
         self.rows = np.union1d(self._sample, self._chosen) if len(data) > MOST_POINTS else self._sample
         self.points = self.box.to_cube(data.x[self.rows])
+        # Holding the split keeps it from being worked out again at every frame.
+        self._split = frame.study.experiment().split
         self._bayes.ask()
         if display.widest_margin and len(frame.weights) == 1 and frame.quality == "exact":
             train, hint = frame.run.experiment.split.train, frame.run.final
@@ -127,7 +129,7 @@ class SpaceView(CanvasView):
     def _holds(self, points: Floats) -> bool:
         return bool(inside(self.box.to_cube(points)).all())
 
-    def _draw_model(self, sketch: Sketch) -> None:
+    def _draw_walls(self, sketch: Sketch) -> None:
         stage = Stage(self.box, self.orbit.camera, sketch)
         stage.draw_walls()
         if self.frame.learning and self.display.shading:
@@ -154,6 +156,7 @@ class SpaceView(CanvasView):
         if len(chosen) <= _MOST_NAMED:
             stage.segments(chosen, stage.on_wall(2, chosen[:, :2]), f"#90{theme.highlight[1:]}")
         stage.flat.dots(stage.pixels(chosen), 20, None, theme.highlight, 2.2)
+        stage.write_labels()
 
         if len(data) > MOST_POINTS:
             notes.append((f"a sample of {MOST_POINTS:,} of the {len(data):,} points", None))
@@ -164,7 +167,7 @@ class SpaceView(CanvasView):
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
         sketch.key("top left", [*key, *classes])
-        sketch.key("top right", notes)
+        stage.write_notes(notes, "top right")
         self.draw_mark(sketch, "bottom right")
         if not len(data):
             sketch.message("Choose “Two features” above to place points")
@@ -173,7 +176,11 @@ class SpaceView(CanvasView):
         """The points and the boundary, from the back to the front."""
         data, w, display = self.frame.data, self.frame.weights, self.display
         z, across = scores(w, data.x[self.rows]), planes.in_cube(self.box, w)
-        wrong, region, found = margins(z, data.labels[self.rows]) <= 0, class_scores(z).argmax(axis=0), borders(across)
+        wrong, region, found = (
+            margins(z, data.labels[self.rows]) <= 0,
+            class_scores(z).argmax(axis=0),
+            planes.boundary(self.box, w),
+        )
         measured, named = self._measured(z, notes)
         perpendiculars = planes.Perpendiculars(self.box, w, data, self.rows[measured], np.isin(measured, named))
         normal = display.normal and len(w) == 1 and found
@@ -193,8 +200,8 @@ class SpaceView(CanvasView):
 
     def _measured(self, z: Floats, notes: list[KeyEntry]) -> tuple[Indices, Indices]:
         """Among `rows`, those that get a perpendicular, and those that get its length too."""
-        chosen = np.searchsorted(self.rows, self._chosen[:_MOST_DISTANCES])
-        named = chosen if len(chosen) <= _MOST_NAMED else chosen[:0]
+        chosen: Indices = np.searchsorted(self.rows, self._chosen[:_MOST_DISTANCES])
+        named: Indices = chosen if len(chosen) <= _MOST_NAMED else chosen[:0]
         if not (self.display.distances and len(z) == 1 and len(self.rows)):
             return chosen, named
         every = evenly(len(self.rows), _MOST_DISTANCES)
@@ -207,16 +214,18 @@ class SpaceView(CanvasView):
     def _draw_points(self, stage: Stage, some: Indices, wrong: np.ndarray) -> None:
         """In a few layers of depth: far points are smaller and paler."""
         study, theme, rows = self.frame.study, self.theme, self.rows[some]
-        hollow = study.experiment().split.held_out[rows] if study.settings.holdout else 0
+        hollow = self._split.held_out[rows] if study.settings.holdout else 0
         kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, stage.pixels(self.points[some])
-        count = 6 if len(study.data.classes) <= 4 else 3
-        layers = np.clip((stage.nearness(self.points[some]) / 1.3 + 0.5) * count, 0, count - 1).astype(int)
+        nearness = stage.nearness(self.points[some])
+        if len(study.data.classes) > 6 and len(some):  # the regions are small enough to be the layers
+            nearness[:] = nearness.mean()
+        layers = np.clip((nearness / 1.3 + 0.5) * _LAYERS, 0, _LAYERS - 1).astype(int)
         for layer in np.unique(layers).tolist():
-            near, within = layer / (count - 1), layers == layer
+            near, within = layer / (_LAYERS - 1), layers == layer
             size = point_size(len(self.rows)) * (0.72 + 0.42 * near)
             for kind in np.unique(kinds[within]).tolist():
                 marker = class_marker(theme, kind // 2, size * theme.scale, bool(kind % 2))
-                colour = theme.faded(theme.class_colour(kind // 2), 0.42 * (1 - near))
+                colour = theme.faded(theme.class_colour(kind // 2), 0.32 * (1 - near))
                 marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
                 stage.flat.markers(pixels[within & (kinds == kind)], marker)
             stage.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
@@ -266,18 +275,21 @@ def _box_around(data: Dataset, ends: Floats) -> tuple[Box, bool]:
     equal = bool(half.min() > half.max() / 8)
     if equal:
         half = np.maximum(half, 0.55 * half.max())
-    shape = half / half.max() if equal else np.ones(3)
+    wide, deep, tall = (half / half.max()).tolist() if equal else (1, 1, 1)
     x, y, z = (Axis(feature_label(data, feature)) for feature in range(3))
-    return Box(
-        tuple((centre - half).tolist()), tuple((centre + half).tolist()), (x, y, z), tuple(shape.tolist())
-    ), equal
+    return Box(tuple((centre - half).tolist()), tuple((centre + half).tolist()), (x, y, z), (wide, deep, tall)), equal
 
 
 def _across_the_classes(points: Floats, labels: Indices) -> Camera:
     """A view in which the classes lie side by side, but not so squarely that a boundary would be seen edge on."""
-    means = np.array([points[labels == label].mean(axis=0) for label in np.unique(labels)]).reshape(-1, 3)
-    if len(means) < 2:
+    present, classes = np.unique(labels, return_inverse=True)
+    if len(present) < 2:
         return Camera()
-    apart = np.linalg.svd(means - means.mean(axis=0))[2][0]
+    means = np.array([points[labels == label].mean(axis=0) for label in present])
+    within = points - means[classes]
+    # Fisher's direction is close to the normal of the boundary that most runs end on.
+    spread = within.T @ within / len(points) + 1e-3 * np.eye(3)
+    apart = np.linalg.solve(spread, np.linalg.svd(means - means.mean(axis=0))[2][0])
+    apart /= np.linalg.norm(apart)
     cameras = [Camera(yaw) for yaw in (32, 58, 328, 302, 20, 70, 340, 290)]
-    return min(cameras, key=lambda camera: round(abs(abs(camera.directions[2] @ apart) - 0.4) * 5))
+    return min(cameras, key=lambda camera: round(abs(abs(camera.directions[2] @ apart) - 0.38) * 8))
