@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.core.errors import InputError
+from linviz.ui.filing.prompts import chooser
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window
@@ -28,20 +28,11 @@ def ask_destination(
     opened = window.session.document.path
     folder = str(window.preferences.value(_FOLDER, ""))
     if not os.path.isdir(folder):  # noqa: PTH112 (an empty Path is a folder)
-        folder = str(opened.parent if opened else Path.cwd())
+        folder = str(opened.parent if opened else window.filing.recent.folder)
     filters = {f"{text} (*{suffix})": suffix for suffix, text in formats.items()}
     usual = next(iter(formats))
 
-    dialog = QFileDialog(parent or window, title, folder)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(filters))
-    dialog.setDefaultSuffix(usual)
-    dialog.selectFile((f"{opened.stem}-{name}" if opened else name) + usual)
-    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
-
-    def chosen(text: str) -> None:
-        path = Path(text)
+    def chosen(path: Path) -> None:
         window.preferences.setValue(_FOLDER, str(path.parent))
         try:
             if path.suffix.lower() not in formats:  # as in "rate 0.1"
@@ -52,5 +43,9 @@ def ask_destination(
         except InputError as error:
             window.tell(str(error))
 
-    dialog.fileSelected.connect(chosen)
+    dialog = chooser(parent or window, title, Path(folder), list(filters), chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(usual)
+    dialog.selectFile((f"{opened.stem}-{name}" if opened else name) + usual)
+    dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
     dialog.open()

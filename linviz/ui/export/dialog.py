@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.app.jobs import Jobs
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, number
@@ -25,6 +24,7 @@ from linviz.ui.export.destination import ask_destination
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, FIGURES, Order, Size
 from linviz.ui.export.moment import Moment
+from linviz.ui.export.progress import SideJob
 from linviz.ui.export.works import picturing
 from linviz.ui.views import VIEWS
 from linviz.ui.widgets import Choice, describe, label
@@ -58,8 +58,7 @@ class ExportDialog(QDialog):
         self._usual_rate: float | None = None
         self._previewed: object = None
 
-        self._jobs = Jobs(window)  # they outlive the dialog, to see a cancelled preview out
-        self._job = self._jobs.job()
+        self._drawing = SideJob(window)
         self._pause = QTimer(self, singleShot=True, interval=120)
         self._pause.timeout.connect(self._preview)
         for choice in (self.view, self.format, self.background):
@@ -96,7 +95,8 @@ class ExportDialog(QDialog):
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(*_PREVIEW)
         describe(self.preview, "Preview")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.rejected.connect(self.reject)
         self.copy = self.buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
         describe(self.copy, "Copy", "Put the picture on the clipboard")
@@ -210,7 +210,7 @@ class ExportDialog(QDialog):
             return
         scale = min((room - 2) / side for room, side in zip(_PREVIEW, self._size, strict=True))
         work = picturing(self._figure(self._previewed_step), scale * self.devicePixelRatioF())
-        self._job.start(work, self._show, failed=lambda error: self.preview.setText(str(error)), heavy=True)
+        self._drawing.only.start(work, self._show, failed=lambda error: self.preview.setText(str(error)), heavy=True)
 
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())
@@ -236,8 +236,7 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self._window.session.playback.state_changed.disconnect(self._update)
         self._pause.stop()
-        self._job.destroyed.connect(self._jobs.deleteLater)
-        self._jobs.retire(self._job)
+        self._drawing.end()
         super().done(result)
 
 

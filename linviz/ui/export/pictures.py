@@ -6,8 +6,9 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from shiboken6 import delete
 
 from linviz.files.atomic import replacing
 from linviz.ui.export.figure import Figure, Progress
@@ -46,6 +47,14 @@ def write_figure(figure: Figure, path: Path) -> Progress:
         yield 1.0  # the last chance to cancel
 
 
+def _paint(figure: Figure, device: QPaintDevice) -> None:
+    painter = QPainter(device)
+    try:
+        figure.paint(painter)
+    finally:
+        delete(painter)  # `end` would keep the interpreter from the window while it compresses the page
+
+
 def _title(figure: Figure) -> str:
     return ", ".join(VIEWS[name].title for name in figure.sheet.areas)
 
@@ -59,12 +68,11 @@ def _svg(figure: Figure) -> bytes:
     drawing.setViewBox(QRectF(0, 0, width, height))
     drawing.setTitle(_title(figure))
     drawing.setDescription(figure.caption())
-    with QPainter(drawing) as painter:
-        figure.paint(painter)
+    _paint(figure, drawing)
     text = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", bytes(buffer.data().data()).decode())
     text = re.sub(r'<svg width="[^"]*" height="[^"]*"', f'<svg width="{width}" height="{height}"', text, count=1)
     # Qt names one font, which the reader's machine may lack. Users' text cannot match, as its quotes are escaped.
-    return re.sub(r'font-family="([^"]*)"', r"""font-family="'\1', sans-serif" """.rstrip(), text).encode()
+    return re.sub(r'font-family="([^"]*)"', "font-family=\"'\\1', sans-serif\"", text).encode()
 
 
 def _pdf(figure: Figure) -> bytes:
@@ -77,6 +85,5 @@ def _pdf(figure: Figure) -> bytes:
     document.setPageMargins(QMarginsF())
     document.setTitle(_title(figure))
     document.setCreator("linviz")
-    with QPainter(document) as painter:
-        figure.paint(painter)
+    _paint(figure, document)
     return bytes(buffer.data().data())

@@ -1,63 +1,48 @@
 """An export under way. The window stays usable, and a slow export shows a bar with a Cancel button."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
-
-from linviz.app.jobs import Jobs
-from linviz.core.errors import InputError
-from linviz.core.notation import shortened
+from linviz.app.jobs import Job, Jobs
 from linviz.core.work import Work
-from linviz.ui.widgets import describe, label
+from linviz.ui.filing.progress import Progress
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window
 
-_PATIENCE_MS = 400
+_FIRST_ROW = 2  # below those of opening and saving
 
 
-class ExportProgress(QDialog):
+class SideJob(Jobs):
+    """A job that ends with the window's session, which does not wait for it: it has a session of its own to await."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window.session.jobs)
+        self.only: Job = self.job()
+        self.only.destroyed.connect(self.deleteLater)
+
+    def end(self) -> None:
+        self.retire(self.only)
+
+
+class ExportProgress(Progress):
+    job: Job
+    row: int
+
     def __init__(self, window: "Window", what: str, work: Work[Any], done: Callable[[Any], object]) -> None:
-        super().__init__(window)
-        self._window = window
-        self.setWindowTitle("Exporting")
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self.setMinimumWidth(360)
-        self.bar = QProgressBar()
-        describe(self.bar, "Progress of the export")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setSpacing(12)
-        for widget in (label(f"Making {shortened(what, 50)}…"), self.bar, self.buttons):
-            column.addWidget(widget)
+        side = SideJob(window)
+        taken = {other.row for other in window.findChildren(ExportProgress) if other.job.busy}
+        row = next(row for row in count(_FIRST_ROW) if row not in taken)
+        super().__init__(side.only, window.workspace, row)
+        self._side, self.job, self.row = side, side.only, row
+        self.begin("Exporting", what)
+        self.cancel.clicked.connect(lambda: window.tell("The export was cancelled."))
+        self.job.start(work, done, failed=lambda error: window.tell(str(error)), heavy=True)
+        self.job.progressed.connect(self._tidy)
 
-        self._jobs = Jobs(self)
-        self.job = self._jobs.job()
-        self.job.start(work, done, failed=self._fail, heavy=True)
-        self.job.progressed.connect(self._follow)
-        # The worker must be seen out, or it would leave its scratch file behind.
-        QApplication.instance().aboutToQuit.connect(self.job.close)  # type: ignore[union-attr]
-        QTimer.singleShot(_PATIENCE_MS, self, self._appear)
-
-    def reject(self) -> None:
-        if self.job.busy:
-            self.job.cancel()
-            self._window.tell("The export was cancelled.")
-
-    def _appear(self) -> None:
-        if self.job.busy:
-            self.show()
-
-    def _follow(self) -> None:
-        self.bar.setValue(round(100 * self.job.progress))
+    def _tidy(self) -> None:
         if not self.job.busy:
-            self.job.progressed.disconnect(self._follow)
-            self.hide()
+            self.job.progressed.disconnect(self._tidy)
             self.job.destroyed.connect(self.deleteLater)
-            self._jobs.retire(self.job)
-
-    def _fail(self, error: InputError) -> None:
-        self._window.tell(str(error))
+            self._side.end()

@@ -1,0 +1,77 @@
+"""Working the export dialogs, and reading exported files with other programs."""
+
+import shutil
+import subprocess
+import threading
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from linviz.ui.export.dialog import ExportDialog
+from linviz.ui.export.progress import ExportProgress
+
+
+def needs(*programs):
+    return pytest.mark.skipif(not all(map(shutil.which, programs)), reason=f"needs {' and '.join(programs)}")
+
+
+def showing(app, kind):
+    return next(dialog for dialog in app.window.findChildren(kind) if dialog.isVisible())
+
+
+def open_dialog(app, action="export-figure", view="data", suffix=None, size=(400, 300)):
+    app.act(action)
+    dialog = showing(app, ExportDialog)
+    app.choose(dialog.view, view)
+    if suffix is not None:
+        app.choose(dialog.format, suffix)
+    for box, side in zip((dialog.across, dialog.down), size, strict=True):
+        fill(box, side)
+    return dialog
+
+
+def fill(box, value):
+    box.selectAll()
+    QTest.keyClicks(box, str(value))
+
+
+def name_file(app, path):
+    """Type a name into the file dialog, and press Enter."""
+    dialog = showing(app, QFileDialog)
+    field = dialog.findChild(QLineEdit, "fileNameEdit")
+    dialog.activateWindow()
+    app.wait_until(field.hasFocus)
+    fill(field, path)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def finish(app):
+    """Wait for the exports and their workers, and return the notice."""
+    app.wait_until(lambda: not any(bar.job.busy for bar in app.window.findChildren(ExportProgress)) and not workers())
+    QApplication.processEvents()
+    return app.window.notice.message.text()
+
+
+def workers():
+    return [thread for thread in threading.enumerate() if type(thread).__module__ == "linviz.app.jobs"]
+
+
+def save(app, dialog, path):
+    app.push(dialog.save)
+    name_file(app, path)
+    return finish(app)
+
+
+def picture(path):
+    """Rows × columns × RGB of a PNG, or of an SVG or PDF as another program draws it."""
+    out = path.with_name(f"{path.name}.png")
+    if path.suffix == ".svg":
+        subprocess.run(["rsvg-convert", path, "-o", out], check=True)
+    elif path.suffix == ".pdf":
+        subprocess.run(["pdftoppm", "-png", "-singlefile", "-r", "96", path, path], check=True)
+    with Image.open(path if path.suffix == ".png" else out) as image:
+        return np.asarray(image.convert("RGB")).astype(int)

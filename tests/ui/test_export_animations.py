@@ -1,0 +1,108 @@
+import json
+import subprocess
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from linviz.core.errors import InputError
+from linviz.ui.export.formats import MOST_FRAMES, frame_steps
+from linviz.ui.export.plot import plot
+from linviz.ui.export.progress import ExportProgress
+from linviz.ui.window import opening_study
+from tests.ui.exporting import fill, finish, name_file, needs, open_dialog, picture, save
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def frames_of(path):
+    with Image.open(path) as gif:
+        frames = [(np.array(f.convert("RGB"), dtype=int), f.info["duration"]) for f in ImageSequence.Iterator(gif)]
+    return zip(*frames, strict=True)
+
+
+@pytest.mark.parametrize(("first", "last"), [(4, 4), (0, 5), (3, 302), (0, 300), (10, 1_000_000)])
+def test_frames_run_from_the_first_step_to_the_last(first, last):
+    steps = frame_steps(first, last)
+    assert (steps[0], steps[-1], len(steps)) == (first, last, min(last - first + 1, MOST_FRAMES))
+    assert all(one < other for one, other in pairwise(steps))
+
+
+def test_a_gif_has_the_pictures_of_the_frames(tmp_path):
+    plot(opening_study(), "all", tmp_path / "a.gif", (860, 540), rate=8, steps=(1, 6))
+    plot(opening_study(), "all", tmp_path / "frames", (860, 540), steps=(1, 6))
+    frames, delays = frames_of(tmp_path / "a.gif")
+    exact = [picture(path) for path in sorted((tmp_path / "frames").iterdir())]
+    assert len(frames) == 6 and sum(delays[:4]) == 500
+    for frame, expected in zip(frames, exact, strict=True):
+        assert np.abs(frame - expected).mean() < 1 and frame[0, 0].min() == 255
+    assert all(np.abs(one - other).mean() > 0.05 for one, other in pairwise(frames))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.gif", "frames"]
+
+
+@pytest.mark.parametrize("view", ["data", "landscape", "history", "losses"])
+def test_axes_hold_still(view, tmp_path):
+    plot(opening_study().changed(steps=4), view, tmp_path, (600, 400))
+    first, *rest = (picture(path) for path in sorted(tmp_path.iterdir()))
+    assert len(rest) == 4
+    for frame in rest:
+        assert (frame[-38:] == first[-38:]).all() and (frame[:, :45] == first[:, :45]).all()
+
+
+@needs("ffmpeg", "ffprobe")
+def test_an_mp4_plays_at_the_rate(tmp_path):
+    plot(opening_study(), "data", tmp_path / "a b.mp4", (401, 300), rate=5, steps=(0, 9))
+    probe = subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_streams", tmp_path / "a b.mp4"])
+    (stream,) = json.loads(probe)["streams"]
+    assert [stream[name] for name in ("width", "nb_frames", "r_frame_rate", "pix_fmt")] == [400, "10", "5/1", "yuv420p"]
+
+
+def test_mp4_without_ffmpeg_says_so(app, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError, match="not on the PATH"):
+        plot(opening_study(), "data", tmp_path / "a.mp4")
+    dialog = open_dialog(app, "export-animation", suffix=".mp4")
+    assert "ffmpeg" in dialog.note.text() and not dialog.save.isEnabled()
+    dialog.reject()
+    finish(app)
+
+
+@needs("sh")
+def test_a_failing_ffmpeg_harms_nothing(tmp_path, monkeypatch):
+    (tmp_path / "ffmpeg").write_text("#!/bin/sh\necho no encoder >&2\nexit 1\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    (tmp_path / "a.mp4").write_text("old")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError, match="no encoder"):
+        plot(opening_study(), "data", tmp_path / "a.mp4", (400, 300))
+    assert (tmp_path / "a.mp4").read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_frames_never_join_other_files(tmp_path):
+    (tmp_path / "frame-000.png").write_text("old")
+    with pytest.raises(InputError, match="new or empty"):
+        plot(opening_study(), "data", tmp_path)
+
+
+def test_the_dialog_exports_a_range(app, tmp_path):
+    dialog = open_dialog(app, "export-animation")
+    for box, value in ((dialog.first, 2), (dialog.last, 5), (dialog.rate, 10)):
+        fill(box, value)
+    assert dialog.note.text() == "4 frames, 0.4 s."
+    save(app, dialog, tmp_path / "a")
+    frames, delays = frames_of(tmp_path / "a.gif")
+    assert frames[0].shape == (300, 400, 3) and delays == (100, 100, 100, 1000)
+    assert app.frame.step == 200
+
+
+@pytest.mark.parametrize("suffix", [".gif", "", pytest.param(".mp4", marks=needs("ffmpeg"))])
+def test_cancelling_leaves_nothing(app, suffix, tmp_path):
+    app.push(open_dialog(app, "export-animation", "all", suffix, (1280, 800)).save)
+    name_file(app, tmp_path / f"a{suffix}")
+    progress = app.window.findChild(ExportProgress)
+    app.wait_until(lambda: progress.isVisible() and progress.bar.value() > 0)
+    assert list(tmp_path.iterdir())
+    app.push(progress.cancel)
+    assert "cancelled" in finish(app)
+    assert not list(tmp_path.iterdir()) and not progress.isVisible()
