@@ -1,0 +1,23 @@
+"""xvfb-run -a -s "-screen 0 1600x1000x24" .venv/bin/python -m tests.benchmarks [PART ...]"""
+
+import argparse
+import os
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+PARTS = ("frames", "stalls", "footprint")
+
+parser = argparse.ArgumentParser(description="Time the real window under real mouse events.")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+parser.add_argument("--documents", type=Path, help="instead, the stalls on this table of documents")
+flags = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as home:
+    os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+    app = import_module("linviz.ui.startup").application(headless=False)
+    if flags.documents:
+        import_module("tests.benchmarks.stalls").documents(flags.documents)
+    else:
+        for part in flags.parts or PARTS:
+            import_module(f"tests.benchmarks.{part}").measure()

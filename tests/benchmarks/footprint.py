@@ -1,0 +1,91 @@
+"""Start-up time and memory. Each is measured in a process of its own."""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+_FIRST_PAINT = """
+import os, time
+from linviz.ui.plot.canvas import Canvas
+from PySide6.QtCore import QTimer
+
+def paint(canvas, event, paint=Canvas.paintEvent):
+    paint(canvas, event)
+    QTimer.singleShot(0, lambda: (print(time.time(), time.process_time(), flush=True), os._exit(0)))
+
+Canvas.paintEvent = paint
+from linviz.cli import main
+main([])
+"""
+
+
+def start_up():
+    samples = []
+    for _ in range(7):
+        began = time.time()
+        painted, cpu = map(float, subprocess.check_output([sys.executable, "-c", _FIRST_PAINT]).split())
+        samples.append((cpu, painted - began))
+    cpu, wall = (1000 * statistics.median(column) for column in zip(*samples, strict=True))
+    print(f"{'process start to first painted window':62} {cpu:8.1f} ms CPU {wall:8.1f} ms wall", flush=True)
+
+
+def resident():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def peak():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+
+
+def frames(bench, count):
+    for step in range(count):
+        bench.painted.clear()
+        bench.session.playback.seek(step % 200)
+        bench.spin(lambda: bench.painted)
+
+
+def edits(bench, count):
+    """Each is a whole drag, and so an undo step."""
+    from PySide6.QtCore import QPoint
+
+    row = bench.data.x[:, 0].argmin()
+    for index in range(count):
+        widget, start = bench.locate(bench.data.x[row])
+        end = start + QPoint(0, 12 if index % 2 else -12)
+        for kind, point in (("press", start), ("move", end), ("release", end)):
+            bench.mouse(kind, widget, point)
+
+
+def memory(points):
+    from tests.benchmarks.bench import Bench, study
+
+    bench = Bench(study(points))
+    frames(bench, 200)
+    edits(bench, 20)
+    bench.rest()
+    print(f"memory, {points:,} points, after playing and 20 drags: peak {peak():.0f} MB", flush=True)
+    bench.close()
+
+
+def flatness():
+    from tests.benchmarks.bench import Bench, study
+
+    bench = Bench(study(200))
+    for name, work, count in (("frames", frames, 20_000), ("edits", edits, 5_000)):
+        sizes = []
+        for _ in range(5):
+            work(bench, count // 5)
+            sizes.append(f"{resident():.0f}")
+        print(f"memory after each fifth of {count:,} {name}: {', '.join(sizes)} MB", flush=True)
+    bench.close()
+
+
+def measure():
+    start_up()
+    for call in ("memory(100_000)", "memory(1_000_000)", "flatness()"):
+        program = "from linviz.ui.startup import application; app = application(False); "
+        subprocess.run([sys.executable, "-c", f"{program}from {__name__} import *; {call}"], check=True)

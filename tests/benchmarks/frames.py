@@ -1,0 +1,146 @@
+"""How long the window takes to follow the mouse and the timeline."""
+
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from linviz.core.landscape import survey
+from linviz.core.plane import Extent, PlaneChoice, plane_for
+from linviz.core.plane_costs import PlaneCosts, grid
+from linviz.core.training import fit
+from linviz.core.work import complete
+from tests.benchmarks.bench import Bench, medians, now, report, since, study, timed
+
+
+def circle(start, index, radius=40):
+    return start + QPoint(round(radius * np.cos(index / 3)) + radius, round(radius * np.sin(index / 3)))
+
+
+def drag(points):
+    bench = Bench(study(points))
+    widget, start = bench.locate(bench.data.x[bench.data.x[:, 0].argmin()])
+    bench.mouse("press", widget, start)
+    bench.rest()
+    follows, answers = [], []
+
+    def answered():
+        frames = [frame for frame, _ in bench.painted.values()]
+        fresh = all(frame.data is bench.data and frame.quality != "stale" for frame in frames)
+        return fresh and bench.painted["landscape"][1].run is bench.painted["landscape"][0].run
+
+    for index in range(80 if points <= 1000 else 30):
+        bench.painted.clear()
+        bench.painted_at.clear()
+        began = now()
+        bench.mouse("move", widget, circle(start, index))
+        bench.spin(lambda: len(bench.painted) == 4 and answered())
+        answers.append(since(began))
+        follows.append(since(began, bench.painted_at["data"]))
+    began = now()
+    bench.mouse("release", widget, circle(start, index))
+    bench.spin(lambda: not bench.session.jobs.busy)
+    exact = since(began)
+    if points > 1000:
+        report(f"drag, {points:,} points: the point follows", medians(follows))
+    report(f"drag, {points:,} points: new run and landscape painted", medians(answers))
+    report(f"drag, {points:,} points: all exact after release (once)", exact)
+    bench.close()
+
+
+def playback(points):
+    bench = Bench(study(points))
+    steps = iter(range(1000))
+
+    def frame():
+        step = next(steps)
+        bench.session.playback.seek(step)
+        bench.spin(lambda: len(bench.painted) == 4 and all(f.step == step for f, _ in bench.painted.values()))
+
+    ours = timed(frame, 150)
+    theirs = matplotlib_redraw(bench.frame.run, bench.session.terrain.landscape)
+    report(f"playback, {points:,} points", ours, f"{theirs[1] / ours[1]:.0f}× matplotlib's {theirs[1]:.0f} ms")
+    bench.close()
+
+
+def matplotlib_redraw(run, landscape):
+    """The same four plots at the same size, made once, with only the moving parts updated before each redraw."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    data = run.experiment.data
+    figure = Figure((11.2, 7.2), dpi=100)
+    canvas = FigureCanvasAgg(figure)
+    (points, contours), (history, losses) = figure.subplots(2, 2, height_ratios=(7, 3))
+    for label, style in enumerate(("bs", "ro")):
+        points.plot(*data.x[data.labels == label].T, style, markersize=6 if len(data) < 1000 else 1)
+    points.autoscale(False)
+    (boundary,) = points.plot([], [], "k")
+    contours.contourf(landscape.a, landscape.b, landscape.costs, landscape.levels)
+    (path,) = contours.plot([], [], ".-")
+    history.plot(run.costs)
+    playhead = history.axvline(0)
+    s = np.linspace(-7, 4, 100)
+    losses.plot(s, np.maximum(s, 0), s, np.logaddexp(0, s))
+    (dots,) = losses.plot([], [], "o")
+    steps = iter(range(100))
+
+    def frame():
+        step = next(steps)
+        b, *omega = run.path[step, 0]
+        boundary.set_data([-5, 5], [(-b + 5 * omega[0]) / omega[1], (-b - 5 * omega[0]) / omega[1]])
+        path.set_data(*run.path[: step + 1, 0, 1:].T)
+        playhead.set_xdata([step, step])
+        s = (1 - 2 * data.labels[:600]) * (b + data.x[:600] @ omega)
+        dots.set_data(s, np.logaddexp(0, s))
+        canvas.draw()
+
+    return timed(frame, 9)
+
+
+def navigation(points):
+    bench = Bench(study(points))
+    for view, verb in (
+        ("data", "pan"),
+        ("data", "zoom"),
+        ("landscape", "pan"),
+        ("landscape", "zoom"),
+        ("surface", "turn"),
+    ):
+        widget = bench.view(view).canvas.viewport()
+        start, samples = QPoint(90, 60), []
+        bench.rest()
+        if verb != "zoom":
+            bench.mouse("press", widget, start)
+        for index in range(40):
+            bench.painted.clear()
+            began = now()
+            if verb == "zoom":
+                bench.turn_wheel(widget, widget.rect().center(), 1 if index % 4 < 2 else -1)
+            else:
+                bench.mouse("move", widget, circle(start, index))
+            bench.spin(lambda view=view: view in bench.painted)
+            samples.append(since(began))
+        if verb != "zoom":
+            bench.mouse("release", widget, start)
+        report(f"{verb} {view}, {points:,} points", medians(samples))
+    bench.close()
+
+
+def landscape():
+    run = fit(study(200).experiment())
+    plane, extent = plane_for(run, PlaneChoice(), 0), Extent(-4, 4, -4, 4)
+    places = grid(extent, 100)[2]
+    x, y, b = run.experiment.data.x, 2.0 * run.experiment.data.labels - 1, plane.origin[0, 0]
+    theirs = timed(lambda: [np.logaddexp(0, -y * (b + x @ omega)).mean() for omega in places], 7)
+    ours = timed(lambda: complete(PlaneCosts(run.experiment.objective, plane).costs(places, rough=True)), 31)
+    report("landscape, 100×100 by 200 points", ours, f"{theirs[1] / ours[1]:.1f}× a numpy loop's {theirs[1]:.0f} ms")
+    report("  with its contours and minimum", timed(lambda: complete(survey(run, plane, extent)), 31))
+
+
+def measure():
+    landscape()
+    for points in (200, 10_000, 100_000):
+        drag(points)
+    for points in (200, 10_000, 100_000, 1_000_000):
+        playback(points)
+    for points in (200, 10_000, 1_000_000):
+        navigation(points)

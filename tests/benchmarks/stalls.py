@@ -1,0 +1,69 @@
+"""The longest that the event loop goes unanswered during long work."""
+
+import tempfile
+from pathlib import Path
+
+from linviz.core.generators import Recipe, generate
+from linviz.core.work import complete
+from linviz.files.points import write_points
+from linviz.ui.export.formats import Order
+from linviz.ui.export.moment import Moment
+from linviz.ui.export.progress import ExportProgress
+from linviz.ui.views import VIEWS
+from tests.benchmarks.bench import Bench, Stalls, now, report, since, study
+
+
+def watch(bench, name, begin):
+    bench.rest()
+    began = now()
+    with Stalls() as stalls:
+        begin()
+        exports = bench.window.findChildren(ExportProgress)
+        jobs = [bench.session.jobs, *(export.job for export in exports if export.job.busy)]
+        bench.spin(lambda: not any(job.busy for job in jobs), 600)
+    report(f"stall: {name}", stalls.longest, f"in {since(began)[1] / 1000:.1f} s")
+
+
+def every_view(bench, name):
+    for view in VIEWS:
+        if view not in bench.window.workspace.visible().values():
+            watch(bench, f"{name}, opening {view}", lambda view=view: bench.window.workspace.show_view(view))
+    bench.window.workspace.reset()
+
+
+def export(bench, path, view, size):
+    moment = Moment(bench.window)
+    watch(bench, f"export {path.suffix}", lambda: moment.save(moment.figure(view, size), Order(path, size)))
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, bench = Path(scratch), Bench(study(200))
+        session = bench.session
+        watch(bench, "200,000 steps", lambda: session.set("Steps", steps=200_000, step_length=1e-3))
+        session.document.undo()
+        for name, size in (
+            ("a.png", (3840, 2160)),
+            ("a.svg", (1400, 900)),
+            ("a.pdf", (1400, 900)),
+            ("a.gif", (960, 600)),
+        ):
+            export(bench, folder / name, None, size)
+
+        complete(write_points(generate(Recipe("overlapping", 1_000_000)), folder / "million.csv"))
+        watch(bench, "a million rows: load, run, landscape", lambda: bench.window.open_path(folder / "million.csv"))
+        watch(bench, "a million rows: Newton with a holdout", lambda: session.set("", optimizer="newton", holdout=0.3))
+        export(bench, folder / "b.png", None, (1400, 900))
+        every_view(bench, "a million rows")
+        bench.close()
+
+
+def documents(path):
+    """For any table of documents."""
+    bench = Bench(study(200))
+    session = bench.session
+    watch(bench, f"{path.name}: load and descend", lambda: bench.window.open_path(path))
+    watch(bench, f"{path.name}: L-BFGS", lambda: session.set("", optimizer="lbfgs", lam=1e-4, tolerance=1e-8))
+    every_view(bench, path.name)
+    watch(bench, f"{path.name}: Naive Bayes", lambda: session.set("", model="naive-bayes"))
+    bench.close()

@@ -1,0 +1,263 @@
+"""A seeded state machine over the real window. LINVIZ_SEQUENCES=300 runs it long, with fresh seeds."""
+
+import os
+from itertools import count
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from linviz.app.display import PROJECTIONS, TOGGLES
+from linviz.core.comparisons import COMPARISONS
+from linviz.core.costs import COSTS
+from linviz.core.dataset import Dataset
+from linviz.core.experiment import Experiment
+from linviz.core.generators import GENERATORS, Recipe, blank, generate
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.plane import PlaneChoice
+from linviz.core.settings import Settings
+from linviz.core.step_rules import STEP_RULES
+from linviz.core.study import Study
+from linviz.core.training import train
+from linviz.core.work import complete
+from linviz.files.experiment_file import load_study
+from linviz.ui.commands.data import TOOLS
+from linviz.ui.views import VIEWS
+from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
+from tests.ui.filing_driver import save_as
+
+_names = count()
+LONG = int(os.environ.get("LINVIZ_SEQUENCES", 0))
+
+
+def scaled(factor, offset=0):
+    data = generate(Recipe("overlapping", 12))
+    return Dataset(data.x * factor + offset, data.labels, data.features, data.classes)
+
+
+DATA = {
+    "sample": lambda: generate(Recipe()),
+    "empty": blank,
+    "coincident": lambda: blank().added([(1, 1)] * 2, 0).added([(1, 1)] * 2, 1),
+    "one each": lambda: blank().added((0, 0), 0).added((1, 0), 1),
+    "one each of three": lambda: blank(1, 3).added([0], 0).added([1], 1).added([2], 2),
+    "tiny": lambda: scaled(1e-9),
+    "huge": lambda: scaled(1e9),
+    "far": lambda: scaled(1, 1e9),
+    "both": lambda: scaled(np.array([1e9, 1e-9])),
+    "wide": lambda: generate(Recipe("clusters", 40, features=7, classes=5)),
+    "many": lambda: generate(Recipe("overlapping", 13_000)),
+}
+ACTIONS = [
+    *("undo", "redo", "play", "step-on", "step-back", "to-start", "to-end", "stop", "rerun", "new-start", "start-here"),
+    *("pin", "unpin-all", "select-all", "delete", "flip", "clear", "add-class", "remove-class", "class-1", "class-2"),
+    *("standardize", "hold-out", "naive-bayes", "descend-from-bayes", "fit", "alone", "next-view", "reset-layout"),
+    *("features-1", "features-2", "features-3", "sample-iris", "sample-topics", "sample-messages", "keyboard-cursor"),
+    *("theme-dark", "theme-light", "present"),
+    *(f"generate-{kind}" for kind in GENERATORS),
+    *(f"compare-{name}" for name in COMPARISONS),
+    *(f"tool-{name}" for name in TOOLS),
+    *TOGGLES,
+]
+TYPED = {
+    "step_length": ["1e-6", "1e-3", "0.5", "30", "1e6"],
+    "lam": ["0", "1e-6", "0.1", "1e6"],
+    "steps": ["0", "1", "7", "60", "900"],
+    "max_norm": ["1e-3", "5"],
+    "batch": ["1", "7"],
+    "start": ["", "0 0 0", "0 0", "1e9 -1e9 3", "nonsense"],
+}
+CHOICES = {"cost": COSTS, "optimizer": OPTIMIZERS, "step_rule": STEP_RULES}
+KEYS = ["Space", "Left", "Right", "Up", "Shift+Down", "Return", "PgDown", "Del", "Esc", "Ctrl+Z", "Alt+Left"]
+spots = st.tuples(st.integers(1, 19), st.integers(1, 19))
+
+
+def pairs(table):
+    return st.sampled_from([(name, value) for name, values in table.items() for value in values])
+
+
+class Hasty(Driver):
+    """Never waits, so that each thing is done in the middle of the last one's work."""
+
+    def settle(self):
+        QApplication.processEvents()
+
+
+def drawn_text(view):
+    buffer, svg = QBuffer(), QSvgGenerator()
+    svg.setOutputDevice(buffer)
+    with QPainter(svg) as painter:
+        view.paint_figure(painter)
+    return bytes(buffer.data()).decode()
+
+
+class Use(RuleBasedStateMachine):
+    folder = None
+    app = None
+
+    @initialize(data=st.sampled_from(list(DATA)))
+    def open(self, data):
+        self.first = Study(DATA[data](), Settings(steps=30))
+        self.app = Hasty(self.first, (1280, 720))
+        self.app.window.workspace.reset()
+
+    def spot(self, pane, spot):
+        """A place in whatever shows in this pane."""
+        visible = list(self.app.window.workspace.visible().values())
+        view = self.app.window.workspace.view(visible[pane % len(visible)])
+        point = QPoint(view.width() * spot[0] // 20, view.height() * spot[1] // 20)
+        canvas = getattr(getattr(view, "inner", view), "canvas", None)
+        widget = canvas.viewport() if canvas else view
+        return widget, widget.mapFrom(view, point)
+
+    @rule(name=st.sampled_from(ACTIONS))
+    def act(self, name):
+        self.app.act(name)
+
+    @rule(data=st.sampled_from(list(DATA)))
+    def switch_data(self, data):
+        self.app.session.load("Load", DATA[data]())
+
+    @rule(name=st.sampled_from(list(VIEWS)))
+    def switch_view(self, name):
+        self.app.act(f"view-{name}")
+
+    @rule(projection=st.sampled_from(list(PROJECTIONS)), best=st.booleans(), follow=st.booleans(), bias=st.booleans())
+    def look_otherwise(self, projection, best, follow, bias):
+        self.app.session.show(projection=projection, plane=PlaneChoice((0, 1) if bias else None, best, follow))
+
+    @rule(pair=pairs(TYPED))
+    def type(self, pair):
+        if self.app.widget(pair[0]).isEnabled():
+            self.app.type(*pair)
+
+    @rule(pair=pairs(CHOICES))
+    def choose(self, pair):
+        choice = self.app.widget(pair[0])
+        choice.setCurrentIndex(choice.findData(pair[1]))
+
+    @rule()
+    def constrain(self):
+        self.app.push("unit_norm")
+
+    @rule(name=st.sampled_from(["lam_slider", "step_length_slider", "timeline"]), to=st.integers(0, 10))
+    def slide(self, name, to):
+        self.app.slide(name, 0.5, to / 10)
+
+    @rule(
+        pane=st.sampled_from([0, 0, 1, 2, 3]),
+        spot=spots,
+        how=st.sampled_from([(LEFT, PLAIN), (LEFT, SHIFT), (RIGHT, PLAIN)]),
+    )
+    def click(self, pane, spot, how):
+        widget, point = self.spot(pane, spot)
+        self.app.move(widget, point)
+        QTest.mouseClick(widget, *how, point)
+
+    @rule(pane=st.sampled_from([0, 0, 1, 2, 3]), begin=spots, end=spots)
+    def drag(self, pane, begin, end):
+        widget, point = self.spot(pane, begin)
+        self.app.drag_pixels(widget, [point, self.spot(pane, end)[1]])
+
+    @rule(row=st.integers(0, 50), end=spots)
+    def drag_a_point(self, row, end):
+        view = self.app.view("data")
+        if hasattr(view, "cut") and len(self.app.data):
+            place = view.cut.places[row % len(self.app.data)]
+            if view.plot.extent.holds(place):
+                widget, point = self.app.locate(place)
+                target = QPoint(widget.width() * end[0] // 20, widget.height() * end[1] // 20)
+                self.app.drag_pixels(widget, [point, target], release=False)
+                self.nothing_old_goes_unmarked()
+                self.app.release()
+
+    @rule(keys=st.sampled_from(KEYS))
+    def press(self, keys):
+        self.app.window.workspace.view(self.app.window.workspace.active_view()).setFocus()
+        self.app.press(keys)
+
+    @rule(index=st.integers(0, 1))
+    def take_a_remedy(self, index):
+        if (button := self.app.window.banner.buttons[index]).isVisible():
+            self.app.push(button)
+
+    @rule()
+    def save(self):
+        document, path = self.app.session.document, self.folder / f"{next(_names)}.linviz"
+        save_as(self.app, path)
+        self.app.wait_until(lambda: document.path == path and not document.modified)
+        saved, study = complete(load_study(path)), document.study
+        assert (saved.data.digest, saved.settings, saved.pins) == (study.data.digest, study.settings, study.pins)
+
+    @rule()
+    def the_result_is_that_of_a_fresh_fit(self):
+        self.app.act("rerun")
+        Driver.settle(self.app)
+        frame, study = self.app.frame, self.app.session.study
+        assert frame.quality == "exact"
+        runs = [frame.run, *(pin.run for pin in frame.pinned)]
+        for run, wanted in zip(runs, [study.settings, *(pin.settings for pin in study.pins)], strict=True):
+            fresh = complete(train(Experiment(study.data, wanted)))
+            assert np.array_equal(run.path, fresh.path) and np.array_equal(run.costs, fresh.costs)
+        for name in self.app.window.workspace.visible().values():
+            text = drawn_text(self.app.window.workspace.view(name)).lower()
+            assert "updating" not in text and not {"nan", "inf", "-inf"} & set(
+                text.replace(">", " ").replace("<", " ").split()
+            )
+
+    @invariant()
+    def nothing_old_goes_unmarked(self):
+        QApplication.processEvents()
+        frame, study, workspace = self.app.frame, self.app.session.study, self.app.window.workspace
+        assert frame.study == study
+        if frame.run.experiment.data is not study.data or frame.settings != study.settings:
+            assert frame.quality != "exact" and self.app.window.sidebar.readout.values["cost"].text() == "–"
+            # These views compute results of their own, and mark them themselves.
+            for name in set(workspace.visible().values()) & {"data", "landscape", "surface", "history", "losses"}:
+                text = drawn_text(workspace.view(name))
+                assert "updating" in text or "preview" in text, name
+
+    def teardown(self):
+        if self.app:
+            try:
+                while self.app.session.document.undo_label:
+                    self.app.session.document.undo()
+                assert self.app.session.study == self.first
+            finally:
+                self.app.close()
+
+
+@pytest.mark.usefixtures("launch")
+def test_any_sequence_of_use(tmp_path, qtlog, monkeypatch):
+    faults = []
+    monkeypatch.setattr("sys.excepthook", lambda kind, error, trace: faults.append(error))
+
+    class Watched(Use):
+        folder = tmp_path
+
+        @invariant()
+        def nothing_went_wrong(self):
+            if faults:
+                raise faults.pop()
+            assert not [record.message for record in qtlog.records if not record.ignored]
+
+    run_state_machine_as_test(
+        Watched,
+        settings=settings(
+            max_examples=LONG or 12,
+            stateful_step_count=60 if LONG else 30,
+            derandomize=not LONG,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+    assert not faults
