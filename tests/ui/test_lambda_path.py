@@ -52,7 +52,7 @@ def test_only_what_moves_the_minima_recomputes_the_path(app):
     app.session.set("Change", lam=1e-12, step_length=0.1, start=(1, 2, 3), optimizer="gd", steps=7)
     app.session.playback.seek(2)
     app.settle()
-    assert view.path is path and "λ = 1e−12 (off scale)" in words_in(view)
+    assert view.path is path and "λ = 1e−12 (off scale)" in "".join(words_in(view))
     app.session.edit("Remove", lambda study: study.edited(study.data.removed([0])))
     assert view.mark
     app.settle()

@@ -6,14 +6,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from linviz.app.jobs import Derived
 from linviz.core.arrays import Floats, Indices
 from linviz.core.cube import inside
 from linviz.core.dataset import Dataset
 from linviz.core.model import class_scores, margins, scores
-from linviz.core.notation import feature_label, number
+from linviz.core.notation import feature_label
 from linviz.core.projection import evenly
-from linviz.core.widest_margin import Margin, widest_margin
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import class_marker
@@ -24,6 +22,7 @@ from linviz.ui.plot.stage import Box, Lens, Stage
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import planes
+from linviz.ui.views.data.margin import WidestMargin
 
 MOST_POINTS = 3_000
 
@@ -67,7 +66,7 @@ class SpaceView(CanvasView):
         self.orbit = self.plot.mouse = _Pick(self)
         self._data: Dataset | None = None
         self._epoch: int | None = None
-        self._margin: Derived[Margin | None] = self.derived()
+        self._widest = WidestMargin(self)
         self._bayes = BayesWeights(self)
         self.plot.layer(self._draw_walls)
         self.plot.layer(self._draw_box, key=lambda: (self.box, self.orbit.camera))
@@ -75,7 +74,7 @@ class SpaceView(CanvasView):
         self.session.ghost.changed.connect(self.follow)
 
     def refresh(self) -> None:
-        frame, display, data = self.frame, self.display, self.frame.data
+        frame, data = self.frame, self.frame.data
         if len(data.features) != 3 or data.is_sparse:  # the data view is about to take another form
             return
         if data is not self._data or frame.epoch != self._epoch:
@@ -95,11 +94,7 @@ class SpaceView(CanvasView):
         # Holding the split keeps it from being worked out again at every frame.
         self._split = frame.study.experiment().split
         self._bayes.ask()
-        if display.widest_margin and len(frame.weights) == 1 and frame.quality == "exact":
-            train, hint = frame.run.experiment.split.train, frame.run.final
-            self._margin.ask(train, lambda: widest_margin(train, hint))
-        elif not display.widest_margin:
-            self._margin.forget()
+        self._widest.ask()
 
     def fit(self) -> None:
         self._epoch = None
@@ -240,13 +235,9 @@ class SpaceView(CanvasView):
                 planes.draw_outline(stage, frame.run.experiment.to_data(frame.run.trained[index]), fading, 1)
         if display.levels and len(w) == 1:
             planes.draw_levels(stage, w)
-        margin, green = self._margin.value, theme.pin_colour(1)
-        if display.widest_margin and margin and margin.w.shape == w.shape:
-            planes.draw_outline(stage, margin.w, green, 1.8, "dash")
-            name = f"widest margin {number(margin.width, 3)}" if self._margin.fresh else "widest margin, updating…"
-            key.append((name, (green, "dash")))
-        elif display.widest_margin and self._margin.fresh and len(w) == 1:
-            key.append(("no widest margin: the classes are not separable", None))
+        if margin := self._widest.margin:
+            planes.draw_outline(stage, margin.w, self._widest.colour, 1.8, "dash")
+        key += self._widest.key()
         if (bayes := self._bayes.weights) is not None:
             planes.draw_outline(stage, bayes, theme.highlight, 2, "dash")
             key.append(("Naive Bayes", (theme.highlight, "dash")))
