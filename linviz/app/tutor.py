@@ -15,11 +15,12 @@ from linviz.files.lessons.studies import SETTINGS, changed, set_up
 Phase = Literal["predicting", "doing", "done"]
 
 # The names on the controls, where they are not the setting's own.
-_TITLES = {"lam": "λ", "max_norm": "early stopping", "holdout": "held-out share", "batch": "batch size"}
+_TITLES = {"lam": "penalty λ", "max_norm": "early stopping", "holdout": "held-out share", "batch": "batch size"}
 
 
 class Tutor(QObject):
     changed = Signal()
+    clearing = Signal()  # a step is about to be set up
     staged = Signal(object)  # a Change, whose views and typed input are for the window to show
 
     def __init__(self, session: Session, lesson: Lesson, parent: QObject | None = None) -> None:
@@ -28,10 +29,13 @@ class Tutor(QObject):
         self.index = 0
         self.finished: set[int] = set()
         self.phase: Phase = "doing"
+        self.hinted = False
         self.prediction: int | None = None
         self.answers: list[int] = []  # the choices that the run bore out
         self.before: Scene | None = None  # as set up
-        self.scene: Scene | None = None  # the latest exact one, which stays put once the step is done
+        self.scene: Scene | None = (
+            None  # the latest exact one, or once the step is done, the one that its result describes
+        )
         self.met: list[bool] = []
         self.obstacle = ""  # why the step cannot be checked as things stand
         self.staging = True  # whether the changes to the session are the lesson's own
@@ -53,7 +57,7 @@ class Tutor(QObject):
 
     def go(self, index: int) -> None:
         """Set a step up afresh."""
-        self.index = index
+        self.index, self.hinted = index, False
         self.phase = "predicting" if self.step.choices else "doing"
         self.prediction, self.answers, self.before, self.scene = None, [], None, None
         self.met, self.obstacle = [False] * len(self.step.goals), ""
@@ -67,8 +71,12 @@ class Tutor(QObject):
             self.prediction, self.phase = choice, "doing"
             self._stage(solved=not self.step.goals)
 
-    def solve(self) -> None:
-        if self.phase == "doing" and self.before:
+    def help(self) -> None:
+        """The hint first, and then the solution."""
+        if self.step.hint and not self.hinted:
+            self.hinted = True
+            self.changed.emit()
+        elif self.phase == "doing" and self.before:
             self._stage(solved=True)
 
     def typed(self, scores: tuple[float, ...] | None = None, sentence: str | None = None) -> None:
@@ -81,6 +89,7 @@ class Tutor(QObject):
         session, step, lesson = self._session, self.step, self.lesson
         self.staging = True
         try:
+            self.clearing.emit()
             if self.before is None or session.study != self._study:
                 session.document.open(self._study)
             self._scores, self._sentence = (), ""
@@ -113,7 +122,10 @@ class Tutor(QObject):
         self.staged.emit(change)
 
     def _watch(self) -> None:
-        if self.staging or self.phase == "done":
+        if self.staging:
+            return
+        if self.phase == "done":
+            self._keep_up()
             return
         session, step = self._session, self.step
         self.obstacle = self._obstacle()
@@ -129,6 +141,14 @@ class Tutor(QObject):
         elif self.obstacle:
             self.met = [False] * len(step.goals)
         self.changed.emit()
+
+    def _keep_up(self) -> None:
+        """While a task's goals still hold, the numbers in its result follow those on screen."""
+        step = self.step
+        scene = self._observe() if step.goals and not step.choices and not self._obstacle() else None
+        if scene and all(_is_true(goal, scene) for goal in step.goals):
+            self.scene = scene
+            self.changed.emit()
 
     def _observe(self) -> Scene | None:
         """None until every run is exact and has ended."""

@@ -16,6 +16,7 @@ from linviz.core.notation import number, shortened
 _PINS = {f"pin{index}": index for index in range(1, limits.PINS + 1)}
 _TIMES = ("start", "end")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])")  # where a line should not break
 
 
 def _equal(one: Any, other: Any) -> bool:
@@ -120,7 +121,8 @@ class Text:
     def filled(self, scene: Scene | None) -> str:
         """Without a scene, the values are still to come."""
         values = [_written(reading.value(scene)) if scene else "…" for reading in self.readings]
-        return "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
+        text = "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
+        return _FORMULA_SPACE.sub("\N{NO-BREAK SPACE}", text)
 
 
 def _number(text: str) -> float | None:

@@ -76,6 +76,7 @@ class Change(Table):
     select: Row | None = None
     show: Show = Show()
     views: Views | None = None
+    banner: bool = False
     at: Position | None = None
     play: bool = False
     scores: Annotated[tuple[Score, ...], Meta(min_length=2, max_length=8)] | None = None
@@ -93,7 +94,6 @@ class Step(Change, kw_only=True):
     title: Title
     text: Text
     data: Data | None = None
-    banner: bool = False
     control: str | None = None
     question: Text = Text()
     choices: Annotated[tuple[Claim, ...], Meta(max_length=6)] = ()

@@ -67,6 +67,18 @@ def _nearest(at: Moment) -> float | None:
     return None if distances is None else np.abs(distances).min()
 
 
+def _swing(at: Moment) -> float | None:
+    before = at.scene.before or at.scene
+    w = before.runs[0].weights_at(before.position)
+    angle = angle_between(at.w, w) if w.shape == at.w.shape else None
+    return None if angle is None else round(angle, 6)
+
+
+def _test_lead(at: Moment) -> int | None:
+    own, rival = at.run.test_errors, at.scene.runs[-1].test_errors
+    return None if own is None or rival is None else rival[-1] - own[-1]
+
+
 def _flips(at: Moment) -> int | None:
     before = (at.scene.before or at.scene).runs[0].experiment.data
     return np.sum(before.labels != at.data.labels) if len(before) == len(at.data) else None
@@ -126,10 +138,12 @@ MEASURES: dict[str, Measure] = {
     "diagnosis": Measure(lambda at: at.scene.diagnosis if at.run is at.scene.runs[0] else None, False),
     "cost": Measure(lambda at: at.run.costs[at.step]),
     "errors": Measure(lambda at: at.run.errors[at.step]),
+    "positives": Measure(lambda at: np.sum(scores(at.w, at.split.train.x) > 0) if len(at.w) == 1 else None),
     "rises": Measure(lambda at: np.sum(np.diff(at.run.costs[: at.step + 1]) > 1e-12)),
-    "relu_cost": Measure(lambda at: np.maximum(-at.margins, 0).mean()),
+    "half_way": Measure(lambda at: np.argmax(at.run.costs <= (at.run.costs[0] + at.run.costs[-1]) / 2)),
     "log_loss": Measure(lambda at: _losses(at.w, at.split.train).mean()),
     "test_errors": Measure(lambda at: None if at.run.test_errors is None else at.run.test_errors[at.step]),
+    "test_lead": Measure(_test_lead),
     "test_log_loss": Measure(lambda at: None if at.split.test is None else _losses(at.w, at.split.test).mean()),
     "b": Measure(partial(_weight, 0)),
     "omega1": Measure(partial(_weight, 1)),
@@ -140,6 +154,7 @@ MEASURES: dict[str, Measure] = {
     "weights": Measure(lambda at: at.w.size),
     "crossing": Measure(lambda at: -at.w[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
     "turn": Measure(lambda at: angle_between(at.w, at.run.weights_at(0))),
+    "swing": Measure(_swing),
     "nearest": Measure(_nearest),
     "least_margin": Measure(lambda at: at.margins.min()),
     "top_feature": Measure(partial(_strongest, 1), False),
@@ -160,10 +175,10 @@ MEASURES: dict[str, Measure] = {
     "point_margin": _of_point(_margin),
     "point_distance": _of_point(lambda at, p: _distances(at.w, p)),
     "point_cost": _of_point(_point_cost),
+    "point_loss": _of_point(lambda at, p: _losses(at.w, p)),
     "point_probability": _of_point(lambda at, p: np.exp(-_losses(at.w, p))),
     "scores": _of_scores(lambda z: numbers(z, 3), False),
     "scores_probabilities": _of_scores(lambda z: numbers(softmax(z), 3), False),
-    "scores_least": _of_scores(np.min),
     "scores_first": _of_scores(lambda z: softmax(z)[0]),
     "scores_top": _of_scores(lambda z: softmax(z).max()),
     "sentence_words": _of_sentence(lambda at, x: int(x.sum())),

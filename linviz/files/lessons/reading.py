@@ -101,6 +101,9 @@ def _check_step(step: Step, solved: Study) -> None:
         raise InputError("A question and two or more choices go together.")
     if step.goals and step.solution is None:
         raise InputError("It has goals, so it needs a solution for “Show me”.")
+    for change in filter(None, (step, step.solution)):
+        if change.scores and len(change.scores) != len(solved.data.classes):
+            raise InputError(f"scores needs a number for each of the {len(solved.data.classes)} classes.")
     for name in step.free:
         if name not in (*SETTINGS, "points"):
             raise InputError(f"free may hold “points” and the names of settings, but not “{shortened(name, 40)}”.")

@@ -25,7 +25,8 @@ def set_up(lesson: Lesson, step: Step) -> Study:
     data = step.data or lesson.data
     if data is None:
         raise InputError("It has no data, and neither has the lesson.")
-    return changed(Study(dataset(data), with_settings(Settings(), lesson.settings)), step, anchor=True)
+    settings = with_settings(Settings(), {**lesson.settings, **step.settings})
+    return changed(Study(dataset(data), settings), step, anchor=True)
 
 
 def changed(study: Study, change: Change, anchor: bool = False) -> Study:

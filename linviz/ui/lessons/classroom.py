@@ -35,7 +35,7 @@ class Classroom(QObject):
         self.dock = LessonDock(window.commands, window.theme)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         window.appearance.changed.connect(self._restyle)
-        session.document.status_changed.connect(self._note_arrival)
+        session.document.status_changed.connect(self._follow_document)
 
     def teach(self, lesson: Lesson) -> None:
         if self._teaching:
@@ -49,7 +49,7 @@ class Classroom(QObject):
     def close(self, keep_study: bool) -> None:
         window, session = self._window, self._window.session
         window.appearance.changed.disconnect(self._restyle)
-        session.document.status_changed.disconnect(self._note_arrival)
+        session.document.status_changed.disconnect(self._follow_document)
         self.tutor.close()
         window.removeDockWidget(self.dock)
         self.dock.deleteLater()
@@ -65,11 +65,12 @@ class Classroom(QObject):
         self.dock.restyle(self._window.theme)
         self._stage.restyle()
 
-    def _note_arrival(self) -> None:
+    def _follow_document(self) -> None:
         document = self._window.session.document
-        if document.epoch == self._epoch:
-            return
-        self._epoch, data = document.epoch, document.study.data
-        undone = document.redo_label is not None
-        if not (self.tutor.staging or undone) and (document.undo_label is None or data.name not in _READY_MADE):
+        arrived = document.epoch != self._epoch and not self.tutor.staging and document.redo_label is None
+        self._epoch = document.epoch
+        if arrived and (document.undo_label is None or document.study.data.name not in _READY_MADE):
             self._give_way()
+        elif document.modified or document.path:
+            # Playing with a lesson is not unsaved work, and Save makes a copy that later steps never write to.
+            document.mark_saved(document.committed, None)

@@ -67,7 +67,6 @@ class LessonDock(QDockWidget):
         self.toggleViewAction().setVisible(False)
         self._tutor: Tutor
         self._last_words = ""
-        self._hinted = False
         self._shown: object = None
         self._scroll = QTimer(self, singleShot=True, interval=30)  # once the text has been laid out
         self._scroll.timeout.connect(self._scroll_to_news)
@@ -106,14 +105,6 @@ class LessonDock(QDockWidget):
         self.setFixedWidth(round(_WIDTH * theme.scale**0.6))
         self.setStyleSheet(f"QPushButton:default {{ background: {theme.faded(theme.accent, 0.7)}; }}")
 
-    def help(self) -> None:
-        """The hint first, and then the solution."""
-        if self._tutor.step.hint and not self._hinted:
-            self._hinted = True
-            self._show()
-        else:
-            self._tutor.solve()
-
     def _make_page(self) -> QScrollArea:
         self.title, self.text, self.question = label(role="heading", wrap=True), label(wrap=True), _bold()
         self.choices = [_Choice() for _ in range(_MOST)]
@@ -146,15 +137,15 @@ class LessonDock(QDockWidget):
 
     def _show(self) -> None:
         tutor, step = self._tutor, self._tutor.step
-        if tutor.before is None:
-            self._hinted = False
-        shown = (tutor, tutor.index, tutor.phase, tutor.before, self._hinted, tutor.obstacle)
+        shown = (tutor, tutor.index, tutor.phase, tutor.before, tutor.hinted, tutor.obstacle)
         if shown != self._shown:
             self._shown = shown
             self._show_step()
             self._show_outcome()
             self._show_buttons()
             self._scroll.start()
+        if tutor.phase == "done":
+            self.result.words.setText(step.result.filled(tutor.scene))
         goals = zip(step.goals, tutor.met, strict=True) if tutor.phase == "doing" else ()
         self.task.say("\n".join(f"{'☑' if met else '☐'}  {goal.text.filled(tutor.scene)}" for goal, met in goals))
 
@@ -175,7 +166,7 @@ class LessonDock(QDockWidget):
             if index < len(step.choices):
                 button.words.setText(step.choices[index].text.filled(before))
                 button.setAccessibleName(button.words.text())
-        self.hint.say(step.hint.filled(before) if self._hinted and tutor.phase != "done" else "")
+        self.hint.say(step.hint.filled(before) if tutor.hinted and tutor.phase != "done" else "")
         self.obstacle.say("" if asking and before else tutor.obstacle)
 
     def _show_outcome(self) -> None:
@@ -190,7 +181,6 @@ class LessonDock(QDockWidget):
             heading = f"✓ Right: {chosen}" if right else f"✗ The run says: {answer}"
         self.result.heading.setText(heading)
         self.result.heading.setVisible(bool(heading))
-        self.result.say(step.result.filled(tutor.scene) if tutor.phase == "done" else "")
         self.result.words.setVisible(bool(step.result))
         self.result.setVisible(tutor.phase == "done" and bool(heading or step.result))
         self.result.setProperty("role", "good" if right or tutor.prediction is None else "warning")
@@ -199,7 +189,7 @@ class LessonDock(QDockWidget):
 
     def _show_buttons(self) -> None:
         tutor, buttons = self._tutor, self.buttons
-        hinting = bool(tutor.step.hint) and not self._hinted and tutor.phase != "done"
+        hinting = bool(tutor.step.hint) and not tutor.hinted and tutor.phase != "done"
         buttons["help"].setText("Hint" if hinting or not tutor.step.goals else "Show me")
         buttons["help"].setEnabled(hinting or (tutor.phase == "doing" and bool(tutor.step.goals)))
         buttons["back"].setEnabled(tutor.index > 0)

@@ -25,6 +25,7 @@ class LessonPanel:
         self._window = window
         self.room: Classroom | None = None
         self.other: Window | None = None  # where this window's lessons went
+        self._opened_by: Window | None = None
 
     @property
     def active(self) -> bool:
@@ -71,11 +72,11 @@ class LessonPanel:
 
     def help(self) -> None:
         if self.room:
-            self.room.dock.help()
+            self.room.tutor.help()
 
     def end(self) -> None:
         self._leave(keep_study=False)
-        if self._window in _own_windows:
+        if self._opened_by and _is_open(self._opened_by):
             self._window.close()
 
     def _begin(self, lesson: "Lesson") -> None:
@@ -94,20 +95,21 @@ class LessonPanel:
     def _give_way(self) -> None:
         """The user's own data has arrived, and the next step would discard it."""
         self._leave(keep_study=True)
-        if self._window in _own_windows:
-            self._window.tell("The lesson has ended, and this window now holds your data.")
-        else:
-            self._window.tell("The lesson has ended, to make way for your data.")
+        self._opened_by = None
+        self._window.tell("The lesson has ended, to make way for your data.")
 
     def _holds_work(self) -> bool:
-        document = self._window.session.document
-        return bool(document.path or document.modified or document.undo_label or document.redo_label)
+        filing, document = self._window.filing, self._window.session.document
+        filing.saver.finish_typing()
+        history = document.undo_label or document.redo_label
+        return bool(document.path or document.modified or history or filing.opener.job.busy or filing.saver.job.busy)
 
     def _other_window(self) -> "Window":
         window, other = self._window, self.other
         if not (other and _is_open(other) and other.lessons.active):
             other = self.other = type(window)()
-            other.resize(window.size())
+            other.lessons._opened_by = window
+            other.setGeometry(window.geometry().translated(24, 24))
             _own_windows[:] = [*filter(_is_open, _own_windows), other]
             other.show()
             if window.appearance.presenting:

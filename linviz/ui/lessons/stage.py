@@ -1,7 +1,8 @@
 """Arranges the window for a step: its views, the banner, and a ring round the control to use."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -14,7 +15,7 @@ from linviz.ui.views import PANES, VIEWS
 if TYPE_CHECKING:
     from linviz.ui.window import Window
 
-_STACKED = [560, 440]
+_STACKED = [610, 390]
 
 
 def check_names(lesson: Lesson, window: "Window") -> None:
@@ -41,18 +42,24 @@ class Stage(QObject):
         self._ringed: QWidget | None = None
         self._unfolded: list[QToolButton] = []
         self._tutor: Tutor
+        self._heard: dict[str, Any] = {}  # the views whose input the tutor is told about
+        window.workspace.changed.connect(self._listen)
         self._scroll = QTimer(self, singleShot=True, interval=30)  # once the panel has been laid out
         self._scroll.timeout.connect(self._scroll_to_control)
 
     def follow(self, tutor: Tutor) -> None:
         self._tutor = tutor
+        tutor.clearing.connect(self._take_keyboard)
         tutor.staged.connect(self._arrange)
+        self._listen()
 
     def restyle(self) -> None:
         self._ring(self._ringed)
+        self._listen()
 
     def close(self) -> None:
         window = self._window
+        window.workspace.changed.disconnect(self._listen)
         self._point_at(None)
         window.banner.show()
         window.sidebar.setHidden(self._sidebar_hidden)
@@ -61,14 +68,48 @@ class Stage(QObject):
             window.workspace.toggle_alone(self._alone)
         self.deleteLater()
 
+    def _take_keyboard(self) -> None:
+        """From a field, which would swallow the arrow keys, or a view, which may be about to go."""
+        window = self._window
+        focus = window.focusWidget()
+        if focus is None or window.centralWidget().isAncestorOf(focus):
+            window.workspace.setFocus()
+
     def _arrange(self, change: Change) -> None:
         window, views = self._window, change.views
         if isinstance(change, Step):
             views = views or self._tutor.lesson.views
-            window.banner.setVisible(change.banner)  # it would give a prediction away
             self._point_at(change.control)
+        if change.banner or isinstance(change, Step):
+            window.banner.setVisible(change.banner)  # unasked, it would give predictions away
         if views and set(views) != set(window.workspace.visible().values()):
             self._show(views)
+        if change.scores:
+            self._built("probabilities").try_scores(np.array(change.scores))
+        if change.sentence is not None:
+            self._built("sentence").restore_camera((change.sentence, None))
+
+    def _built(self, name: str) -> Any:
+        view = self._window.workspace.view(name)
+        view.activate()
+        return view
+
+    def _listen(self) -> None:
+        """A change of theme makes the views again."""
+        for name in {"probabilities", "sentence"}.intersection(self._window.workspace.visible().values()):
+            view = self._built(name)
+            if self._heard.get(name) is not view:
+                self._heard[name] = view
+                if name == "sentence":
+                    view.field.textEdited.connect(self._hear_sentence)
+                else:
+                    view.tried.connect(self._hear_scores)
+
+    def _hear_sentence(self, text: str) -> None:
+        self._tutor.typed(sentence=text)
+
+    def _hear_scores(self) -> None:
+        self._tutor.typed(scores=tuple(self._heard["probabilities"].scores.tolist()))
 
     def _show(self, views: tuple[str, ...]) -> None:
         workspace = self._window.workspace

@@ -1,0 +1,216 @@
+"""Starting, steering and ending a lesson, and what becomes of the user's work."""
+
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
+
+from linviz.app.recovery import recovery_folder
+from linviz.core.work import complete
+from linviz.files.experiment_file import load_study, save_study
+
+ASKING = """
+title = "<img src='x.png'> & <b>more</b>"
+data = { generator = "KIND" }
+settings = { optimizer = "newton" }
+[[step]]
+title = "<h1>Big</h1>"
+text = "<a href='x'>{points}</a> points"
+question = "Is there a minimum?"
+choices = [
+    { text = "<i>Yes</i>", when = ["diagnosis = converged"] },
+    { text = "No", when = ["diagnosis = no-minimum"] },
+]
+"""
+
+
+def start(app, name):
+    app.window.start_lesson(str(name))
+    app.settle()
+    return app.window.lessons.room
+
+
+def choose_file(app, path):
+    dialog = next(each for each in app.window.findChildren(QFileDialog) if each.isVisible())
+    app.type(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+
+
+def notice(app):
+    return " ".join(each.text() for each in app.window.notice.findChildren(QLabel))
+
+
+@pytest.fixture
+def other(app):
+    """Starts a lesson that must go to another window."""
+    windows = []
+
+    def other(name):
+        assert start(app, name) is None
+        windows.append(app.window.lessons.other)
+        windows[-1].session.settle()
+        return windows[-1]
+
+    yield other
+    for window in set(windows):
+        window.close()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def test_the_menu_lists_the_lessons_and_starts_one(app):
+    menu = next(a.menu() for a in app.window.menuBar().actions() if a.text() == "&Lessons")
+    assert not any("softmax" in action.text().lower() for action in menu.actions())
+    menu.popup(app.window.pos())
+    QTest.keyClick(menu, Qt.Key.Key_3)
+    app.settle()
+    assert app.window.lessons.room.tutor.lesson.name == "softmax"
+
+
+def test_a_window_imports_no_lesson_code_until_it_is_asked():
+    code = "import sys, linviz.ui.window; sys.exit(any('core.lessons' in name for name in sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_end_gives_back_the_study_the_display_and_the_layout(app):
+    app.press("Shift+D", "Home", "Right", "Right")
+    app.act("view-weights")
+    app.act("settings-panel")
+    workspace = app.window.workspace
+    before = (app.session.study, app.session.display, workspace.arrangement(), 2)
+    room = start(app, "trivial-solution")
+    assert list(workspace.visible().values()) == ["data", "losses"]
+    assert app.widget("scale").isVisible() and not app.window.banner.isVisible()
+    app.push(room.dock.buttons["end"])
+    assert (app.session.study, app.session.display, workspace.arrangement(), app.frame.step) == before
+    assert app.window.sidebar.isHidden() and app.window.banner.isVisible()
+    assert not app.window.lessons.active and not app.session.document.modified
+
+
+def test_work_stays_in_its_window_with_its_history_file_and_recovery_copy(app, other, tmp_path):
+    path = tmp_path / "mine.linviz"
+    complete(save_study(app.session.study, path))
+    app.window.open_path(path)
+    app.settle()
+    app.click((0, 3))
+    document, study, saved = app.session.document, app.session.study, path.read_bytes()
+    window = other("boundary")
+    assert window.lessons.active and window.filing.saver.file is None
+    assert other("softmax") is window
+    app.wait_until(lambda: app.window.filing.recovery.current)
+    assert [len(complete(load_study(copy)).data) for copy in recovery_folder().glob("*/*.linviz")] == [61]
+
+    assert not app.window.close()
+    prompt = next(box for box in app.window.findChildren(QMessageBox) if box.isVisible())
+    QTest.keyClick(prompt, Qt.Key.Key_Escape)
+    QTest.mouseClick(window.lessons.room.dock.buttons["end"], Qt.MouseButton.LeftButton)
+    assert not window.isVisible() and app.window.isVisible()
+    assert (document.study, document.path, document.modified) == (study, path, True)
+    assert document.undo_label == "Place a point" and path.read_bytes() == saved
+
+
+def test_a_file_that_is_still_being_opened_counts_as_work(app, other, tmp_path):
+    (tmp_path / "mine.csv").write_text("x,y\n1,a\n2,a\n3,b\n4,b\n")
+    app.window.open_path(tmp_path / "mine.csv")
+    assert other("boundary").lessons.active
+    assert len(app.data) == 4
+
+
+def test_playing_with_a_lesson_is_not_unsaved_work(app):
+    start(app, "boundary")
+    app.type("start", "1 2 3")
+    assert app.session.document.undo_label == "Start"
+    assert not app.window.isWindowModified()
+    assert app.window.close()
+
+
+def test_save_makes_a_copy_that_later_steps_leave_alone(app, tmp_path):
+    start(app, "boundary")
+    app.press("Ctrl+S")
+    choose_file(app, tmp_path / "copy.linviz")
+    assert len(complete(load_study(tmp_path / "copy.linviz")).data) == 13
+    assert app.window.lessons.active and app.window.filing.saver.file is None
+
+
+def test_opening_a_file_ends_the_lesson_and_keeps_the_file(app, tmp_path):
+    path = tmp_path / "mine.linviz"
+    complete(save_study(app.session.study, path))
+    start(app, "boundary")
+    app.window.open_path(path)
+    app.settle()
+    assert not app.window.lessons.active and "lesson has ended" in notice(app)
+    assert (app.session.document.path, len(app.data)) == (path, 60)
+    app.click((0, 3))
+    assert app.session.document.modified
+
+
+def test_a_stray_change_is_named_and_undoing_it_lets_the_step_go_on(app):
+    room = start(app, "boundary")
+    app.type("lam", "0.5")
+    app.click((-2, 1))
+    assert "changed the penalty λ" in room.dock.obstacle.words.text() and not room.dock.result.isVisible()
+    app.press("Ctrl+Z")
+    assert room.dock.result.isVisible() and not room.dock.obstacle.isVisible()
+
+
+def test_a_sample_chosen_by_mistake_can_be_undone(app):
+    room = start(app, "boundary")
+    app.act("generate-xor")
+    assert "changed the points" in room.dock.obstacle.words.text()
+    app.press("Ctrl+Z")
+    assert app.window.lessons.active and not room.dock.obstacle.isVisible()
+
+
+def test_a_lesson_can_be_done_by_keyboard(app):
+    room = start(app, "boundary")
+    app.press("Alt+Down", "Alt+Down")
+    assert room.dock.result.isVisible()
+    app.press("Alt+Right")
+    room.dock.choices[0].setFocus()
+    app.press("Tab", "Space")
+    assert room.dock.result.heading.text().startswith("✓ Right")
+    app.press("Alt+Home")
+    assert room.dock.choices[0].isVisible()
+    app.press("Alt+Left")
+    assert room.tutor.index == 0
+
+
+def test_a_new_step_takes_the_keyboard_from_a_field_and_drops_what_was_half_typed(app):
+    room = start(app, "three-classes")
+    app.widget("lam").setFocus()
+    QTest.keyClicks(app.widget("lam"), "7")
+    app.push(room.dock.buttons["next"])
+    app.press("Right")
+    assert (app.frame.step, app.settings.lam) == (1, 0.01)
+
+
+def test_typed_input_is_still_heard_after_a_change_of_theme(app):
+    room = start(app, "documents")
+    app.act("theme-dark")
+    assert app.pixels(room.dock).mean() < 80
+    app.type(app.view("sentence").field, "great story")
+    assert room.dock.result.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict"), [("overlapping", "✓ Right: <i>Yes</i>"), ("separable", "✗ The run says: No")]
+)
+def test_the_run_decides_the_answer_in_a_file_from_disk_whose_text_stays_text(app, tmp_path, kind, verdict):
+    (tmp_path / "own.toml").write_text(ASKING.replace("KIND", kind))
+    app.act("open-lesson")
+    choose_file(app, tmp_path / "own.toml")
+    dock = app.window.lessons.room.dock
+    app.push(dock.choices[0])
+    assert dock.result.heading.text() == verdict
+    assert dock.text.text() == "<a href='x'>60</a> points"
+    assert {each.textFormat() for each in dock.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+@pytest.mark.parametrize(("line", "said"), [('views = ["dta"]', "step 1, views"), ('control = "x"', "step 1, control")])
+def test_an_unknown_view_or_control_is_refused_and_nothing_changes(app, tmp_path, line, said):
+    (tmp_path / "own.toml").write_text(ASKING.replace("KIND", "xor") + line)
+    study = app.session.study
+    assert start(app, tmp_path / "own.toml") is None
+    assert f"own.toml, {said}" in notice(app) and app.session.study is study

@@ -1,0 +1,191 @@
+"""Every bundled lesson, played to its end with the mouse and the keyboard."""
+
+import pytest
+
+from linviz.files.lessons import bundled_lessons
+
+
+def point(number):
+    """Click a point, counted from 1."""
+    return lambda app: app.click(app.view("data").cut.places[number - 1])
+
+
+def drag(*places):
+    return lambda app: app.drag(*places)
+
+
+def typed(field, text):
+    return lambda app: app.type(field, text)
+
+
+def choose(name, key):
+    return lambda app: app.choose(name, key)
+
+
+def push(name):
+    return lambda app: app.push(name)
+
+
+def press(*keys):
+    return lambda app: app.press(*keys)
+
+
+def slide(name, share):
+    return lambda app: app.slide(name, share)
+
+
+def sharpen(share):
+    return lambda app: app.slide(app.view("losses").sharpness, share)
+
+
+def sentence(text):
+    return lambda app: app.type(app.view("sentence").field, text)
+
+
+def first_score(presses):
+    def act(app):
+        app.view("probabilities").canvas.setFocus()
+        app.press("Down", *["Right"] * presses)
+
+    return act
+
+
+def play(app):
+    app.session.playback.set_speed(8)
+    app.push("play")
+    app.wait_until(lambda: not app.session.playback.playing)
+
+
+def move_boundary(turn, shift):
+    """Turn the line by dragging across `turn`, and then drag its middle to `shift`."""
+
+    def act(app):
+        app.drag(*turn)
+        b, *omega = app.frame.weights[0]
+        away = (b + omega[0] * shift[0] + omega[1] * shift[1]) / (omega[0] ** 2 + omega[1] ** 2)
+        app.drag((shift[0] - away * omega[0], shift[1] - away * omega[1]), shift)
+
+    return act
+
+
+# For each step: the right choice if it asks, then an attempt that must fail and one that must pass if it has goals.
+SCRIPTS = {
+    "boundary": [
+        (None, point(8), point(1)),
+        (1,),
+        (None, point(6), point(2)),
+        (None, drag((0, 0), (-1, 0)), move_boundary([(3.5, -1.5), (3.5, 2.5)], (0.8, 0.6))),
+        (0,),
+    ],
+    "trivial-solution": [
+        (2, typed("scale", "0.5"), typed("scale", "0.1")),
+        (None, typed("start", "0, 0.01, 0"), typed("start", "0 0 0")),
+        (0,),
+        (1, typed("step_length", "1"), typed("step_length", "10")),
+        (None, choose("step_rule", "backtracking"), choose("step_rule", "diminishing")),
+        (None, typed("lam", "0.1"), push("unit_norm")),
+    ],
+    "softmax": [
+        (None, sharpen(0.2), sharpen(0.8)),
+        (1, choose("cost", "hinge"), choose("cost", "softmax")),
+        (None, choose("cost", "hinge"), choose("cost", "softmax")),
+        (1,),
+        (2, choose("cost", "squared-hinge"), choose("cost", "cross-entropy")),
+        (None, point(6), point(19)),
+    ],
+    "separable": [
+        (None, press("Left"), press("Right")),
+        (0, typed("scale", "2"), typed("scale", "3")),
+        (1,),
+        (None, point(5), point(1)),
+        (2, typed("scale", "0.3"), typed("scale", "3")),
+        (1, choose("step_rule", "diminishing"), choose("step_rule", "fixed")),
+    ],
+    "distance": [
+        (None, typed("start", "0, 0, -1"), typed("start", "-1, 0, 2")),
+        (None, point(7), point(1)),
+        (0,),
+        (None, typed("scale", "0.5"), push("normalize")),
+        (None, drag((1, 1.5), (3, 2)), move_boundary([(3.5, 2.5), (3.25, 3)], (0.52, 0.59))),
+    ],
+    "three-cures": [
+        (None, press("Right"), play),
+        (None, typed("max_norm", "500"), push("early_stopping")),
+        (1, typed("lam", "0.1"), push("unit_norm")),
+        (None, slide("lam_slider", 0.9), slide("lam_slider", 0.56)),
+        (1,),
+        (1,),
+    ],
+    "probabilities": [
+        (None, first_score(2), first_score(14)),
+        (1,),
+        (0,),
+        (None, point(1), point(10)),
+        (None, drag((-1.716, -2.275), (-1, -2)), drag((-1.716, -2.275), (3, -2))),
+        (2,),
+    ],
+    "three-classes": [
+        (None, press("Right"), press("R")),
+        (None, press("Right"), press(*["Right"] * 9)),
+        (2,),
+        (0,),
+        (None, slide("step_length_slider", 0.85), slide("step_length_slider", 0.5)),
+        (1, choose("optimizer", "adam"), choose("optimizer", "sgd")),
+    ],
+    "documents": [
+        (None, sentence("slow and bad"), sentence("great story")),
+        (1,),
+        (None, typed("holdout", "0.5"), choose("model", "descent")),
+        (2,),
+        (1,),
+        (0,),
+    ],
+}
+
+
+def test_every_lesson_has_a_script():
+    assert {lesson.name: len(lesson.steps) for lesson in bundled_lessons()} == {k: len(v) for k, v in SCRIPTS.items()}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
+    app = launch(size=(1280, 720))
+    app.window.start_lesson(name)
+    app.settle()
+    tutor, dock = app.window.lessons.room.tutor, app.window.lessons.room.dock
+    for index, (answer, *attempts) in enumerate(SCRIPTS[name]):
+        where = f"step {index + 1}"
+        assert tutor.index == index
+        assert not dock.result.isVisible(), where
+        assert (answer is not None, bool(attempts)) == (bool(tutor.step.choices), bool(tutor.step.goals))
+
+        # Wrongly, until "Show me" comes to the rescue.
+        if answer is not None:
+            app.push(dock.choices[int(not answer)])
+        if attempts:
+            attempts[0](app)
+            assert dock.task.isVisible() and not dock.result.isVisible(), where
+            app.push(dock.buttons["help"])
+            assert dock.hint.isVisible() and dock.buttons["help"].text() == "Show me"
+            app.push(dock.buttons["help"])
+        assert dock.result.isVisible(), where
+        assert dock.result.heading.text().startswith("✓" if answer is None else "✗"), where
+
+        # Rightly.
+        app.push(dock.buttons["reset"])
+        if answer is not None:
+            app.push(dock.choices[answer])
+        if attempts:
+            assert not dock.result.isVisible(), where
+            attempts[1](app)
+        assert dock.result.isVisible(), (where, dock.task.words.text(), tutor.obstacle)
+        assert dock.result.heading.text().startswith("✓"), where
+        assert tutor.answers == [answer] * (answer is not None), where
+        assert not {"–", "…", "{"} & set(dock.text.text() + dock.result.words.text()), where
+        assert len(app.window.workspace.visible()) <= 3
+        assert app.window.size().toTuple() == (1280, 720)
+        assert tutor.finished == set(range(index + 1))
+        app.push(dock.buttons["next"])
+    names = [*SCRIPTS, None]
+    room = app.window.lessons.room
+    assert (room and room.tutor.lesson.name) == names[names.index(name) + 1]
