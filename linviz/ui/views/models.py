@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived, waiting
+from linviz.core.dataset import Dataset
 from linviz.core.notation import number
 from linviz.core.plane import Extent
 from linviz.core.sweeps import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
@@ -32,8 +33,24 @@ _TIP = (
 )
 
 
-class Contest(NamedTuple):
+class Question(NamedTuple):
+    """All that the comparison depends on."""
+
     epoch: int
+    data: Dataset
+    lam: float
+    holdout: float
+    seed: int
+    standardize: bool
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Question":
+        settings = frame.study.settings
+        return cls(frame.epoch, frame.data, settings.lam, settings.holdout, settings.seed, settings.standardize)
+
+
+class Contest(NamedTuple):
+    question: Question
     comparison: ModelComparison
     pairs: WeightPairs | None
 
@@ -51,8 +68,8 @@ def _contest(frame: Frame) -> Work[Contest]:
         if pairs is None and news.naive_bayes and news.logistic:
             pairs = weight_pairs(frame.data, news.naive_bayes.w, news.logistic.w)
         if ended:
-            return Contest(frame.epoch, news, pairs)
-        yield Contest(frame.epoch, news, pairs)
+            return Contest(Question.of(frame), news, pairs)
+        yield Contest(Question.of(frame), news, pairs)
 
 
 class _Name(Mouse):
@@ -94,13 +111,13 @@ class ModelsView(CanvasView):
         self.scatter.layer(self._draw_pairs, key=lambda: self.contest and self.contest.pairs)
         self.scatter.layer(self._draw_pointed, key=lambda: self.pointed)
         for measure, plot in enumerate(self.curves):
-            plot.layer(partial(self._draw_curves, measure), key=lambda: self._revision)
+            plot.layer(partial(self._draw_curves, measure), key=lambda: (self._revision, self.mark))
         self._arranged: object = None
 
     @property
     def mark(self) -> str:
         """The comparison never uses the run, so only its own job can leave it behind."""
-        return "" if self._result.fresh else "updating…"
+        return "" if self.contest and self.contest.question == Question.of(self.frame) else "updating…"
 
     def camera(self) -> object:
         return self.parts.currentData()
@@ -114,9 +131,8 @@ class ModelsView(CanvasView):
         data, settings = frame.data, frame.study.settings
         heavy = data.x.size * data.shape[0] > 20_000 or data.is_sparse
         pause = 0.15 if heavy and self.session.document.in_gesture else 0.0
-        key = (frame.epoch, data, settings.lam, settings.holdout, settings.seed, settings.standardize)
-        contest = self._result.ask(key, lambda: waiting(pause, _contest(frame)), heavy)
-        contest = contest if contest and contest.epoch == frame.epoch else None
+        contest = self._result.ask(Question.of(frame), lambda: waiting(pause, _contest(frame)), heavy)
+        contest = contest if contest and contest.question.epoch == frame.epoch else None
         if contest is not self.contest:
             self.contest, self.pointed = contest, None
             self._revision += 1
@@ -245,3 +261,5 @@ class ModelsView(CanvasView):
             points = np.column_stack([np.log10(self.contest.comparison.sizes), heights])
             sketch.line(points, colour, 1.8, style)
             sketch.dots(points, 4, colour)
+        if not self._result.fresh and not self.mark:
+            sketch.key("bottom right", [("still fitting…", None)])

@@ -146,8 +146,7 @@ class ProbabilitiesView(CanvasView):
         return self._own
 
     def restore_camera(self, camera: Floats | None) -> None:
-        if camera is not None and len(camera) == len(self.scores):
-            self.try_scores(camera)
+        self.try_scores(camera)
 
     def try_score(self, score: float) -> None:
         self.try_scores(np.where(np.arange(len(self.scores)) == self.steered, score, self.scores))
@@ -163,6 +162,8 @@ class ProbabilitiesView(CanvasView):
         about = (frame.epoch, len(frame.data.classes), frame.selection[:1].tolist())
         if about != self._about:
             self._about, self._own, self.steered, self.table = about, None, None, None
+        if self._own is not None and len(self._own) != len(frame.data.classes):
+            self._own = None
         subject = self._subject()
         if subject is None:
             self.outputs = self.table = self.curves.share = self._own = self.steered = None

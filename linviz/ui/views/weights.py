@@ -32,6 +32,11 @@ class Panel(NamedTuple):
     cell: Cell
 
 
+def _learned(now: Floats, start: Floats) -> np.ndarray:
+    """Marks the weights that owe more to training than to the start."""
+    return np.abs(now - start) >= np.abs(now) / 2
+
+
 class _Scroll(Mouse):
     def __init__(self, view: "WeightsView") -> None:
         self._view = view
@@ -63,7 +68,9 @@ class WeightsView(CanvasView):
         self.which = ""  # says what was left out
         self._ranges: Derived[tuple[float, float]] = self.derived()
         self._made_for: object = None
+        self.passed_over = False  # whether stronger words were, for owing their weight to the random start
         self._order_for: object = None
+        self._start_for: object = None
         self._epoch, self._skipped = self.frame.epoch, 0
 
     def camera(self) -> object:
@@ -82,7 +89,7 @@ class WeightsView(CanvasView):
         frame, fair = self.frame, self.per_spread.isChecked()
         run = frame.run
         if frame.epoch != self._epoch:
-            self._epoch, self._skipped = frame.epoch, 0
+            self._epoch, self._skipped, self.reach = frame.epoch, 0, 0.0
         if not frame.learning:
             self.panels, self._made_for = [], run
             self._ranges.forget()
@@ -118,12 +125,10 @@ class WeightsView(CanvasView):
         band = _LINE + self._row * (rows + (not words))
 
         chosen = [] if words else self._features(skipped, rows)
-        self.panels = []
+        self.panels, self.passed_over = [], False
         for k in range(min(count, across * bands)):
             if words:
-                row, sign = (w[0, 1:], 2 * k - 1) if len(w) == 1 else (w[k, 1:], 1)
-                best = strongest(row if sign > 0 else -row, skipped + rows)[skipped:].tolist()
-                bars = [(shortened(data.features[n], 30), float(row[n])) for n in best if sign * row[n] > 0]
+                bars = self._words(w, k, skipped + rows)[skipped:]
             else:
                 bars = [("bias b", float(w[k, 0])), *((feature_label(data, n), float(w[k, n + 1])) for n in chosen)]
             cell = Cell(4 + self._names + k % across * width / across, k // across * band, width / across - 8, band)
@@ -134,6 +139,22 @@ class WeightsView(CanvasView):
         parts = [f"{ranks} of {features:,} {noun}"] if rows < features else []
         parts += [f"{len(self.panels)} of {count} classes fit"] if len(self.panels) < count else []
         self.which = ", ".join(parts)
+
+    def _words(self, w: Floats, label: int, count: int) -> list[tuple[str, float]]:
+        """Those that most favour a class."""
+        frame, row = self.frame, label if len(w) > 1 else 0
+        towards = -w[0, 1:] if len(w) == 1 and label == 0 else w[row, 1:]
+        best = strongest(towards, count)
+        # The random start gives rare words large weights, which training barely touches and which mean nothing.
+        settings = frame.settings
+        if frame.step and settings.start is None and settings.model == "descent" and not self.per_spread.isChecked():
+            if self._start_for is not frame.run.experiment:
+                self._start_for, self._start = frame.run.experiment, frame.run.weights_at(0)
+            now, start = w[row, 1:], self._start[row, 1:]
+            if not _learned(now[best], start[best]).all():
+                best, self.passed_over = strongest(towards * _learned(now, start), count), True
+                best = best[_learned(now[best], start[best])]
+        return [(shortened(frame.data.features[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
 
     def _features(self, skipped: int, rows: int) -> list[int]:
         """All of them in order, or the strongest. The last step decides, so that the rows stay put in playback."""
@@ -156,7 +177,13 @@ class WeightsView(CanvasView):
         units = "weight × standard deviation" if fair else f"weight {'per use' if words else 'in the data’s units'}"
         ranked = " (by weight × spread at the last step)" if self.which and not words else ""
         wordings = [" · ".join(filter(None, (units, self.which + ending))) for ending in (ranked, "")]
-        sheet.note(sheet.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, self.which or units, align=0.5)
+        if self.passed_over:
+            endings = (", leaving out those still near their random start", ", random start left out")
+            wordings = [begin + ending for ending in endings for begin in (wordings[-1], self.which or units)]
+            wordings.append("strongest words, random start left out")
+        else:
+            wordings.append(self.which or units)
+        sheet.note(sheet.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, align=0.5)
         self.draw_mark(sketch)
 
     def _draw_features(self, sheet: Sheet, panel: Panel) -> None:
