@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from linviz.core.generators import Recipe, generate
+from linviz.core.naive_bayes import naive_bayes
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+
+
+@pytest.fixture
+def app(launch):
+    return launch(Study(generate(Recipe("correlated")), Settings(steps=10)))
+
+
+def test_correlated_features_defeat_naive_bayes(app):
+    view = app.view("models")
+    assert view.verdict() == "Logistic regression wins on both"
+    assert view.conditions()[1] == "30% held out (18 points) · λ = 0.012"
+    assert view.contest.pairs.name(0) == "x₂"
+    app.hover(view.contest.pairs.places[1], "models", plot=1)
+    assert view.pointed == 1
+
+
+def test_naive_bayes_counts_a_copy_again_and_logistic_regression_shares_the_weight(app):
+    view = app.view("models")
+    before = view.contest.comparison
+    app.session.edit("Duplicate", lambda study: study.edited(study.data.with_duplicate(0)))
+    assert view.mark == "updating…"
+    app.settle()
+    after = view.contest.comparison
+    assert after.naive_bayes.w[0, [1, 3]] == pytest.approx(before.naive_bayes.w[0, 1])
+    assert (after.logistic.w[0, [1, 3]] < 0.6 * before.logistic.w[0, 1]).all()
+    assert after.naive_bayes.log_loss > before.naive_bayes.log_loss
+
+
+def test_only_what_it_depends_on_fits_the_models_again(app):
+    view = app.view("models")
+    contest = view.contest
+    app.session.set("Other settings", cost="hinge", optimizer="adam", steps=5, step_length=0.1)
+    app.press("Home", "Right")
+    assert view.contest is contest
+    app.session.set("λ", lam=0.5, holdout=0.5)
+    app.settle()
+    assert view.conditions()[-1] == "50% held out · λ = 0.5"
+
+
+def test_the_buttons_use_naive_bayes_and_descend_from_it(app):
+    view, counted = app.view("models"), naive_bayes(app.data)
+    app.push(view.use)
+    assert (app.settings.model, view.use.text()) == ("naive-bayes", "Use descent")
+    app.push(view.descend)
+    assert app.settings.model == "descent"
+    assert np.allclose(app.frame.run.weights_at(0), counted)
+
+
+def test_the_curves_can_have_the_whole_view(app):
+    view = app.view("models")
+    app.choose(view.parts, "curves")
+    assert view.scatter.share is None
+    assert [plot.share[2] for plot in view.curves] == [0.5, 0.5]
