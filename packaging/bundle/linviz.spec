@@ -1,0 +1,64 @@
+"""PyInstaller's recipe. build_bundle.py runs it, in an environment where linviz is installed."""
+
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+import linviz
+from linviz.files.resources import resource
+
+here, package = Path(SPECPATH), Path(linviz.__file__).parent
+drawing, icon = resource("icons", "linviz.svg"), Path(workpath, "linviz.png")
+reader = QImageReader(str(drawing))
+reader.setScaledSize(QSize(512, 512))
+assert reader.read().save(str(icon)), reader.errorString()
+
+# Views are imported by name, where PyInstaller cannot follow.
+modules = [".".join(path.relative_to(package.parent).with_suffix("").parts) for path in package.rglob("*.py")]
+data = [pair for name in ("linviz", "ziamath", "ziafont", "latex2mathml") for pair in collect_data_files(name)]
+analysis = Analysis(
+    [str(here / "launch.py")],
+    hiddenimports=[name.removesuffix(".__init__") for name in modules] + ["ziamath.fonts", "ziafont.fonts"],
+    datas=data + copy_metadata("linviz"),
+    excludes=["tkinter", "readline", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL.AvifImagePlugin"],
+)
+if sys.platform == "linux":
+    # A desktop's own copies suit its drivers, fonts and themes, and linviz names any that are missing.
+    analysis.exclude_system_libraries(
+        ["libpython*", "libffi*", "libz.*", "libbz2*", "liblzma*", "libssl*", "libcrypto*", "libexpat*", "libuuid*"]
+    )
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="linviz",
+    icon=None if sys.platform == "linux" else str(icon),
+    hide_console="hide-early" if sys.platform == "win32" else None,
+    argv_emulation=sys.platform == "darwin",
+)
+notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
+sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
+notices.write_text(runpy.run_path(str(here / "notices.py"))["notices"](sources), encoding="utf-8")
+licence = here.parents[1] / "LICENSE"
+
+if sys.platform == "darwin":
+    papers = [(path.name, str(path), "DATA") for path in (notices, licence)]
+    document = {"CFBundleTypeName": "linviz experiment", "CFBundleTypeExtensions": ["linviz"]}
+    BUNDLE(
+        COLLECT(program, analysis.binaries, analysis.datas, papers, name="linviz"),
+        name="linviz.app",
+        icon=str(icon),
+        version=linviz.__version__,
+        info_plist={"CFBundleDocumentTypes": [document | {"CFBundleTypeRole": "Editor"}], "LSBackgroundOnly": False},
+    )
+else:
+    COLLECT(program, analysis.binaries, analysis.datas, name="linviz")
+    linux = [drawing, here / "linviz.desktop", here / "linviz.xml", here / "install.sh"]
+    for path in (notices, licence, *(linux if sys.platform == "linux" else [here / "associate.cmd"])):
+        shutil.copy(path, Path(DISTPATH, "linviz"))

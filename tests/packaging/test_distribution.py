@@ -1,0 +1,55 @@
+"""What the wheel holds, and the bundle's desktop files."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from configparser import ConfigParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hatchling.builders.sdist import SdistBuilder
+from hatchling.builders.wheel import WheelBuilder
+
+from linviz.files.lessons import bundled_lessons
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_wheel_made_from_the_sdist_is_whole_and_runs_elsewhere(tmp_path):
+    (sdist,) = SdistBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with tarfile.open(sdist) as archive:
+        archive.extractall(tmp_path / "source", filter="data")
+    (source,) = (tmp_path / "source").iterdir()
+    (wheel,) = WheelBuilder(str(source)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+        archive.extractall(tmp_path / "site")
+    code = {path.relative_to(ROOT).as_posix() for path in (ROOT / "linviz").rglob("*.py")}
+    files = (path for path in (ROOT / "resources").rglob("*") if path.is_file())
+    assert held == code | {"linviz/py.typed"} | {f"linviz/_{path.relative_to(ROOT).as_posix()}" for path in files}
+
+    def run(*arguments):
+        return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path / "site", encoding="utf-8")
+
+    assert run("-c", "from linviz.files.resources import *; print(resource())").strip().endswith("_resources")
+    assert len(run("-m", "linviz", "lessons").splitlines()) == len(bundled_lessons()) > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
+def test_the_desktop_entry_installs_and_goes_again(tmp_path):
+    folder = shutil.copytree(ROOT / "packaging" / "bundle", tmp_path / "my apps")
+    shutil.copy(ROOT / "resources" / "icons" / "linviz.svg", folder)
+    share = Path(os.environ["XDG_DATA_HOME"])
+    subprocess.run(["sh", folder / "install.sh"], check=True, capture_output=True)
+    entry = ConfigParser(interpolation=None)
+    entry.read(share / "applications" / "linviz.desktop")
+    kind = ElementTree.parse(share / "mime" / "packages" / "linviz.xml").getroot()[0]
+    assert entry["Desktop Entry"]["Exec"] == f'"{folder}/linviz" %f'
+    assert entry["Desktop Entry"]["MimeType"] == kind.get("type") + ";"
+    assert kind.find("{*}glob").get("pattern") == "*.linviz"
+    subprocess.run(["sh", folder / "install.sh", "--remove"], check=True, capture_output=True)
+    assert not list(share.rglob("linviz.*"))
