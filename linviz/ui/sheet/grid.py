@@ -47,6 +47,7 @@ class Grid(QTableView):
         self._fitting = self._resized_by_hand = False
         self.setModel(self.table)
         self.setItemDelegate(self.editors)
+        self.editors.closeEditor.connect(self._release_order)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setEditTriggers(QTableView.EditTrigger.DoubleClicked | QTableView.EditTrigger.AnyKeyPressed)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -240,6 +241,10 @@ class Grid(QTableView):
     def _places_in_sight(self) -> range:
         first = max(self.rowAt(0), 0)
         return range(first, min(first + self.viewport().height() // self.ink.row_height + 1, len(self.sheet)))
+
+    def _release_order(self) -> None:
+        self.table.show(self.sheet)
+        self.viewport().update()
 
     def _reveal(self) -> None:
         places = np.flatnonzero(self.chosen[self.table.order])

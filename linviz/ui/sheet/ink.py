@@ -15,6 +15,7 @@ from linviz.ui.theme import Theme, mix
 
 Span = tuple[Column, float, float]  # a column with its left edge and width
 
+_SQUEEZE = 1.35  # how much wider than a figure its columns may be, before some are left out
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
@@ -100,10 +101,10 @@ class Ink:
     ) -> None:
         sheet, height = model.sheet, self.row_height
         columns = sheet.columns
-        if sum(self.widths(model, columns, 0)) > 1.35 * area.width():
+        if sum(self.widths(model, columns, 0)) > _SQUEEZE * area.width():
             columns = columns[first[1] :]
             edges = np.cumsum(self.widths(model, columns, 0))
-            columns = columns[: max(int(edges.searchsorted(area.width(), side="right")), 1)]
+            columns = columns[: max(int(edges.searchsorted(_SQUEEZE * area.width(), side="right")), 1)]
         widths = self.widths(model, columns, area.width())
         # Slightly smaller type is better than a missing column.
         shrink = min(area.width() / sum(widths), 1.0)
@@ -113,7 +114,7 @@ class Ink:
 
         wrapped, inner = int(Qt.TextFlag.TextWordWrap), area.adjusted(self._pad, 0, -self._pad, 0)
         for count in range(min(len(sheet), max(int(area.height() / height) - 1, 0)), -1, -1):
-            footer = f"{_left_out(sheet, count, len(columns))} {note}".strip()
+            footer = f"{note} {_left_out(sheet, count, len(columns))}".strip()
             needed = QFontMetricsF(self._small).boundingRect(inner, wrapped, footer).height() if footer else 0
             if count <= 1 or (count + 1) * height + 5 + needed <= area.height():
                 break
@@ -132,4 +133,4 @@ class Ink:
 def _left_out(sheet: Sheet, rows: int, columns: int) -> str:
     missing = ((len(sheet) - rows, "row"), (len(sheet.columns) - columns, "column"))
     parts = [counted(count, noun) for count, noun in missing if count]
-    return f"Left out: {' and '.join(parts)}." if parts else ""
+    return f"Left out here: {' and '.join(parts)}." if parts else ""

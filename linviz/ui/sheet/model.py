@@ -36,6 +36,7 @@ class SheetModel(QAbstractTableModel):
         self.order: Indices = np.zeros(0, dtype=int)
         self.sorted_by: Column | None = None
         self.descending = False
+        self._held = False  # whether the order may be out of date
         self._rows = self._columns = 0
 
     def show(self, sheet: Sheet, hold_order: bool = False) -> None:
@@ -49,7 +50,9 @@ class SheetModel(QAbstractTableModel):
         self.sheet = sheet
         now = self.sorted_by
         unmoved = before and now and (before.values is now.values or _equal_arrays(before.values, now.values))
-        if not (hold_order or unmoved):
+        if hold_order:
+            self._held = True
+        elif self._held or not unmoved:
             self._sort()
         self._resize(len(sheet), len(sheet.columns))
         if sheet.columns and [c.title for c in old.columns] != [c.title for c in sheet.columns]:
@@ -101,6 +104,7 @@ class SheetModel(QAbstractTableModel):
         return plain_tip(column.tip or column.title) if role == _Role.ToolTipRole else None
 
     def _sort(self) -> None:
+        self._held = False
         self.order = self.sorted_by.order(self.descending) if self.sorted_by else np.arange(len(self.sheet))
 
     def _resize(self, rows: int, columns: int) -> None:

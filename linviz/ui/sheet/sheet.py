@@ -51,8 +51,10 @@ class Column:
 
     def exact(self, rows: Sequence[int]) -> list[str]:
         """With every digit, as other programs read numbers."""
+        if self.names is not None:
+            return [self.names[choice] for choice in self.values[rows].tolist()]
         if not self.numeric:
-            return [self.text(row) for row in rows]
+            return [self.values[row] for row in rows]
         return [repr(v + 0).removesuffix(".0") if math.isfinite(v) else "" for v in self.values[rows].tolist()]
 
     def order(self, descending: bool) -> Indices:

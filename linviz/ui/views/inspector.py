@@ -20,6 +20,7 @@ class _Page(QTextEdit):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
+        self._scrolled = self._left_at = [0, 0]
         self.setReadOnly(True)
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -31,7 +32,9 @@ class _Page(QTextEdit):
 
     def show_html(self, html: str) -> None:
         bars = (self.horizontalScrollBar(), self.verticalScrollBar())
-        scrolled, cursor = [bar.value() for bar in bars], self.textCursor()
+        if [bar.value() for bar in bars] != self._left_at:  # or else a shorter text may have cut the scrolling short
+            self._scrolled = [bar.value() for bar in bars]
+        cursor = self.textCursor()
         anchor, position = cursor.anchor(), cursor.position()
         self.setHtml(html)
         cursor, last = self.textCursor(), self.document().characterCount() - 1
@@ -39,8 +42,9 @@ class _Page(QTextEdit):
         cursor.setPosition(min(position, last), QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
         self.document().size()  # lays it all out, so that the bars have their full range
-        for bar, value in zip(bars, scrolled, strict=True):
+        for bar, value in zip(bars, self._scrolled, strict=True):
             bar.setValue(value)
+        self._left_at = [bar.value() for bar in bars]
 
     def event(self, event: QEvent) -> bool:
         own = (QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.SelectAll)
@@ -103,11 +107,12 @@ class InspectorView(SheetView):
             super().paint_figure(painter)
             return
         width, height = self.figure.width(), self.figure.height()
-        beside = self._is_wide(width, height)
-        room = QRectF(0, 0, 0.42 * width, height) if beside else QRectF(0, 0, width, 0.62 * height)
         page = QTextDocument()
         page.setDefaultFont(self.theme.font(12))
         page.setHtml(self.working.html(self.theme))
+        page.setTextWidth(width)
+        beside = self._is_wide(width, height) or (width > 1.4 * height and page.size().height() > 0.85 * height)
+        room = QRectF(0, 0, 0.45 * width, height) if beside else QRectF(0, 0, width, 0.62 * height)
         page.setTextWidth(room.width())
         shrink = min(room.width() / page.size().width(), room.height() / page.size().height(), 1.0)
         page.setTextWidth(room.width() / shrink)

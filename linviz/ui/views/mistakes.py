@@ -35,8 +35,6 @@ def _mistakes(frame: Frame, theme: Theme) -> Sheet:
     z = model.scores(frame.weights, data.x)
     margins = model.margins(z, data.labels)
     wrong = np.flatnonzero(margins <= 0)
-    if not len(wrong):
-        return Sheet.saying(f"No {noun} is misclassified at step {frame.step:,}.")
     wrong = wrong[np.argsort(margins[wrong], kind="stable")]
     labels, every = data.labels[wrong], model.class_scores(z[:, wrong])
     # A tie is an error, so it goes to the rival.
@@ -56,10 +54,11 @@ def _mistakes(frame: Frame, theme: Theme) -> Sheet:
         columns.append(Column("margin", margins[wrong], tip, "−0.0000"))
     note = f"{len(wrong):,} of {counted(len(data), noun)} at step {frame.step:,}, worst first"
     if held_out is not None:
-        columns.append(held_out_column(held_out))
+        columns.insert(3, held_out_column(held_out))
         note += f"; {np.count_nonzero(held_out):,} held out"
     if data.is_sparse:
         columns.append(text_column(data, wrong))
     elif len(data.features) <= FEW_FEATURES:
         columns += [Column(name, data.x[wrong, at], room="−0.0000") for at, name in enumerate(data.features)]
-    return Sheet(columns, wrong, f"{note}.")
+    # Even with no rows it has its columns, so that a sort outlasts a step without mistakes.
+    return Sheet(columns, wrong, f"{note}." if len(wrong) else f"No {noun} is misclassified at step {frame.step:,}.")

@@ -105,14 +105,15 @@ class RunsView(SheetView):
         frame, theme = self.frame, self.theme
         pins = frame.study.pins
         # The rows are the study's pins, so that an edit always reaches the right one. Their runs may come later.
-        ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
-        in_step = [pin.name for pin in frame.pinned] == [pin.name for pin in pins]
-        others = [pin.run for pin in frame.pinned] if in_step else [ready.get(pin.settings) for pin in pins]
-        runs: list[Run | None] = [frame.run, *others]
+        runs: list[Run | None] = [frame.run, *(pin.run for pin in frame.pinned)]
+        if [pin.name for pin in frame.pinned] != [pin.name for pin in pins]:
+            ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
+            runs[1:] = [ready.get(pin.settings) for pin in pins]
         names = [f"now: {describe(frame.study.settings)}", *(pin.name for pin in pins)]
         colours = [theme.accent, *map(theme.pin_colour, range(len(pins)))]
-        cost, errors, test, norm, angle, steps = np.array([self._figures(run) for run in runs]).T
-        angle[0] = np.nan
+        cost, errors, test, norm, angle, steps = np.array(
+            [self._figures(run, row > 0) for row, run in enumerate(runs)]
+        ).T
 
         def marker(row: int) -> Marker:
             return Marker(CIRCLE, 9 * theme.scale, colours[row], None)
@@ -137,12 +138,12 @@ class RunsView(SheetView):
             note = f"{refused[1].experiment.refusal} {note}"
         return Sheet(columns, np.arange(len(runs)), note)
 
-    def _figures(self, run: Run | None) -> list[float]:
+    def _figures(self, run: Run | None, pinned: bool) -> list[float]:
         if run is None or run.experiment.refusal:
             return [np.nan] * 6
         step = run.kept[run.index(self.frame.position)]
         with np.errstate(all="ignore"):
-            angle = angle_between(run.weights_at(step), self.frame.weights) if self.frame.learning else None
+            angle = angle_between(run.weights_at(step), self.frame.weights) if pinned and self.frame.learning else None
         return [
             run.costs[step],
             run.errors[step],

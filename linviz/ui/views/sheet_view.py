@@ -73,7 +73,7 @@ class SheetView(View):
             grid.setHidden(empty)
             self.note.setAlignment(Qt.AlignmentFlag.AlignCenter if empty else Qt.AlignmentFlag.AlignLeft)
         self._said = f"{sheet.note} ({mark})" if mark else sheet.note
-        if not self._flash.isActive() and self._said != self.note.text():
+        if not (self._flash.isActive() or self._copying.job.busy) and self._said != self.note.text():
             self.note.setText(self._said)
             self.note.setToolTip(plain_tip(self._said))
 
@@ -115,11 +115,13 @@ class SheetView(View):
     def copy_sheet(self, sheet: Sheet, rows: Indices) -> None:
         def done(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self._say(f"Copied {counted(len(rows), 'row')}.")
+            self.note.setText(f"Copied {counted(len(rows), 'row')}.")
+            self._flash.start(2500)
 
         if len(rows):
-            self._say(f"Copying {counted(len(rows), 'row')}…")
+            self.note.setText(f"Copying {counted(len(rows), 'row')}…")
             self._copying.job.start(sheet.tab_separated(rows), done, eager=0.03)
+            self.follow()
 
     def add_tools(self, *buttons: tuple[str, str, Callable[[], object]]) -> list[QToolButton]:
         """Buttons for the header, each given by its icon, its name and what it does."""
@@ -166,6 +168,8 @@ class SheetView(View):
         grid.ink.draw_figure(painter, grid.table, grid.chosen, area, first, self._said)
 
     def camera(self) -> Any:
+        if not self._built:
+            return None
         table = self.grid.table
         section = table.sheet.columns.index(table.sorted_by) if table.sorted_by else None
         return section, table.descending, self._in_sight()
@@ -195,10 +199,6 @@ class SheetView(View):
     def _sort(self, section: int) -> None:
         if section < len(self.grid.sheet.columns):
             self.grid.cycle_sort(section)
-
-    def _say(self, news: str) -> None:
-        self.note.setText(news)
-        self._flash.start(2500)
 
     def _open_menu(self, at: QPoint) -> None:
         menu = self.passing_menu()
