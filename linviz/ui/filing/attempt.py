@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from time import sleep
 
 from linviz.core.errors import InputError
 from linviz.core.work import Work, part
 from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Survey, Table, read_table, survey
+
+# Listing many columns takes ten times as long while a worker competes for the interpreter, so the worker waits.
+_PAUSE_PER_COLUMN = 1.5e-4
 
 
 @dataclass(frozen=True)
@@ -26,12 +30,20 @@ def attempt(source: Path | str, options: ReadOptions, preview: bool) -> Work[Att
     yield 0.0
     seen = None
     if preview and not is_workbook(source):
-        seen = survey(source, options)
+        seen = _judged(survey(source, options))
         if seen.problem:
             return Attempt(seen, problem=seen.problem)
         yield Attempt(seen)
+        sleep(min(len(seen.columns) * _PAUSE_PER_COLUMN, 0.5))
     try:
         table = yield from part(read_table(source, options), 0.0, 1.0)
     except InputError as error:
-        return Attempt(seen or survey(source, options), problem=str(error))
-    return Attempt(table.survey, table)
+        return Attempt(seen or _judged(survey(source, options)), problem=str(error))
+    return Attempt(_judged(table.survey), table)
+
+
+def _judged(seen: Survey) -> Survey:
+    """With each column's kind worked out here, and so not in the window's thread."""
+    for column in seen.columns:
+        _ = column.kind
+    return seen

@@ -26,6 +26,9 @@ _OFFER_AFTER_MS = 300  # once the window has been painted
 
 
 class Filing(QObject):
+    saver: Saver
+    opener: Opener
+
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._document = window, window.session.document

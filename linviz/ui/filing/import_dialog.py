@@ -52,12 +52,14 @@ class ImportDialog(QDialog):
         describe(self.notices, "Notices", "What was skipped or left out, and why")
         self.bar = QProgressBar(maximum=1000, textVisible=False)
         describe(self.bar, "Progress")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox()
         self.import_button = buttons.addButton("&Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.import_button.setDefault(True)
+        buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self.again = buttons.addButton("&Read again", QDialogButtonBox.ButtonRole.ResetRole)
         describe(self.again, "Read again", "Read the file again, after correcting it in another program")
         self._lay_out(buttons)
+        self.again.setAutoDefault(False)
+        self.import_button.setDefault(True)
         self.again.setVisible(isinstance(source, Path))
 
         buttons.accepted.connect(self.accept)
@@ -82,7 +84,7 @@ class ImportDialog(QDialog):
         self.ensurePolished()
         line = self.fontMetrics().height()
         self.choices.setFixedWidth(20 * line)
-        self.notices.setFixedHeight(6 * line)
+        self.notices.setFixedHeight(8 * line)
         self.bar.setFixedWidth(14 * line)
         status = QHBoxLayout()
         status.addWidget(self.summary, 1)
@@ -100,7 +102,7 @@ class ImportDialog(QDialog):
         column = QVBoxLayout(self)
         column.addLayout(row, 1)
         column.addWidget(buttons)
-        self.resize(QSize(64 * line, 38 * line).boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(QSize(64 * line, 41 * line).boundedTo(self.screen().availableSize() * 0.92))
 
     def _read(self) -> None:
         self._table, self._wanted = None, False

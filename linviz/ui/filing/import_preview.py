@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.core.notation import shortened
 from linviz.files.tables import Survey
@@ -55,9 +55,16 @@ class _Cells(QAbstractTableModel):
         return shortened(name, 40) + (f"\n{self.parts.get(name, 'left out')}" if self.parts else "")
 
 
+class _Header(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Two lines. Qt would measure a thousand headings to find that out."""
+        return QSize(0, 2 * self.fontMetrics().height() + 8)
+
+
 class ImportPreview(QTableView):
     def __init__(self) -> None:
         super().__init__()
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         self._cells = _Cells(self)
         self.setModel(self._cells)
         describe(self, "The top of the table")

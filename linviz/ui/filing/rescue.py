@@ -75,7 +75,8 @@ class Rescue:
 
     def _restore(self, copy: Copy, study: Study) -> None:
         window, document = self._window, self._window.session.document
-        if document.modified or document.path or document.undo_label or window.filing.opener.job.busy:
+        used = document.modified or document.path or document.undo_label or document.redo_label
+        if used or window.lessons.active or window.filing.opener.job.busy:
             window = window.filing.new_window()
         # The file that it came from may have changed since, so Save asks before it replaces that.
         window.session.document.open(study, modified=True)

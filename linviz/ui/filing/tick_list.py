@@ -20,6 +20,10 @@ class TickList(QWidget):
         super().__init__()
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
+        # The style's own empty box cannot be seen on a dark ground.
+        self.list.setStyleSheet(
+            "QListView::indicator:unchecked { border: 1px solid palette(placeholder-text); border-radius: 2px; }"
+        )
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
