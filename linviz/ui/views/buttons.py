@@ -14,15 +14,15 @@ def trigger(view: QWidget, name: str) -> None:
 
 
 def button(text: str, tip: str) -> QPushButton:
-    """It gives up its width rather than make the window grow."""
     made = QPushButton(text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setMinimumWidth(40)
     describe(made, text, tip)
     return made
 
 
 def action_button(view: QWidget, name: str, text: str, tip: str) -> QPushButton:
+    """It gives up its width rather than make the window grow."""
     made = button(text, tip)
+    made.setMinimumWidth(40)
     made.clicked.connect(lambda: trigger(view, name))
     return made

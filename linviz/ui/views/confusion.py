@@ -200,8 +200,7 @@ class ConfusionView(CanvasView):
         theme, first, count = self.theme, self.cell(Spot(side, 0, 0)), len(counts)
         whole = first._replace(width=count * first.width, height=count * first.height)
         right, total, title = int(counts.trace()), int(counts.sum()), _SIDES[side]
-        # Rounding down keeps 100% for a matrix with no error at all.
-        share = f"{1000 * right // max(total, 1) / 10:g}%"
+        share = "100%" if right == total else f"{min(round(100 * right / total, 1), 99.9):g}%"
         wordings = (f"{title}: {right:,} of {total:,} right ({share})", f"{title}: {share} right", f"{title}: {share}")
         sheet.note(whole._replace(top=0, height=_LINE), *wordings, align=0.5, colour=theme.text)
         for k, name in enumerate(self.frame.data.classes):

@@ -53,6 +53,8 @@ def _name_pairs(sketch: Sketch, pairs: WeightPairs, ring: float, key: QRectF) ->
         for line, left in ((line, left) for line in (0, 1, -1, 2, -2) for left in (x + gap, x - gap - width)):
             area = QRectF(left, y + line * (height + 0.1) - height / 2, width, height)
             if inside.contains(area) and not any(area.intersects(other) for other in taken):
+                if line:
+                    flat.line([(x, y), (x + np.sign(left - x) * (gap - 1), area.center().y())], sketch.theme.muted, 0.7)
                 taken.append(area.adjusted(-4, 0, 4, 0))
                 flat.text((left, area.center().y()), name, (0, 0.5), size=11, backed=len(pairs.places) >= _CROWD)
                 break

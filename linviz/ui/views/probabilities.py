@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from linviz.core.arrays import Floats
 from linviz.core.costs import COSTS
 from linviz.core.model import margins, scores
-from linviz.core.notation import numbers, shortened
+from linviz.core.notation import number, numbers, shortened
 from linviz.core.outputs import Outputs, outputs, point_scores
 from linviz.core.plane import Extent
 from linviz.core.projection import evenly
@@ -252,6 +252,8 @@ class ProbabilitiesView(CanvasView):
             places = np.column_stack([out.probabilities, np.minimum(out.log_losses, _TOP)])
             for (x, y), label in zip(places[out.counted], np.flatnonzero(out.counted).tolist(), strict=True):
                 sketch.line([(x, 0), (x, y)], self.theme.class_colour(label), 1)
+            if (own := out.log_losses[out.label]) > _TOP:  # its marker waits at the edge
+                sketch.text((0.05, _TOP), f"↑ {number(own, 3)}", (0, 0), (0, 14), size=11, bold=True)
             sketch.points(places, np.arange(len(places)), ~out.counted, size=11)
             if not out.counted.all() and COSTS[self.frame.settings.cost].logistic:
                 sketch.text((0.5, 0.62 * _TOP), "hollow: not in this loss", colour=self.theme.muted, size=11)

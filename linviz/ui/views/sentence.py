@@ -15,6 +15,7 @@ from linviz.core.experiment import Experiment
 from linviz.core.model import class_scores, softmax
 from linviz.core.notation import number, shortened
 from linviz.core.words import word_columns, words
+from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.bars import Cell, Sheet, probability_text
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
@@ -165,9 +166,28 @@ class SentenceView(CanvasView):
         wordings = (f"what each adds to the score for {name}, {total} in all", f"score for {name} = {total}")
         sheet.note(area._replace(top=0, height=_LINE), *wordings)
         full = max(_FULL_TINT, *(term.strength for term in self.terms))
-        for term, cell in self._chips(sheet, area):
-            self._draw_chip(sheet, term, cell, full)
+        if area.height >= _LINE * max(len(self.terms), 8):
+            self._draw_bars(sheet, area, round_up(full))
+        else:
+            for term, cell in self._chips(sheet, area):
+                self._draw_chip(sheet, term, cell, full)
         self.draw_mark(sketch, "bottom right")
+
+    def _draw_bars(self, sheet: Sheet, area: Cell, reach: float) -> None:
+        """A row for each term, where there is the height for it."""
+        names = min(max(sheet.measure(term.name, bold=True) for term in self.terms) + 24, 0.45 * area.width)
+        height = min(area.height / len(self.terms), 44)
+        for row, (name, adds) in enumerate(self.terms):
+            cell = area._replace(top=area.top + row * height, height=height)
+            sheet.text(
+                cell._replace(width=names - 18), name, 1, self.theme.muted if adds is None else None, 11, not row
+            )
+            if adds is None:
+                sheet.note(cell.inset(names), "unknown")
+            else:
+                favoured, value = int(adds.argmax()), adds[self.explained]
+                sheet.marker(cell.left + names - 9, cell.top + height / 2, favoured)
+                sheet.bar(cell.inset(names), value, (-reach, reach), self.theme.class_colour(favoured), _signed(value))
 
     def _chips(self, sheet: Sheet, area: Cell) -> list[tuple[Term, Cell]]:
         """The terms set like lines of text. If they do not all fit, the weakest words are summed in one."""
