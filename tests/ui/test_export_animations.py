@@ -50,6 +50,12 @@ def test_axes_hold_still(view, tmp_path):
         assert (frame[-38:] == first[-38:]).all() and (frame[:, :45] == first[:, :45]).all()
 
 
+def test_a_model_with_no_steps_makes_one_frame(tmp_path):
+    plot(opening_study().changed(model="naive-bayes"), "data", tmp_path / "a.gif", (400, 300), steps=(0, 50))
+    frames, _ = frames_of(tmp_path / "a.gif")
+    assert len(frames) == 1
+
+
 @needs("ffmpeg", "ffprobe")
 def test_an_mp4_plays_at_the_rate(tmp_path):
     plot(opening_study(), "data", tmp_path / "a b.mp4", (401, 300), rate=5, steps=(0, 9))
@@ -105,4 +111,4 @@ def test_cancelling_leaves_nothing(app, suffix, tmp_path):
     assert list(tmp_path.iterdir())
     app.push(progress.cancel)
     assert "cancelled" in finish(app)
-    assert not list(tmp_path.iterdir()) and not progress.isVisible()
+    assert not list(tmp_path.iterdir()) and not any(bar.isVisible() for bar in app.window.findChildren(ExportProgress))

@@ -57,6 +57,19 @@ def test_a_larger_png_is_the_same_picture(tmp_path):
     assert np.abs(blurred(picture(tmp_path / "small.png")) - blurred(picture(tmp_path / "large.png"))).mean() < 1
 
 
+@pytest.mark.parametrize("size", [(100, 100), (3000, 100), (100, 3000)])
+def test_odd_shapes_draw(size, tmp_path):
+    plot(opening_study(), "all", tmp_path / "a.png", size)
+    pixels = picture(tmp_path / "a.png")
+    assert pixels.shape[1::-1] == size and pixels.std() > 5
+
+
+def test_an_empty_canvas_exports(app, tmp_path):
+    app.act("clear")
+    save(app, open_dialog(app, view="all", suffix=".svg"), tmp_path / "a.svg")
+    assert "Data" in texts(tmp_path / "a.svg") and not any(" of " in text for text in texts(tmp_path / "a.svg"))
+
+
 def test_names_stay_text_in_svg(tmp_path):
     names = ('<script>a & "b"</script>', 'font-family="x" \x01')
     study = opening_study()

@@ -24,7 +24,7 @@ from linviz.ui.export.destination import ask_destination
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, FIGURES, Order, Size
 from linviz.ui.export.moment import Moment
-from linviz.ui.export.progress import SideJob
+from linviz.ui.export.progress import side_job
 from linviz.ui.export.works import picturing
 from linviz.ui.views import VIEWS
 from linviz.ui.widgets import Choice, describe, label
@@ -58,7 +58,7 @@ class ExportDialog(QDialog):
         self._usual_rate: float | None = None
         self._previewed: object = None
 
-        self._drawing = SideJob(window)
+        self._drawing = side_job(window)
         self._pause = QTimer(self, singleShot=True, interval=120)
         self._pause.timeout.connect(self._preview)
         for choice in (self.view, self.format, self.background):
@@ -210,7 +210,7 @@ class ExportDialog(QDialog):
             return
         scale = min((room - 2) / side for room, side in zip(_PREVIEW, self._size, strict=True))
         work = picturing(self._figure(self._previewed_step), scale * self.devicePixelRatioF())
-        self._drawing.only.start(work, self._show, failed=lambda error: self.preview.setText(str(error)), heavy=True)
+        self._drawing.start(work, self._show, failed=lambda error: self.preview.setText(str(error)), heavy=True)
 
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())
@@ -236,7 +236,7 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self._window.session.playback.state_changed.disconnect(self._update)
         self._pause.stop()
-        self._drawing.end()
+        self._drawing.cancel()
         super().done(result)
 
 

@@ -32,7 +32,8 @@ class Moment:
         cameras = {name: each.camera() for name, each in live.items() if each.active}
         session = window.session.still()
         if step is not None:
-            session.playback.set_length(window.session.playback.last, growing=True)
+            if session.runner.growing:  # it may not have reached the step yet
+                session.playback.set_length(window.session.playback.last, growing=True)
             session.playback.seek(step)
         splits = [tuple(sizes) for sizes in workspace.arrangement().sizes]
         return Figure(session, Sheet(views, size, window.theme if themed else Theme(), splits), cameras)

@@ -14,16 +14,9 @@ if TYPE_CHECKING:
 _FIRST_ROW = 2  # below those of opening and saving
 
 
-class SideJob(Jobs):
-    """A job that ends with the window's session, which does not wait for it: it has a session of its own to await."""
-
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window.session.jobs)
-        self.only: Job = self.job()
-        self.only.destroyed.connect(self.deleteLater)
-
-    def end(self) -> None:
-        self.retire(self.only)
+def side_job(window: "Window") -> Job:
+    """A job that ends with the window's session, but that `settle` does not wait for, as it needs the event loop."""
+    return Jobs(window.session.jobs).job()
 
 
 class ExportProgress(Progress):
@@ -31,11 +24,11 @@ class ExportProgress(Progress):
     row: int
 
     def __init__(self, window: "Window", what: str, work: Work[Any], done: Callable[[Any], object]) -> None:
-        side = SideJob(window)
+        job = side_job(window)
         taken = {other.row for other in window.findChildren(ExportProgress) if other.job.busy}
         row = next(row for row in count(_FIRST_ROW) if row not in taken)
-        super().__init__(side.only, window.workspace, row)
-        self._side, self.job, self.row = side, side.only, row
+        super().__init__(job, window.workspace, row)
+        self.job, self.row = job, row
         self.begin("Exporting", what)
         self.cancel.clicked.connect(lambda: window.tell("The export was cancelled."))
         self.job.start(work, done, failed=lambda error: window.tell(str(error)), heavy=True)
@@ -43,6 +36,4 @@ class ExportProgress(Progress):
 
     def _tidy(self) -> None:
         if not self.job.busy:
-            self.job.progressed.disconnect(self._tidy)
-            self.job.destroyed.connect(self.deleteLater)
-            self._side.end()
+            self.deleteLater()
