@@ -16,7 +16,8 @@ from linviz.core.notation import number, shortened
 _PINS = {f"pin{index}": index for index in range(1, limits.PINS + 1)}
 _TIMES = ("start", "end")
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])")  # where a line should not break
+# Where a line should not break.
+_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])|(?<=log) ")
 
 
 def _equal(one: Any, other: Any) -> bool:

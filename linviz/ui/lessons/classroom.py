@@ -31,8 +31,8 @@ class Classroom(QObject):
         self._study, self._display, self._step = session.study, session.display, session.playback.step
         self._selection, self._epoch = session.frame.selection, session.document.epoch
         self._teaching = False
-        self._stage = Stage(window)
         self.dock = LessonDock(window.commands, window.theme)
+        self._stage = Stage(window, self.dock)
         window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
         window.appearance.changed.connect(self._restyle)
         session.document.status_changed.connect(self._follow_document)
@@ -73,4 +73,4 @@ class Classroom(QObject):
             self._give_way()
         elif document.modified or document.path:
             # Playing with a lesson is not unsaved work, and Save makes a copy that later steps never write to.
-            document.mark_saved(document.committed, None)
+            document.mark_saved(document.committed, None)  # type: ignore[arg-type, unused-ignore]

@@ -30,10 +30,10 @@ def _when_active(name: str, text: str, keys: str, tip: str) -> Action:
 
 ACTIONS = (
     Action("open-lesson", "&Open a lesson file…", lambda w: w.lessons.choose_file()),
-    _when_active("next", "&Next step", "Alt+Right", "Go on to the lesson's next step"),
-    _when_active("back", "&Back a step", "Alt+Left", "Go back to the lesson's last step"),
-    _when_active("reset", "&Reset this step", "Alt+Home", "Set this step of the lesson up again"),
-    _when_active("help", "&Hint, then show me", "Alt+Down", "Give a hint, and then do the step for me"),
+    _when_active("next", "&Next step", "F8", "Go on to the lesson's next step"),
+    _when_active("back", "&Back a step", "F7", "Go back to the lesson's previous step"),
+    _when_active("reset", "&Reset this step", "Shift+F7", "Set this step of the lesson up again"),
+    _when_active("help", "&Hint, then show me", "Shift+F8", "Give a hint, and then do the step for me"),
     _when_active("end", "&End the lesson", "", "Leave the lesson and go back to what you had before"),
 )
 

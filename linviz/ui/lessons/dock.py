@@ -102,7 +102,7 @@ class LessonDock(QDockWidget):
         tutor.changed.connect(self._show)
 
     def restyle(self, theme: Theme) -> None:
-        self.setFixedWidth(round(_WIDTH * theme.scale**0.6))
+        self.setFixedWidth(round(_WIDTH * theme.scale**0.4))
         self.setStyleSheet(f"QPushButton:default {{ background: {theme.faded(theme.accent, 0.7)}; }}")
 
     def _make_page(self) -> QScrollArea:

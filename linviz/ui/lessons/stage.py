@@ -34,9 +34,9 @@ def check_names(lesson: Lesson, window: "Window") -> None:
 
 
 class Stage(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: "Window", dock: QWidget) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._dock = window, dock
         self._layout, self._alone = window.workspace.arrangement(), window.workspace.alone
         self._sidebar_hidden = window.sidebar.isHidden()
         self._ringed: QWidget | None = None
@@ -70,10 +70,9 @@ class Stage(QObject):
 
     def _take_keyboard(self) -> None:
         """From a field, which would swallow the arrow keys, or a view, which may be about to go."""
-        window = self._window
-        focus = window.focusWidget()
-        if focus is None or window.centralWidget().isAncestorOf(focus):
-            window.workspace.setFocus()
+        focus = self._window.focusWidget()
+        if not (focus and self._dock.isAncestorOf(focus)):
+            self._window.workspace.setFocus()
 
     def _arrange(self, change: Change) -> None:
         window, views = self._window, change.views

@@ -165,15 +165,15 @@ def test_a_sample_chosen_by_mistake_can_be_undone(app):
 
 def test_a_lesson_can_be_done_by_keyboard(app):
     room = start(app, "boundary")
-    app.press("Alt+Down", "Alt+Down")
+    app.press("Shift+F8", "Shift+F8")
     assert room.dock.result.isVisible()
-    app.press("Alt+Right")
+    app.press("F8")
     room.dock.choices[0].setFocus()
     app.press("Tab", "Space")
     assert room.dock.result.heading.text().startswith("✓ Right")
-    app.press("Alt+Home")
+    app.press("Shift+F7")
     assert room.dock.choices[0].isVisible()
-    app.press("Alt+Left")
+    app.press("F7")
     assert room.tutor.index == 0
 
 
@@ -206,6 +206,12 @@ def test_the_run_decides_the_answer_in_a_file_from_disk_whose_text_stays_text(ap
     assert dock.result.heading.text() == verdict
     assert dock.text.text() == "<a href='x'>60</a> points"
     assert {each.textFormat() for each in dock.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_a_step_opens_at_its_place_in_a_run_that_takes_a_while(app, tmp_path):
+    step = '[[step]]\ntitle = "A"\ntext = "At {step} of {steps}"\nat = 2500\nsettings.steps = 3000'
+    (tmp_path / "own.toml").write_text(f'title = "T"\ndata.generator = "separable"\n{step}')
+    assert start(app, tmp_path / "own.toml").dock.text.text() == "At 2,500 of 3,000"
 
 
 @pytest.mark.parametrize(("line", "said"), [('views = ["dta"]', "step 1, views"), ('control = "x"', "step 1, control")])

@@ -163,7 +163,9 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
         if answer is not None:
             app.push(dock.choices[int(not answer)])
         if attempts:
+            at_first = tutor.met
             attempts[0](app)
+            assert not any(first and now for first, now in zip(at_first, tutor.met, strict=True)), where
             assert dock.task.isVisible() and not dock.result.isVisible(), where
             app.push(dock.buttons["help"])
             assert dock.hint.isVisible() and dock.buttons["help"].text() == "Show me"
