@@ -30,7 +30,7 @@ class Display:
     sharpness: float = 1.0
 
 
-PROJECTIONS = {"features": "Two features", "distance": "Signed distance", "space": "Three features in 3D"}
+PROJECTIONS = {"features": "Two features", "distance": "Distance", "space": "3D"}
 
 # field: (title, shortcut)
 TOGGLES = {

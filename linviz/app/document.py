@@ -72,7 +72,7 @@ class Document(QObject):
         self.path = path
         self._announce()
 
-    def mark_saved(self, study: Study, path: Path) -> None:
+    def mark_saved(self, study: Study, path: Path | None) -> None:
         self._saved, self.path = study, path
         self.status_changed.emit()
 

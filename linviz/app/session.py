@@ -19,6 +19,7 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.dataset import Dataset
 from linviz.core.diagnosis import Diagnosis, diagnose
 from linviz.core.errors import InputError
+from linviz.core.projection import telling_features
 from linviz.core.run import Run
 from linviz.core.separation import separation
 from linviz.core.study import Study
@@ -51,7 +52,7 @@ class Session(QObject):
         self.playback = Playback(self)
         self.runner = Runner(self.jobs, self, known)
         self.terrain = Terrain(self.jobs, self)
-        self.display = Display()
+        self.display = Display(axes=telling_features(study.data))
         self.ghost = Hovered(self)  # weights under the mouse on the map, in the data's units
         self.probe = Hovered(self)  # the features of the place under the mouse on the canvas
         self.frame: Frame
@@ -148,6 +149,8 @@ class Session(QObject):
         if other_data or len(study.data) < self._seen[1]:
             self._selection = _NOTHING
         self._seen = (epoch, len(study.data))
+        if other_data:
+            self.display = replace(self.display, axes=telling_features(study.data))
         for hovered in (self.ghost, self.probe):
             if other_data or (self.runner.runs and self.runner.runs[0].experiment.data.shape != study.data.shape):
                 hovered.value = None

@@ -8,6 +8,7 @@ import numpy as np
 
 from linviz.core.availability import fastest_optimizer, unavailable
 from linviz.core.errors import InputError
+from linviz.core.experiment import Experiment
 from linviz.core.notation import number
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.settings import Settings
@@ -36,9 +37,12 @@ def _step_lengths(study: Study) -> _Plan:
 
 def _cures(study: Study) -> _Plan:
     fastest = fastest_optimizer("softmax", study.data.shape)
-    free = {"cost": "softmax", "optimizer": fastest, "step_length": 1.0, "lam": 0.0, "unit_norm": False}
-    experiment = study.experiment()
-    limit = float(np.ceil(np.linalg.norm(experiment.to_training(experiment.start()))) + 3)
+    free: dict[str, Any] = {"cost": "softmax", "optimizer": fastest, "step_length": 1.0, "lam": 0.0, "unit_norm": False}
+    # Early stopping is a cure only for weights that start small and grow.
+    experiment = Experiment(study.data, replace(study.settings, start=None, unit_norm=False))
+    start = experiment.start()
+    free["start"] = None if study.data.is_sparse else tuple(start.ravel().tolist())
+    limit = float(np.ceil(np.linalg.norm(experiment.to_training(start))) + 4)
     return free, {
         f"Stop at ‖w‖ > {number(limit)}": {**free, "max_norm": limit},
         "Unit norm": {**free, "unit_norm": True},

@@ -169,7 +169,7 @@ def _no_minimum(run: Run, settings: Settings, separation: str) -> Diagnosis | No
     if separation == "complete":
         sentence = (
             "These classes are separable, so this cost has no minimum: "
-            "the boundary settles while the weights grow without end."
+            "the boundary settles while the weights grow forever."
         )
     else:
         how = "touch but do not overlap" if len(data.classes) == 2 else "can be partly separated"

@@ -7,6 +7,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices, Matrix
 from linviz.core.dataset import Dataset
 from linviz.core.model import margins, scores
+from linviz.core.scaling import Scaling
 
 
 class Slice:
@@ -62,6 +63,18 @@ class Slice:
 def evenly(count: int, most: int) -> Indices:
     """All of `count` rows, or a fixed sample of `most` of them."""
     return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def telling_features(data: Dataset) -> tuple[int, int]:
+    """The two features whose class means lie furthest apart for their spread. Of three or fewer, the first two."""
+    if data.is_sparse or len(data.features) <= 3 or len(data) < 2:
+        return 0, 1
+    some = data.subset(evenly(len(data), 500))
+    x = Scaling.of(some.x).points_to_standard(some.x)
+    sums = (some.labels == np.arange(len(some.classes))[:, None]) @ x
+    between = (sums**2 / np.maximum(some.counts, 1)[:, None]).sum(axis=0)
+    first, second = sorted(np.argsort(-between, kind="stable")[:2].tolist())
+    return first, second
 
 
 def signed_distances(w: Floats, x: Matrix, labels: Indices) -> Floats:

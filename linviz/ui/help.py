@@ -31,7 +31,12 @@ _GESTURES = {
         ("Shift+Arrows", "Move the selected points"),
         ("Esc", "Put the cursor away"),
     ),
-    "Any plot with the keyboard (F6)": (("Alt+Arrows", "Pan"), ("Ctrl++, Ctrl+-", "Zoom")),
+    "The view that has the keyboard (F6)": (
+        ("Alt+Arrows", "Pan, turn a 3D view, or pick a λ on the λ path"),
+        ("Ctrl++, Ctrl+-", "Zoom"),
+        ("Ctrl+C", "Copy a table's selected rows, or all of them"),
+        ("F2", "Edit a table's cell"),
+    ),
 }
 
 

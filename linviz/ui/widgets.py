@@ -68,7 +68,8 @@ class Ticker(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), _RIGHT, text)
+            if text == self._text or len(text) > 8:  # a stub of a word is only clutter
+                painter.drawText(self.rect(), _RIGHT, text)
 
 
 class Slider(QSlider):

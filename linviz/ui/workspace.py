@@ -14,6 +14,7 @@ from linviz.ui.views import DEFAULT_VIEWS, PANES, VIEWS
 from linviz.ui.views.base import View
 
 _SIZES = [[700, 300], [535, 465], [535, 465]]
+_TABS = 3
 
 
 class Layout(msgspec.Struct):
@@ -33,6 +34,7 @@ class Workspace(QSplitter):
         self.alone: str | None = None  # the pane that has the workspace to itself
         self.panes = {name: Pane(self.view) for name in PANES}
         self._active = PANES[0]
+        self._shown_at: dict[str | None, int] = dict.fromkeys(DEFAULT_VIEWS, 1)
         self._rows = (QSplitter(), QSplitter())
         for index, (name, pane) in enumerate(self.panes.items()):
             self._rows[index // 2].addWidget(pane)
@@ -76,7 +78,12 @@ class Workspace(QSplitter):
         if was not in (None, place):
             self._take_out(name)
         pane = self.panes[place]
-        pane.hold(pane.names if was == place else [*pane.names, name], name)
+        names = pane.names
+        if was != place:
+            # More tabs would not fit, and the View menu brings any back as it was.
+            spare = sorted((n for n in names if n != "data"), key=lambda n: self._shown_at.get(n, 0))
+            names = [n for n in names if n not in spare[: max(len(names) + 1 - _TABS, 0)]] + [name]
+        pane.hold(names, name)
         self.alone = self.alone and place
         self._switched(place)
 
@@ -156,6 +163,7 @@ class Workspace(QSplitter):
 
     def _switched(self, place: str) -> None:
         self._active = place
+        self._shown_at[self.panes[place].current] = max(self._shown_at.values()) + 1
         self._arrange()
 
     def _arrange(self) -> None:

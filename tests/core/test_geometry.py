@@ -7,7 +7,8 @@ from linviz.core.geometry import angle_between, borders, feet, regions
 from linviz.core.model import scores
 from linviz.core.notation import number, parse_numbers
 from linviz.core.plane import Extent
-from linviz.core.projection import Slice, Spread, signed_distances
+from linviz.core.projection import Slice, Spread, signed_distances, telling_features
+from linviz.files.samples import load_sample
 
 BOX = Extent(-2, 3, -1, 1)
 
@@ -56,6 +57,10 @@ def test_the_remaining_direction_is_the_first_component_of_what_is_left():
     expected = PCA(1).fit(data.x - np.outer(data.x @ unit, unit)).components_[0]
     assert abs(Spread(data.x).main_direction(normal) @ expected) == pytest.approx(1)
     assert signed_distances(np.array([[0, *normal]]), data.x, data.labels) == pytest.approx(data.x @ unit)
+
+
+def test_iris_opens_on_its_petals():
+    assert telling_features(load_sample("iris")) == (2, 3)
 
 
 @pytest.mark.parametrize(

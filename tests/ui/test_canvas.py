@@ -197,6 +197,7 @@ def test_the_batch_lights_up(four):
 def test_more_features_are_sliced_or_projected(launch):
     app = launch(Study(generate(Recipe("overlapping", features=5)), Settings(optimizer="newton")))
     switch = app.window.workspace.view("data")
+    app.choose(switch.axes[0], 0)
     app.choose(switch.axes[1], 4)
     assert app.view("data").plot.y.label == "x₅"
     means = app.data.x.mean(axis=0)

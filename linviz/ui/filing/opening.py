@@ -109,7 +109,7 @@ class Opener:
         self._load(path, read.table)
         if untouched:
             # Merely looking at a table leaves nothing to save.
-            document.mark_saved(document.committed, None)  # type: ignore[arg-type, unused-ignore]
+            document.mark_saved(document.committed, None)
         if read.table.notices:
             self._window.tell("\n".join(read.table.notices))
 

@@ -145,7 +145,9 @@ class Sketch(Strokes):
             flat.markers((x + 5 * theme.scale, y), sample)
         elif sample:
             flat.line([(x + 1, y), (x + 18 * theme.scale, y)], sample[0], 2, sample[1])
-        flat.text((x + self._indent(sample), y), text, (0, 0.5), colour=theme.text if sample else theme.muted, size=11)
+        x += self._indent(sample)
+        text = _fitted(theme, 11, False, text, self.width - x - 4)[0]
+        flat.text((x, y), text, (0, 0.5), colour=theme.text if sample else theme.muted, size=11)
 
     def _backing(self, area: QRectF) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)

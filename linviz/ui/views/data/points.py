@@ -4,13 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from linviz.app.jobs import Derived
 from linviz.core.arrays import Indices
 from linviz.core.model import margins, scores
-from linviz.core.notation import feature_label, number, shortened
+from linviz.core.notation import feature_label, shortened
 from linviz.core.plane import Extent
 from linviz.core.projection import Slice, evenly
-from linviz.core.widest_margin import Margin, widest_margin
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import MOST_MARKERS, KeyEntry, Sketch, point_size
@@ -18,6 +16,7 @@ from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
 from linviz.ui.views.data.hand import Hand
+from linviz.ui.views.data.margin import WidestMargin
 from linviz.ui.views.data.regions import draw_borders, shade
 
 _MOST_DISTANCES = 300
@@ -35,7 +34,7 @@ class PointsView(CanvasView):
         self.plot.navigated = self._navigated
         self._fitted: object = None
         self._in_view: tuple[object, Indices | None] = (None, None)
-        self._margin: Derived[Margin | None] = self.derived()
+        self._margin = WidestMargin(self)
         self._bayes = BayesWeights(self)
         self._key: list[KeyEntry] = []
         self.plot.layer(self._draw_model)
@@ -66,11 +65,7 @@ class PointsView(CanvasView):
         self.set_hint(self.hand.hint)
         self.hand.show_cursor()
         self._bayes.ask()
-        if display.widest_margin and len(frame.weights) == 1 and frame.quality == "exact":
-            train, hint = frame.run.experiment.split.train, frame.run.final
-            self._margin.ask(train, lambda: widest_margin(train, hint))
-        elif not display.widest_margin:
-            self._margin.forget()
+        self._margin.ask()
 
     def fit(self) -> None:
         self._fit()
@@ -130,14 +125,10 @@ class PointsView(CanvasView):
             self._key.append((name, (theme.accent, "solid")))
 
     def _draw_geometry(self, sketch: Sketch, line: np.ndarray) -> None:
-        display, margin, green = self.display, self._margin.value, self.theme.pin_colour(1)
-        if display.widest_margin and margin and margin.w.shape == self.frame.weights.shape:
-            annotations.draw_margin(sketch, self.cut.lines(margin.w)[0], margin.width, green)
-            name = f"widest margin {number(margin.width, 3)}" if self._margin.fresh else "widest margin, updating…"
-            self._key.append((name, (green, "dash")))
-        elif display.widest_margin and self._margin.fresh:
-            self._key.append(("no widest margin: the classes are not separable", None))
-        if display.levels:
+        if margin := self._margin.margin:
+            annotations.draw_margin(sketch, self.cut.lines(margin.w)[0], margin.width, self._margin.colour)
+        self._key += self._margin.key()
+        if self.display.levels:
             annotations.draw_levels(sketch, line)
 
     def _points_key(self) -> tuple:
