@@ -111,8 +111,9 @@ class Terrain(QObject):
     def _survey(self, run: Run, plane: Plane, moving: bool, final: bool) -> None:
         objective = run.experiment.objective
         quick = len(objective.labels) * objective.rows**2 <= _QUICK
+        eager = 0.05 if len(objective.labels) <= 5_000 and final else 0.0
         self._exact_job.cancel()
-        self._rough_job.start(survey(run, plane, self.extent, rough=moving or not quick), self._show, eager=0.05)
+        self._rough_job.start(survey(run, plane, self.extent, rough=moving or not quick), self._show, eager=eager)
         if final and (moving or not quick):
             self._exact_job.start(
                 waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True

@@ -34,6 +34,7 @@ class Dataset:
     def __post_init__(self) -> None:
         if self.is_sparse:
             x = self.x.tocsr().astype(np.float64, copy=False)
+            x.sum_duplicates()  # SciPy would otherwise try to sort the frozen values in place
             frozen(x.data)
         else:
             # Column order keeps each feature contiguous, which is how every product reads them.
@@ -134,7 +135,7 @@ class Dataset:
     def with_class(self, name: str) -> "Dataset":
         if len(self.classes) >= limits.CLASSES:
             raise InputError(f"The limit is {limits.CLASSES} classes.")
-        return replace(self, classes=(*self.classes, _new_class_name(name, self.classes)))
+        return replace(self, classes=(*self.classes, _new_name(name, "class", self.classes)))
 
     def without_class(self, index: int) -> "Dataset":
         """Drop a class and its points."""
@@ -146,7 +147,11 @@ class Dataset:
 
     def with_class_renamed(self, index: int, name: str) -> "Dataset":
         before, after = self.classes[:index], self.classes[index + 1 :]
-        return replace(self, classes=(*before, _new_class_name(name, before + after), *after))
+        return replace(self, classes=(*before, _new_name(name, "class", before + after), *after))
+
+    def with_feature_renamed(self, index: int, name: str) -> "Dataset":
+        before, after = self.features[:index], self.features[index + 1 :]
+        return replace(self, features=(*before, _new_name(name, "column", (*before, *after, self.label_name)), *after))
 
     def with_duplicate(self, feature: int) -> "Dataset":
         """Append an exact copy of one feature."""
@@ -157,12 +162,12 @@ class Dataset:
         return replace(self, x=x, features=(*self.features, name)).checked()
 
 
-def _new_class_name(name: str, others: Sequence[str]) -> str:
+def _new_name(name: str, kind: str, others: Sequence[str]) -> str:
     name = name.strip()
     if not name:
-        raise InputError("A class needs a name.")
+        raise InputError(f"A {kind} needs a name.")
     if name.casefold() in (other.casefold() for other in others):
-        raise InputError(f"There is already a class called “{name}”.")
+        raise InputError(f"There is already a {kind} called “{name}”.")
     return name
 
 

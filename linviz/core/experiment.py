@@ -61,7 +61,7 @@ class Experiment:
         settings = self.settings
         if settings.start is not None:
             return np.array(settings.start, dtype=float).reshape(self.data.shape)
-        w = random_start(self.data.shape, self.split.scaling, settings.seed)
+        w = random_start(self.split, settings.seed)
         if settings.unit_norm and not settings.standardize:
             # Projecting would leave b alone, and so carry the boundary away from data that is far from the origin.
             w /= np.hypot.reduce(w[:, 1:], axis=1, keepdims=True, initial=0)
@@ -75,9 +75,13 @@ class Experiment:
         return self.split.scaling.to_standard(w) if self.settings.standardize else w
 
 
-def random_start(shape: tuple[int, int], scaling: Scaling, seed: int) -> Floats:
+def random_start(split: Split, seed: int) -> Floats:
     """Small in standardized coordinates, so that the first boundary crosses the data whatever its units."""
-    return scaling.to_data(_standard_start(shape, seed))
+    scaling = split.scaling
+    if split.data.is_sparse:
+        # A rare word's tiny spread would give it a large weight, which training then barely touches.
+        scaling = Scaling(scaling.mean, np.maximum(scaling.spread, 1))
+    return scaling.to_data(_standard_start(split.data.shape, seed))
 
 
 @lru_cache(maxsize=4)

@@ -67,9 +67,13 @@ class Ticker(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            if text == self._text or len(text) > 8:  # a stub of a word is only clutter
-                painter.drawText(self.rect(), _RIGHT, text)
+            metrics, text = self.fontMetrics(), self._text
+            # Whole phrases go first, and a stub of a word is only clutter.
+            while " · " in text and metrics.horizontalAdvance(text) > self.width():
+                text = text.rpartition(" · ")[0]
+            cut = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+            if cut == text or len(cut) > 14:
+                painter.drawText(self.rect(), _RIGHT, cut)
 
 
 class Slider(QSlider):
@@ -147,9 +151,13 @@ class Field(QLineEdit):
     def show_number(self, value: float) -> None:
         self.show_text(str(value) if isinstance(value, int) else number(value, 6))
 
+    @property
+    def is_changed(self) -> bool:
+        return self.text() != self._shown
+
     def _finish(self) -> None:
         typed = self.text()
-        if typed != self._shown:
+        if self.is_changed:
             self.setText(self._shown)
             try:
                 self._accept(typed)

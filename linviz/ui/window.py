@@ -184,6 +184,7 @@ class Window(QMainWindow):
         self._apply_style()
         for part in (self.commands, self.workspace, self.sidebar, self.timeline, self.toolbar):
             part.restyle(self.theme)
+        self.workspace.setFocus()
 
 
 def _is_for_control(key: QKeyEvent) -> bool:

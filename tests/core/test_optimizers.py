@@ -144,6 +144,7 @@ def test_standardizing_is_training_on_standardized_features():
 def test_sparse_and_dense_points_give_the_same_run(name, standardize):
     data = documents(classes=3)
     settings = {"optimizer": name, "standardize": standardize, "lam": LAM, "steps": 5, "holdout": 0.2}
+    settings["start"] = tuple(np.random.default_rng(0).normal(size=data.shape).ravel() / 10)
     sparse, dense = run(data, **settings), run(densified(data), **settings)
     assert_allclose(sparse.path, dense.path, atol=1e-9)
     assert_array_equal(sparse.test_errors, dense.test_errors)

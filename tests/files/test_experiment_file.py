@@ -119,6 +119,18 @@ def test_version_1_files_still_open():
 
 
 @pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("version-1.linviz", [-0.1515024312, -0.1024450109, 0.4909704943]),
+        ("version-1-documents.linviz", [-0.034745004, -0.0775458491, 0.3759295226, 0.0615766025, -0.3144391155]),
+    ],
+)
+def test_a_version_1_seed_still_draws_the_same_start(name, start):
+    study = complete(load_study(FIXTURES / name))
+    np.testing.assert_allclose(study.changed(start=None).experiment().start(), [start], atol=1e-9)
+
+
+@pytest.mark.parametrize(
     ("make", "place", "value", "words"),
     [
         (numbers, "version", 2, "newer linviz"),

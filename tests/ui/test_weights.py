@@ -51,10 +51,8 @@ def test_documents_show_the_words_that_most_favour_each_class(launch, sample):
         assert all(row[app.data.features.index(word)] == value for word, value in panel.bars)
 
 
-def test_words_that_owe_their_weight_to_the_random_start_are_passed_over(launch):
+def test_the_strongest_words_owe_little_to_the_random_start(launch):
     app = launch(Study(load_sample("messages"), Settings(steps=20)))
-    view, start = app.view("weights"), app.frame.run.weights_at(0)[0, 1:]
-    bars = [bar for panel in view.panels for bar in panel.bars]
-    assert view.passed_over
-    assert bars
-    assert all(abs(value - start[app.data.features.index(word)]) >= abs(value) / 2 for word, value in bars)
+    start = app.frame.run.weights_at(0)[0, 1:]
+    bars = [bar for panel in app.view("weights").panels for bar in panel.bars[:5]]
+    assert bars and all(abs(start[app.data.features.index(word)]) < abs(value) / 2 for word, value in bars)

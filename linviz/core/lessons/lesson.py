@@ -17,7 +17,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key is an error, rather than a silent default."""
 
 
-class Data(Table):
+class Data(Table, frozen=True):
     """Exactly one of `generator`, `sample`, and `points` with their `labels`."""
 
     generator: str | None = None
@@ -31,7 +31,7 @@ class Data(Table):
     labels: tuple[int, ...] = ()
 
 
-class Show(Table):
+class Show(Table, frozen=True):
     """How the views draw. A key that is left out keeps its value."""
 
     tool: Literal["place", "spray", "select", "flip", "erase", "boundary"] | None = None
@@ -56,17 +56,17 @@ class Show(Table):
         return {name: value for name in self.__struct_fields__ if (value := getattr(self, name)) is not None}
 
 
-class Pinned(Table):
+class Pinned(Table, frozen=True):
     name: Title
     settings: dict[str, Any] = field(default_factory=dict)  # where they differ from the step's
 
 
-class Move(Table):
+class Move(Table, frozen=True):
     point: Row
     to: tuple[float, ...]
 
 
-class Change(Table):
+class Change(Table, frozen=True):
     """What a step sets up, and what its solution then does."""
 
     settings: dict[str, Any] = field(default_factory=dict)
@@ -83,14 +83,14 @@ class Change(Table):
     sentence: Annotated[str, Meta(max_length=500)] | None = None
 
 
-class Claim(Table):
+class Claim(Table, frozen=True):
     """A goal to reach, or one answer to a question. It is true when all of its checks hold."""
 
     text: Text
     when: Annotated[tuple[Check, ...], Meta(min_length=1, max_length=10)]
 
 
-class Step(Change, kw_only=True):
+class Step(Change, frozen=True, kw_only=True):
     title: Title
     text: Text
     data: Data | None = None
@@ -110,7 +110,7 @@ class Step(Change, kw_only=True):
         return [*(r for text in texts for r in text.readings), *(r for check in checks for r in check.readings)]
 
 
-class Lesson(Table):
+class Lesson(Table, frozen=True):
     """`data`, `settings`, `show` and `views` hold for every step that does not say otherwise."""
 
     title: Title

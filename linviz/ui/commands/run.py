@@ -34,7 +34,7 @@ def _change_speed(factor: float, window: "Window") -> None:
 def _new_start(window: "Window") -> None:
     def start(study: Study) -> Study:
         seed = int(np.random.default_rng().integers(2**32))
-        return study.started_at(random_start(study.data.shape, study.experiment().split.scaling, seed))
+        return study.started_at(random_start(study.experiment().split, seed))
 
     if window.session.edit("New start", start):
         window.session.playback.replay()

@@ -73,4 +73,4 @@ class Classroom(QObject):
             self._give_way()
         elif document.modified or document.path:
             # Playing with a lesson is not unsaved work, and Save makes a copy that later steps never write to.
-            document.mark_saved(document.committed, None)  # type: ignore[arg-type, unused-ignore]
+            document.mark_saved(document.committed, None)

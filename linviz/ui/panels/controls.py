@@ -114,6 +114,7 @@ class Controls(Form):
         box = check_box("Stop at ‖w‖ >", tip, lambda on: stop_at(self._limit if on else None))
         box.setObjectName("early_stopping")
         limit = form.field("max_norm", "Limit on ‖w‖", tip, lambda text: stop_at(one_number(text)))
+        limit.returnPressed.connect(lambda: None if limit.is_changed else stop_at(self._limit))
         form.row(box, limit)
 
         def show_limit(study: Study) -> None:

@@ -91,7 +91,8 @@ class Strokes:
     def line(self, points: ArrayLike, colour: str, width: float = 1.5, style: Style = "solid") -> None:
         stroke = pen(colour, width * self.theme.scale, style)
         if (few := self._few(points)) is not None:
-            self._draw_polyline(few, stroke)
+            if len(few) > 1:
+                self._draw_polyline(few, stroke)
             return
         pixels = self.pixels(points).reshape(-1, 2)
         if len(pixels) > 60:  # drop the points that lie within a pixel or two of the one before
@@ -180,10 +181,9 @@ class Strokes:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _draw_polyline(self, pixels: list[QPointF] | QPolygonF, stroke: QPen) -> None:
-        if len(pixels) > 1:
-            self.painter.setPen(stroke)
-            self.painter.setBrush(_NO_BRUSH)
-            self.painter.drawPolyline(pixels)
+        self.painter.setPen(stroke)
+        self.painter.setBrush(_NO_BRUSH)
+        self.painter.drawPolyline(pixels)
 
     def _draw_segments(self, pixels: Floats, stroke: QPen) -> None:
         if len(pixels):

@@ -68,7 +68,10 @@ class View(QWidget):
         raise NotImplementedError
 
     def paint_figure(self, painter: QPainter) -> None:
-        """Draw the view as vectors at its figure size, from (0, 0), without its title or background."""
+        """Draw the view as vectors at its figure size, from (0, 0), without its title or background.
+
+        An export calls this from a worker thread, so it must only read and draw.
+        """
         raise NotImplementedError
 
     def camera(self) -> Any:

@@ -1,7 +1,6 @@
 """The points as a table that can be edited."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -131,7 +130,9 @@ class TableView(SheetView):
             self.grid.edit_cell(len(data), self._first_feature())
 
     def _rename_feature(self, feature: int) -> None:
-        self._rename("feature", self.frame.data.features[feature], lambda data, name: _renamed(data, feature, name))
+        self._rename(
+            "feature", self.frame.data.features[feature], lambda data, name: data.with_feature_renamed(feature, name)
+        )
 
     def _rename_class(self, label: int) -> None:
         self._rename("class", self.frame.data.classes[label], lambda data, name: data.with_class_renamed(label, name))
@@ -155,12 +156,3 @@ def _value(text: str) -> float:
     if not abs(value) <= limits.MAGNITUDE:
         raise InputError(f"“{shortened(text, 40)}” is not a finite number of size {limits.MAGNITUDE:g} or less.")
     return value
-
-
-def _renamed(data: Dataset, feature: int, name: str) -> Dataset:
-    name, before, after = name.strip(), data.features[:feature], data.features[feature + 1 :]
-    if not name:
-        raise InputError("A feature needs a name.")
-    if name.casefold() in (other.casefold() for other in (*before, *after, data.label_name)):
-        raise InputError(f"There is already a column called “{shortened(name, 40)}”.")
-    return replace(data, features=(*before, name, *after))

@@ -32,11 +32,6 @@ class Panel(NamedTuple):
     cell: Cell
 
 
-def _learned(now: Floats, start: Floats) -> np.ndarray:
-    """Marks the weights that owe more to training than to the start."""
-    return np.abs(now - start) >= np.abs(now) / 2
-
-
 class _Scroll(Mouse):
     def __init__(self, view: "WeightsView") -> None:
         self._view = view
@@ -68,9 +63,7 @@ class WeightsView(CanvasView):
         self.which = ""  # says what was left out
         self._ranges: Derived[tuple[float, float]] = self.derived()
         self._made_for: object = None
-        self.passed_over = False  # whether stronger words were, for owing their weight to the random start
         self._order_for: object = None
-        self._start_for: object = None
         self._epoch, self._skipped = self.frame.epoch, 0
 
     def camera(self) -> object:
@@ -125,7 +118,7 @@ class WeightsView(CanvasView):
         band = _LINE + self._row * (rows + (not words))
 
         chosen = [] if words else self._features(skipped, rows)
-        self.panels, self.passed_over = [], False
+        self.panels = []
         for k in range(min(count, across * bands)):
             if words:
                 bars = self._words(w, k, skipped + rows)[skipped:]
@@ -145,15 +138,6 @@ class WeightsView(CanvasView):
         frame, row = self.frame, label if len(w) > 1 else 0
         towards = -w[0, 1:] if len(w) == 1 and label == 0 else w[row, 1:]
         best = strongest(towards, count)
-        # The random start gives rare words large weights, which training barely touches and which mean nothing.
-        settings = frame.settings
-        if frame.step and settings.start is None and settings.model == "descent" and not self.per_spread.isChecked():
-            if self._start_for is not frame.run.experiment:
-                self._start_for, self._start = frame.run.experiment, frame.run.weights_at(0)
-            now, start = w[row, 1:], self._start[row, 1:]
-            if not _learned(now[best], start[best]).all():
-                best, self.passed_over = strongest(towards * _learned(now, start), count), True
-                best = best[_learned(now[best], start[best])]
         return [(shortened(frame.data.features[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
 
     def _features(self, skipped: int, rows: int) -> list[int]:
@@ -177,12 +161,7 @@ class WeightsView(CanvasView):
         units = "weight × standard deviation" if fair else f"weight {'per use' if words else 'in the data’s units'}"
         ranked = " (by weight × spread at the last step)" if self.which and not words else ""
         wordings = [" · ".join(filter(None, (units, self.which + ending))) for ending in (ranked, "")]
-        if self.passed_over:
-            endings = (", leaving out those still near their random start", ", random start left out")
-            wordings = [begin + ending for ending in endings for begin in (wordings[-1], self.which or units)]
-            wordings.append("strongest words, random start left out")
-        else:
-            wordings.append(self.which or units)
+        wordings.append(self.which or units)
         sheet.note(sheet.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, align=0.5)
         self.draw_mark(sketch)
 
