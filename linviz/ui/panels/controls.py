@@ -36,7 +36,7 @@ class Controls(Form):
         self.formula = Formula(session, theme)
         self.column.addWidget(self.formula)
 
-        self._descent = self.part(stretch=2)
+        self._descent = self.part()
         self._add_optimizer(self._descent, new_start)
         self._add_regularization(self._descent)
         self.gap()

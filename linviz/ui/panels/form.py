@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.session import Session
 from linviz.core.study import Study
@@ -33,9 +33,7 @@ class Form(QWidget):
 
     def gap(self) -> None:
         """Air that is given up first when the window is low."""
-        gap = QWidget()
-        gap.setMaximumHeight(14)
-        self.column.addWidget(gap, 1)
+        self.column.addSpacerItem(QSpacerItem(0, 16, QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum))
 
     def row(self, *widgets: QWidget, stretch: tuple[int, ...] = (3, 2)) -> None:
         row = QHBoxLayout()
@@ -44,10 +42,10 @@ class Form(QWidget):
             row.addWidget(widget, share)
         self.column.addLayout(row)
 
-    def part(self, stretch: int = 0) -> "Form":
+    def part(self) -> "Form":
         """A group of rows that can be hidden or disabled together."""
         part = Form(self.session)
-        self.column.addWidget(part, stretch)
+        self.column.addWidget(part)
         self.on_sync(part.sync)
         return part
 
