@@ -38,6 +38,7 @@ class Runner(QObject):
         self._known = {run.experiment.settings: run for run in known}
         self._wanted: Study
         self._in_gesture = False
+        self._so_far: Runs = ()
         self._working_on: Study | None = None
         self._unanswered_since: float | None = None
 
@@ -63,10 +64,12 @@ class Runner(QObject):
             return
         self.job.cancel()
         study = self._wanted
-        if self.source is not study or self.sampled:
+        runs = self._so_far if self._working_on is study else ()
+        if not runs:
             start = Experiment(study.data, replace(study.settings, steps=0))
-            self.runs = (replace(complete(train(start)), experiment=study.experiment(), outcome="running"),)
-        stopped = tuple(replace(run, outcome="stopped") if run.outcome == "running" else run for run in self.runs)
+            runs = (replace(complete(train(start)), experiment=study.experiment(), outcome="running"),)
+        self._working_on = study
+        stopped = tuple(replace(run, outcome="stopped") if run.outcome == "running" else run for run in runs)
         self._publish(study, stopped, sampled=False)
 
     def rerun(self) -> None:
@@ -74,7 +77,7 @@ class Runner(QObject):
 
     def _begin(self) -> None:
         study = self._working_on = self._wanted
-        self._unanswered_since = perf_counter()
+        self._unanswered_since, self._so_far = perf_counter(), ()
         wanted = {study.settings, *(pin.settings for pin in study.pins)}
         self._known = {s: run for s, run in self._known.items() if run.experiment.data is study.data and s in wanted}
         rows, width = study.data.shape
@@ -91,9 +94,10 @@ class Runner(QObject):
 
     def _train(self, study: Study, delay: float) -> None:
         def so_far(runs: Runs) -> None:
-            if not (self.sampled and self.source is study and runs[0].outcome == "running") or (
-                runs[0].steps >= self.runs[0].steps
-            ):
+            self._so_far = runs
+            previewed = self.sampled and self.source is study
+            # A preview stays until the exact run has caught up with it, so that the playhead does not jump back.
+            if not previewed or runs[0].outcome != "running" or runs[0].steps >= self.runs[0].steps:
                 self._publish(study, runs, sampled=False)
 
         cached = all(s in self._known for s in (study.settings, *(pin.settings for pin in study.pins)))

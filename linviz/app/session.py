@@ -100,6 +100,7 @@ class Session(QObject):
 
     def select(self, rows: ArrayLike) -> None:
         selection = np.asarray(rows, dtype=int).reshape(-1)
+        selection = selection[selection < len(self.study.data)]  # other data may have arrived under a gesture
         if not np.array_equal(selection, self._selection):
             self._selection = selection
             self._publish()
