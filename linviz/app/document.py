@@ -6,25 +6,28 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from linviz.core.dataset import Dataset
-from linviz.core.study import Study
+from linviz.app.shelf import Shelved
+from linviz.core.settings import Settings
+from linviz.core.study import Pin, Study
 
 _UNDO_STEPS = 1_000
 _UNDO_BYTES = 120_000_000
-_UNDO_ALWAYS = 3
+_UNDO_ALWAYS = 2  # earlier datasets, however large
 
 _epochs = count()
 
 
 @dataclass(frozen=True)
 class _Version:
-    study: Study
+    points: Shelved
+    settings: Settings
+    pins: tuple[Pin, ...]
     label: str
     epoch: int
 
 
 class Document(QObject):
-    """Studies are immutable, so the history is just a list of them."""
+    """Studies are immutable, so the history is a list of them and no edit needs an inverse."""
 
     changed = Signal()  # the study changed, or a gesture ended
     status_changed = Signal()  # undo, redo, `path` or `modified` may have changed
@@ -36,11 +39,6 @@ class Document(QObject):
     @property
     def study(self) -> Study:
         return self._draft or self.committed
-
-    @property
-    def committed(self) -> Study:
-        """The study without the gesture in progress."""
-        return self._versions[self._place].study
 
     @property
     def epoch(self) -> int:
@@ -65,7 +63,8 @@ class Document(QObject):
 
     def open(self, study: Study, path: Path | None = None, modified: bool = False) -> None:
         """Begin afresh, with no history."""
-        self._versions = [_Version(study, "", next(_epochs))]
+        self._versions = [_Version(Shelved(study.data), study.settings, study.pins, "", next(_epochs))]
+        self.committed = study  # without the gesture in progress
         self._place = 0
         self._draft: Study | None = None
         self._saved = None if modified else study
@@ -78,11 +77,11 @@ class Document(QObject):
 
     def edit(self, label: str, study: Study) -> None:
         """One undo step."""
-        self._push(_Version(study, label, self.epoch))
+        self._push(study, label, self.epoch)
 
     def load(self, label: str, study: Study) -> None:
         """One undo step that brings in another data set, so the views start over."""
-        self._push(_Version(study, label, next(_epochs)))
+        self._push(study, label, next(_epochs))
 
     def preview(self, study: Study) -> None:
         """Show the state of a gesture in progress. `commit` makes the whole gesture one undo step."""
@@ -103,32 +102,40 @@ class Document(QObject):
     def redo(self) -> None:
         self._go(min(self._place + 1, len(self._versions) - 1))
 
-    def _push(self, version: _Version) -> None:
-        if version.study != self.committed:
-            self._versions[self._place + 1 :] = [version]
+    def _push(self, study: Study, label: str, epoch: int) -> None:
+        if study != self.committed:
+            now = self._versions[self._place]
+            points = now.points if study.data is self.committed.data else Shelved(study.data)
+            self._versions[self._place + 1 :] = [_Version(points, study.settings, study.pins, label, epoch)]
+            self._move(self._place + 1, study)
             self._trim()
-            self._place = len(self._versions) - 1
         self._go(self._place)
 
     def _trim(self) -> None:
         del self._versions[: -_UNDO_STEPS - 1]
-        total, last = 0, None
+        total, datasets, last = 0, 0, self._versions[-1].points
         for age, version in enumerate(reversed(self._versions)):
-            if version.study.data is not last:
-                last = version.study.data
-                total += _size(last)
-            if total > _UNDO_BYTES and age > _UNDO_ALWAYS:
-                del self._versions[:-age]
-                return
+            if version.points is not last:
+                last, total, datasets = version.points, total + version.points.size, datasets + 1
+                if total > _UNDO_BYTES and datasets > _UNDO_ALWAYS:
+                    del self._versions[:-age]
+                    break
+        self._place = len(self._versions) - 1
 
     def _go(self, place: int) -> None:
-        self._place, self._draft = place, None
+        if place != self._place:
+            version = self._versions[place]
+            self._move(place, Study(version.points.unpack(self.committed.data), version.settings, version.pins))
+        self._draft = None
         self._announce()
+
+    def _move(self, place: int, study: Study) -> None:
+        """To a neighbouring version."""
+        left = self._versions[self._place].points
+        if left is not self._versions[place].points:
+            left.pack(study.data)
+        self._place, self.committed = place, study
 
     def _announce(self) -> None:
         self.changed.emit()
         self.status_changed.emit()
-
-
-def _size(data: Dataset) -> int:
-    return int(data.x.size * (12 if data.is_sparse else 8) + len(data))

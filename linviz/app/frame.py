@@ -1,12 +1,12 @@
 """What every view draws: a run, a step and a selection."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.costs import COSTS
 from linviz.core.dataset import Dataset
+from linviz.core.lazy import lazy
 from linviz.core.run import Run
 from linviz.core.settings import Settings
 from linviz.core.study import Study
@@ -41,7 +41,7 @@ class Frame:
         """Those that the run was made with."""
         return self.run.experiment.settings
 
-    @cached_property
+    @lazy
     def index(self) -> int:
         """Of the step among the run's kept ones."""
         return self.run.index(self.position)
@@ -50,7 +50,7 @@ class Frame:
     def step(self) -> int:
         return int(self.run.kept[self.index])
 
-    @cached_property
+    @lazy
     def weights(self) -> Floats:
         """At this step, in the data's units."""
         return self.run.weights_at(self.position)

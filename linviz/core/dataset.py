@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from linviz.core import limits
 from linviz.core.arrays import Indices, Mask, Matrix, dense, frozen
 from linviz.core.errors import InputError
+from linviz.core.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +83,12 @@ class Dataset:
         """The shape of the weights: a row per score (one for two classes), holding the bias and then ω."""
         return (len(self.classes) if len(self.classes) > 2 else 1, len(self.features) + 1)
 
-    @cached_property
+    @lazy
     def counts(self) -> Indices:
         """Points per class."""
         return np.bincount(self.labels, minlength=len(self.classes))
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         """Equal for datasets that hold the same points under the same names."""
         digest = hashlib.sha256(repr((self.features, self.classes, self.label_name, self.texts)).encode())

@@ -1,7 +1,7 @@
 """An Experiment is data and settings: an immutable value from which a run follows."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from linviz.core.costs import COSTS
 from linviz.core.dataset import Dataset
 from linviz.core.design import Design
 from linviz.core.errors import InputError
+from linviz.core.lazy import lazy
 from linviz.core.objective import Objective
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.optimizers.base import Optimizer
@@ -27,20 +28,20 @@ class Experiment:
     def __post_init__(self) -> None:
         check_start(self.settings, self.data)
 
-    @cached_property
+    @lazy
     def refusal(self) -> str | None:
         """Why there can be no run, if so."""
         return unlearnable(self.data) or unavailable(self.settings, self.data.shape)
 
-    @cached_property
+    @lazy
     def split(self) -> Split:
         return split_of(self.data, self.settings.holdout, self.settings.seed, self.settings.standardize)
 
-    @cached_property
+    @lazy
     def objective(self) -> Objective:
         return self._objective(self.split.train, self.split.train_design, self.settings.lam)
 
-    @cached_property
+    @lazy
     def test_objective(self) -> Objective | None:
         """The mean point cost of the held-out points, without λ's penalty."""
         test = self.split.test

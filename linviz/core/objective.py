@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.design import Design
+from linviz.core.lazy import lazy
 from linviz.core.losses import Loss
 from linviz.core.model import norm
 from linviz.core.scaling import Scaling
@@ -37,11 +37,11 @@ class Objective:
     scaling: Scaling  # from training to standardized coordinates
     sparse: bool
 
-    @cached_property
+    @lazy
     def targets(self) -> np.ndarray:
         return self.loss.targets(self.labels, self.rows)
 
-    @cached_property
+    @lazy
     def blocks(self) -> list[tuple[Design, np.ndarray]]:
         # Slicing a sparse matrix copies it, and its products gain nothing from blocks.
         size = len(self.labels) if self.sparse else _BLOCK // self.rows

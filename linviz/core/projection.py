@@ -1,11 +1,10 @@
 """Ways to put points with any number of features on a flat picture."""
 
-from functools import cached_property
-
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Matrix
 from linviz.core.dataset import Dataset
+from linviz.core.lazy import lazy
 from linviz.core.model import margins, scores
 from linviz.core.scaling import Scaling
 
@@ -21,7 +20,7 @@ class Slice:
         # Where each class's points sit when there is one feature.
         self.heights = np.arange(count, dtype=float) if zero_one or count > 2 else np.array([-1.0, 1.0])
 
-    @cached_property
+    @lazy
     def anchor(self) -> Floats:
         """The held features' values, with zeros in the shown ones' places."""
         anchor = np.zeros(len(self.data.features))
@@ -30,7 +29,7 @@ class Slice:
             anchor[self.axes] = 0
         return anchor
 
-    @cached_property
+    @lazy
     def places(self) -> Floats:
         """P×2"""
         if self.flat:

@@ -1,13 +1,13 @@
 """A Run is what came of an Experiment, and carries it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.costs import COSTS
 from linviz.core.experiment import Experiment
+from linviz.core.lazy import lazy
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.separation import separation
 from linviz.core.work import complete
@@ -35,7 +35,7 @@ class Run:
     def steps(self) -> int:
         return len(self.costs) - 1
 
-    @cached_property
+    @lazy
     def path(self) -> Floats:
         """The kept weights in the data's units."""
         return self.experiment.to_data(self.trained)
@@ -59,7 +59,7 @@ class Run:
         free = settings.lam == 0 and not settings.unit_norm
         return free and settings.model == "descent" and COSTS[settings.cost].logistic
 
-    @cached_property
+    @lazy
     def separation(self) -> str:
         """Of the training points. It can take a while, so it is worked out only when asked for."""
         return complete(separation(self.experiment.split.train, self.final))
@@ -80,6 +80,6 @@ class Run:
         with np.errstate(all="ignore"):
             return self._replay.candidates(self.trained[self.index(step)], step + 1, self.lengths[step + 1])
 
-    @cached_property
+    @lazy
     def _replay(self) -> Optimizer:
         return self.experiment.optimizer()

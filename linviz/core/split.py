@@ -1,6 +1,5 @@
 """The training and test points of an experiment."""
 
-from functools import cached_property
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from linviz.core.arrays import Mask, frozen
 from linviz.core.dataset import Dataset
 from linviz.core.design import Design, design_of
+from linviz.core.lazy import lazy
 from linviz.core.scaling import Scaling
 
 
@@ -18,7 +18,7 @@ class Split:
         self.data = data
         self._holdout, self._seed, self._standardize = holdout, seed, standardize
 
-    @cached_property
+    @lazy
     def held_out(self) -> Mask:
         """Marks the test points. Every class keeps at least one point for training."""
         held = np.zeros(len(self.data), dtype=bool)
@@ -31,20 +31,20 @@ class Split:
                 held[rows[np.argpartition(lots[rows], count)[:count]]] = True
         return frozen(held)
 
-    @cached_property
+    @lazy
     def train(self) -> Dataset:
         return self.data if self.test is None else self.data.subset(~self.held_out)
 
-    @cached_property
+    @lazy
     def test(self) -> Dataset | None:
         return self.data.subset(self.held_out) if self._holdout and self.held_out.any() else None
 
-    @cached_property
+    @lazy
     def scaling(self) -> Scaling:
         """Of the training points alone, so that nothing leaks from the test points."""
         return Scaling.of(self.train.x)
 
-    @cached_property
+    @lazy
     def train_design(self) -> Design:
         return self.design(self.train)
 

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -77,4 +79,32 @@ def test_undo_forgets_its_oldest_steps_when_the_data_is_large(open_session, monk
     while session.document.undo_label:
         session.document.undo()
         undone += 1
-    assert undone == 5 and session.study.data.x[0, 0] == pytest.approx(newest - 5)
+    assert undone == 6 and session.study.data.x[0, 0] == pytest.approx(newest - 6)
+
+
+def test_large_data_is_kept_as_its_changes_and_comes_back_exactly(qtbot):
+    rng = np.random.default_rng(0)
+    history = document.Document(Study(generate(Recipe("clusters", 15_000)), Settings()))
+    edits = [
+        lambda data: data.moved([rng.integers(len(data))], rng.normal(size=len(data.features))),
+        lambda data: data.added(rng.normal(size=(3, len(data.features))), 1),
+        lambda data: data.removed([rng.integers(len(data))]),
+        lambda data: data.flipped([0]),
+        lambda data: data.with_class_renamed(0, f"name {rng.random()}"),
+        lambda data: data,
+    ]
+    digests = [history.study.data.digest]
+    tracemalloc.start()
+    for step in range(120):
+        study = history.study
+        history.edit("Edit", Study(edits[rng.integers(len(edits))](study.data), Settings(steps=step)))
+        digests.append(history.study.data.digest)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 5 * history.study.data.x.nbytes
+    place = 120
+    for move in [*[-1] * 70, *[1] * 30, *[-1] * 80]:
+        history.undo() if move < 0 else history.redo()
+        place += move
+        assert history.study.data.digest == digests[place]
+    assert not history.modified
