@@ -53,6 +53,9 @@ SAME = {
     "padded title": "Pets,,\nRows,6,\n,,\n" + CLEAN,
     "comments": "# pets, all kinds, measured\n" + with_row("# 1,2,cat") + "\n# end",
     "commented header": "# about pets\n# " + CLEAN,
+    "header comment with commas above spaces": "# width, height, kind\n" + BODY.replace(",", " "),
+    "header comment with spaces above commas": "# width height kind\n" + BODY,
+    "student id": "Student ID,width,height,kind\n" + "".join(f"{7 * i},{row}\n" for i, row in enumerate(BODY.split())),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "markdown": each_line(lambda line: f"| {line.replace(',', ' | ')} |", with_row("---,---,---", 1)),
@@ -343,3 +346,46 @@ def test_survey_survives_options_that_do_not_fit(tmp_path):
     seen = survey(CLEAN, ReadOptions(label="colour"))
     assert ("colour" in seen.problem, len(seen.columns), len(seen.rows), seen.label) == (True, 3, 6, None)
     assert "Could not read" in survey(tmp_path / "gone.csv").problem
+
+
+DOUBTFUL = {
+    "totals": (CLEAN + "14.875,2.125,Total\n", "Only one row is labelled “Total”"),
+    "numbers as names": ("400.5,401.5,kind\n" + BODY, "Only one row is labelled “kind”"),
+    "labels first": (each_line(lambda line: ",".join(line.split(",")[::-1])), "Is “width” the column of labels"),
+    "a constant last column": (each_line(lambda line: line + ",ok", BODY), "Is “column 4” the column of labels"),
+    "pandas' column numbers": ("0,1\n0.5,0\n2.5,1\n0.25,0\n3.5,1\n", "Line 1 is read as a point"),
+    "index without a header": (
+        "".join(f"{i},{row}\n" for i, row in enumerate(BODY.split() * 2)),
+        "“column 1” is a feature, but seems only to count the rows",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "doubt"), DOUBTFUL.values(), ids=DOUBTFUL)
+def test_a_reading_that_may_be_wrong_is_not_silent(text, doubt):
+    assert doubt in said(read(text))
+
+
+@pytest.mark.parametrize("labels", [("<=50K", ">50K"), ("A+", "A-")])
+def test_labels_that_differ_in_a_sign_are_not_near_duplicates(labels):
+    table = read(CLEAN.replace("cat", labels[0]).replace("dog", labels[1]))
+    assert (table.data.classes, table.notices) == (labels, ())
+
+
+def test_utf_16_without_its_mark_does_not_pass_for_utf_8(tmp_path):
+    path = tmp_path / "pets.csv"
+    path.write_text(CLEAN, "utf-16-le")
+    with pytest.raises(InputError, match="not UTF-8"):
+        read(path)
+    assert np.array_equal(read(path, encoding="utf-16-le").data.x, X)
+
+
+def test_a_last_column_of_measurements_gives_way_to_a_column_of_classes():
+    table = read("kind,width,height\n" + "".join(f"{('cat', 'dog')[i % 2]},{i * i},{i / 4}\n" for i in range(30)))
+    assert (table.data.classes, table.data.features) == (("cat", "dog"), ("width", "height"))
+    assert "the label is “kind”" in said(table)
+
+
+def test_names_alone_are_not_a_document():
+    with pytest.raises(InputError, match="header but no rows"):
+        read("bill length (mm),body mass (g),species\n")

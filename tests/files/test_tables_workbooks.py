@@ -1,4 +1,6 @@
 import datetime
+import weakref
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -78,3 +80,23 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
     workbook.save(tmp_path / "far.xlsx")
     with pytest.raises(InputError, match="XFD100000"):
         read(tmp_path / "far.xlsx")
+
+
+def test_a_sheet_is_shared_while_its_survey_is_kept_and_the_file_is_unchanged(book):
+    path = book(Data=ROWS)
+    seen = survey(path)
+    assert read(path, label="label", sheet="Data").survey.unpacked is seen.unpacked
+    assert len(read(book(Data=[*ROWS, [1, 2, True]])).data) == 5
+    kept = weakref.ref(seen.unpacked)
+    del seen
+    assert kept() is None
+
+
+@pytest.mark.parametrize("name", ["book.xls", "book.ods"])
+def test_other_kinds_of_workbook(name):
+    """The fixtures hold ROWS from cell B3, and were written with xlwt and odfpy."""
+    path = Path(__file__).parent / "fixtures" / name
+    data = read(path).data
+    assert (data.x.round(12).tolist(), data.labels.tolist()) == (X, [1, 0, 1, 0])
+    with pytest.raises(InputError, match="Row 4, column “label”"):
+        read(path, label="a", features=("label",))

@@ -34,6 +34,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     notices: tuple[str, ...] = ()
+    unpacked: object = None
 
     @property
     def transposed(self) -> bool:

@@ -86,12 +86,17 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
         )
         header, names = None, [""] * width
         _check_not_header(grid, rows[:at], lines[: at + 1], width)
+        if rows[start] == [str(index) for index in range(width)] and not grid.transposed:
+            notices.append(
+                f"{grid.unit.capitalize()} {lines[start]} is read as a point. "
+                "If it is the column numbers that pandas writes, delete it or give the columns names."
+            )
     if titles := [row for row in rows[:at] if not is_comment(row)]:
         text = " ".join(cell for cell in titles[0] if cell.strip())
         notices.insert(0, f"Passed over {counted(len(titles), grid.unit)} before the table, from {quoted(text)}.")
     data = [row for row in rows[start:] if row != header]
     data = [row for row in data if not is_comment(row)] or data
-    if not data:
+    if not data or (len(rows) == 1 and not any(map(is_numeric, rows[0])) and max(c.words for c in typical) < 4):
         raise InputError(f"{grid.name} has a header but no rows of data.")
     columns = _columns(names, [row for row in data if len(row) >= min(width, len(names))] or data, grid.across)
     return Heading(columns, header, lines[start], tuple(data), tuple(notices))
@@ -159,11 +164,17 @@ def _as_names(row: Row, typical: Sequence[Column], separator: str | None) -> Row
     width = len(typical)
     names = [row[0].lstrip("\ufeff"), *row[1:]]
     if is_comment(names) and not any(name.endswith(CLASS_NUMBER) for name in names):
-        # numpy writes the header as a comment.
+        # numpy writes the header as a comment, and as it was typed, whatever separates the numbers.
         if names[0] in ("#", "%") and separator == " ":
             del names[0]
         else:
             names[0] = names[0].lstrip("# ")
+        if separator == " " or len(names) == 1:
+            typed = " ".join(names)
+            if len(parts := re.split("[,;]", typed)) == width:
+                names = parts
+            elif len(names) == 1:
+                names = typed.split()
         if len(names) != width:
             return None
     if len(names) > width and separator == " ":

@@ -1,5 +1,6 @@
 """From the cells of the label column to classes."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -111,11 +112,13 @@ class LabelColumn:
                 notices.append(f"The class {quoted(name)} is also written {listed(others)}.")
         if emptied := sorted(self._keys - set(groups)):
             notices.append(f"No complete row is labelled {listed(emptied)}.")
+        elif len(names) == 1 and not self._kept:
+            notices.append(f"Every row has the same label. Is {quoted(self._name)} the column of labels (--label)?")
         sizes = {name: int(counts[members[name]].sum()) for name in names}
-        return index[codes], tuple(names), notices + _doubts(sizes)
+        return index[codes], tuple(names), notices + _doubts(self._name, sizes)
 
 
-def _doubts(sizes: dict[str, int]) -> list[str]:
+def _doubts(column: str, sizes: dict[str, int]) -> list[str]:
     notices, named = [], set()
     for one, other in combinations(sizes, 2):
         if _nearly_equal(one, other, min(sizes[one], sizes[other]) * 5 <= max(sizes[one], sizes[other])):
@@ -125,14 +128,19 @@ def _doubts(sizes: dict[str, int]) -> list[str]:
                 f"({counted(sizes[other], 'row')}) are nearly the same, but are read as two classes."
             )
     alone = [name for name, size in sizes.items() if size == 1 and name not in named]
-    if alone and max(sizes.values()) >= 10:
-        notices.append(f"Only one row{' each' * (len(alone) > 1)} is labelled {listed(alone)}.")
+    if len(alone) > max(2, len(sizes) / 2):
+        notices.append(f"Most classes have only one row. Is {quoted(column)} the column of labels (--label)?")
+    elif alone and max(sizes.values()) >= 3:
+        notices.append(
+            f"Only one row{' each' * (len(alone) > 1)} is labelled {listed(alone)}. "
+            "To leave out totals, a header or a slip, choose the classes to keep (--classes)."
+        )
     return notices
 
 
 def _nearly_equal(one: str, other: str, lopsided: bool) -> bool:
     """Whether two labels differ only in accents and punctuation, or by a slip of the finger."""
-    a, b = ("".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:200].casefold()))) for name in (one, other))
+    a, b = (re.sub(r"[^\w<>+]|_", "", unicodedata.normalize("NFKD", name[:200].casefold())) for name in (one, other))
     if not a or not b or (number(one) and number(other)):
         return False
     if a == b:

@@ -119,6 +119,7 @@ def _described(grid: Grid, heading: Heading, roles: Roles | None) -> Survey:
         columns,
         tuple(tuple((row + padding)[: len(columns)]) for row in heading.rows[:PREVIEW_ROWS]),
         notices=grid.notices + heading.notices,
+        unpacked=grid.unpacked,
     )
     if roles is None:
         return seen

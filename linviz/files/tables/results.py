@@ -1,6 +1,6 @@
 """What reading gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from linviz.core.dataset import Dataset
 from linviz.files.tables.columns import Column
@@ -27,6 +27,8 @@ class Survey:
     classes: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     problem: str | None = None
+    # Keeps a workbook's sheet in memory, so that reading it with other options is quick.
+    unpacked: object = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

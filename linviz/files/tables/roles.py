@@ -11,7 +11,9 @@ from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column
 from linviz.files.tables.options import ReadOptions, folded, position
 from linviz.files.tables.wording import listed, quoted
 
-INDEX_NAME = re.compile(r"unnamed: \d+(\.\d+)?|\.\.\.1|index|id|#|row|row[. _]?names?", re.IGNORECASE)
+INDEX_NAME = re.compile(
+    r"(?i:unnamed: \d+(\.\d+)?|\.\.\.1|index|(.+[. _-])?id|#|row|row[. _]?names?)|.*[a-z]I[dD]", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,8 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
             )
         strays = [index for index in range(len(columns)) if index != label and _is_stray(columns, index)]
         notices += _left_out(columns, indices, wordy, [index for index in strays if columns[index].cells])
+        if len(features) > 1 and not numbers and _counts_rows(columns[features[0]]):
+            notices.append(f"{quoted(names[features[0]])} is a feature, but seems only to count the rows (--features).")
     check_features(len(features) - len(tentative))
     return Roles(label, features, text, frozenset(tentative), class_number, tuple(notices))
 
@@ -97,13 +101,15 @@ def _default_label(columns: Sequence[Column], taken: set[int | None], notices: l
             return last
         return called[name]
     sentences = columns[last].words > 3 and all(columns[index].kind == "text" for index in free)
-    if sentences or columns[last].is_prose or (columns[last].kind == "text" and not columns[last].could_label):
+    # Many whole numbers may yet be classes, of which --classes keeps a few.
+    if sentences or columns[last].is_prose or not (columns[last].could_label or columns[last].is_whole):
         fewer = [index for index in free if index != last and _labels_better(columns, index, last)]
         if fewer:
             label = min(
                 reversed(fewer), key=lambda index: (columns[index].kind != "text", len(columns[index].keys) < 2)
             )
-            notices.append(f"The last column holds free text, so the label is {quoted(columns[label].name)} (--label).")
+            held = "free text" if columns[last].kind == "text" else "measurements"
+            notices.append(f"The last column holds {held}, so the label is {quoted(columns[label].name)} (--label).")
             return label
     return last
 
@@ -118,6 +124,8 @@ def _labels_better(columns: Sequence[Column], index: int, last: int) -> bool:
     column, prose = columns[index], columns[last]
     if not column.could_label or column.words >= 3 or _is_index(columns, index):
         return False
+    if prose.kind == "numbers":
+        return column.repeats and len(column.keys) > 1 and len(prose.keys) > limits.CLASSES
     return column.repeats or (len(columns) == 2 and column.words < prose.words and len(column.keys) <= len(prose.keys))
 
 
@@ -131,6 +139,13 @@ def _is_index(columns: Sequence[Column], index: int) -> bool:
         return INDEX_NAME.fullmatch(column.name) is not None and column.identifies_rows and len(columns) > 2
     headed = any(other.named for other in columns)
     return index == 0 and headed and (column.is_whole or (column.identifies_rows and not column.is_prose))
+
+
+def _counts_rows(column: Column) -> bool:
+    cells = [cell.strip() for cell in column.cells]
+    if len(cells) < 10 or not cells[0].isdecimal() or len(cells[0]) > 20:
+        return False
+    return cells == [str(int(cells[0]) + row) for row in range(len(cells))]
 
 
 def _is_stray(columns: Sequence[Column], index: int) -> bool:

@@ -3,9 +3,12 @@
 import re
 import zipfile
 from collections.abc import Generator
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from linviz.core.errors import InputError
 from linviz.files.tables.cells import is_numeric, spelled
@@ -22,12 +25,34 @@ _MOST_CELLS = 50_000_000
 _EXTENT = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
 
+@dataclass(frozen=True)
+class _Sheet:
+    cells: "CalamineSheet"
+    name: str
+    among: tuple[str, ...]
+
+
+# Unpacking is the slow part, so a sheet is shared for as long as a survey of it is kept.
+_in_use: WeakValueDictionary[object, _Sheet] = WeakValueDictionary()
+
+
 def sheet_names(path: Path) -> tuple[str, ...]:
     with _opened(path) as book:
         return tuple(book.sheet_names)
 
 
 def workbook_grid(path: Path, wanted: str | None) -> Grid:
+    status = path.stat()
+    version = (path, status.st_mtime_ns, status.st_size)
+    sheet = _in_use.get((version, wanted)) or _unpacked(path, wanted)
+    _in_use[version, wanted] = _in_use[version, sheet.name] = sheet
+    others = [name for name in sheet.among if name != sheet.name]
+    notices = [f"Read the sheet {quoted(sheet.name)}, not {listed(others)} (--sheet)."] if others and not wanted else []
+    blocks = partial(_blocks, sheet.cells)
+    return Grid(path.name, blocks, "row", sheets=sheet.among, sheet=sheet.name, notices=tuple(notices), unpacked=sheet)
+
+
+def _unpacked(path: Path, wanted: str | None) -> _Sheet:
     from python_calamine import CalamineError
 
     with _opened(path) as book:
@@ -35,12 +60,10 @@ def workbook_grid(path: Path, wanted: str | None) -> Grid:
         try:
             sheet = _first_table(book) if wanted is None else book.get_sheet_by_index(position(wanted, names, "sheet"))
         except CalamineError as error:
-            raise _damaged(path, error) from None
+            raise _damaged(path) from error
     if sheet is None or not sheet.height:
         raise InputError(f"{path.name if sheet is None else f'The sheet {quoted(sheet.name)}'} is empty.")
-    others = [name for name in names if name != sheet.name]
-    notices = [f"Read the sheet {quoted(sheet.name)}, not {listed(others)} (--sheet)."] if others and not wanted else []
-    return Grid(path.name, lambda: _blocks(sheet), "row", sheets=names, sheet=sheet.name, notices=tuple(notices))
+    return _Sheet(sheet, sheet.name, names)
 
 
 def _opened(path: Path) -> "CalamineWorkbook":
@@ -56,11 +79,14 @@ def _opened(path: Path) -> "CalamineWorkbook":
     except PasswordError:
         raise InputError(f"{path.name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise _damaged(path, error) from None
+        raise _damaged(path) from error
 
 
-def _damaged(path: Path, error: Exception) -> InputError:
-    return InputError(f"{path.name} is damaged, or is not a workbook ({error}).")
+def _damaged(path: Path) -> InputError:
+    return InputError(
+        f"{path.name} is damaged, or is not a workbook of the kind that {path.suffix} stands for. "
+        "Open it in a spreadsheet and save it again."
+    )
 
 
 def _check_unpacked(path: Path) -> None:
@@ -77,7 +103,7 @@ def _check_unpacked(path: Path) -> None:
                 with archive.open(name) as part:
                     extent = _EXTENT.search(part.read(4000))
             except (zlib.error, RuntimeError, EOFError) as error:
-                raise _damaged(path, error) from None
+                raise _damaged(path) from error
             if extent:
                 width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(extent[1][::-1]))
                 if width * int(extent[2]) > _MOST_CELLS:
