@@ -1,4 +1,5 @@
 import json
+import runpy
 import subprocess
 import sys
 from dataclasses import fields
@@ -157,3 +158,21 @@ print(*{"PySide6", "scipy", "pandas"} & set(sys.modules), end="")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_one_row_of_a_frame_is_matched_by_name(tmp_path):
+    run, row = linviz.fit(FRAME, Y), FRAME[["c", "a", "b"]].iloc[0]
+    run.save(tmp_path / "model.py")
+    want = pytest.approx([run.bias + X[0] @ run.weights])
+    assert run.decision_function(row) == want
+    assert runpy.run_path(tmp_path / "model.py")["scores"](row).ravel() == want
+
+
+def test_a_frame_of_one_text_column_is_documents():
+    run = linviz.fit(pd.DataFrame({"review": ["good film", "bad film"]}), [1, 0], lam=0.1, steps=1e2)
+    assert run.predict(pd.DataFrame({"review": ["bad", "good"]})).tolist() == [0, 1]
+
+
+def test_numbers_written_as_text_are_not_taken_for_documents():
+    with pytest.raises(linviz.InputError, match="numbers written as text"):
+        linviz.fit(pd.Series(["15", "25"]), [0, 1])

@@ -35,6 +35,8 @@ def _fit(flags: Namespace) -> None:
     if flags.history:
         watched("Writing the history", write_history(run, flags.history))
     report = Report(run)
+    if study.settings.holdout and report.test_errors is None:
+        notice(f"No point is held out: {study.settings.holdout:g} of each class rounds to none (--holdout).")
     print(json.dumps(report.fields(), allow_nan=False) if flags.json else printable(summary(report)), flush=True)
     if sentence := diagnose(run, run.separation).sentence:
         notice(sentence)

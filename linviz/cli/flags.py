@@ -40,6 +40,8 @@ class _Parser(ArgumentParser):
 def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
     """The command and its flags. A setting or reading flag that was not given is absent."""
     command = argv[0] if argv and argv[0] in _PURPOSES else "window"
+    if command == "window" and argv[1:] and argv[0].isalpha() and not argv[1].startswith("-"):
+        raise InputError(f"There is no command called {argv[0]}. The commands are {', '.join(_PURPOSES)}.")
     parser = _window_parser() if command == "window" else _command_parser(command)
     return command, parser.parse_args(_with_negatives_attached(argv if command == "window" else argv[1:]))
 

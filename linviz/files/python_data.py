@@ -15,6 +15,7 @@ from linviz.core.dataset import Dataset, class_order
 from linviz.core.errors import InputError
 from linviz.core.words import count_words, word_columns, words
 from linviz.core.work import complete
+from linviz.files.tables.cells import is_numeric
 from linviz.files.tables.wording import listed, quoted
 
 
@@ -26,6 +27,8 @@ def dataset_of(points: Any, y: Any) -> tuple[Dataset, np.ndarray]:
         x = _matrix(points)
         x = x[:, None] if x.ndim == 1 else x
         features = _feature_names(points, x.shape[1])
+    elif all(map(is_numeric, texts)):
+        raise InputError(f"X holds numbers written as text, such as {texts[0]!r}. Convert them with float.")
     else:
         x, features = complete(count_words(texts))
     if x.shape[0] != len(labels):
@@ -40,6 +43,8 @@ def points_like(data: Dataset, points: Any, by_name: bool) -> Matrix:
     texts, width = _texts([points] if isinstance(points, str) else points), len(data.features)
     if texts is not None and data.texts is not None:
         return _counts(texts, data.features)
+    if by_name and hasattr(points, "to_frame") and set(data.features) <= set(map(str, getattr(points, "index", ()))):
+        points = points.to_frame().T  # one row of a frame
     matched = by_name and is_frame(points) and data.texts is None
     x = _frame(points, data.features) if matched else _matrix(points)
     if x.ndim == 1:
@@ -70,6 +75,8 @@ def _feature_names(points: Any, count: int) -> tuple[str, ...]:
 def _texts(points: Any) -> tuple[str, ...] | None:
     """The documents, if that is what these are."""
     if not isinstance(points, list | tuple):
+        if is_frame(points) and len(points.columns) == 1:
+            points = points[points.columns[0]]
         if is_frame(points) or len(getattr(points, "shape", ())) != 1 or hasattr(points, "tocsr"):
             return None
         points = np.asarray(points)
@@ -187,7 +194,8 @@ def _label_array(y: Any) -> np.ndarray:
     if given.ndim == 2 and 1 in given.shape:
         given = given.ravel()
     if given.ndim != 1:
-        raise InputError(f"y needs one label for each point, but its shape is {given.shape}.")
+        hint = " For one-hot labels, give y.argmax(axis=1)." if given.ndim == 2 else ""
+        raise InputError(f"y needs one label for each point, but its shape is {given.shape}.{hint}")
     if hasattr(y, "filled") and np.ma.is_masked(y):
         raise InputError("y has a masked label. Drop the points that have none.")
     return given

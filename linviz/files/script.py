@@ -14,7 +14,7 @@ _WIDTH = 92
 _NUMBERS = '''
 def scores(X):
     """X has a row for each point and a column for each of FEATURES. A data frame's columns are found by name."""
-    if hasattr(X, "columns") and set(FEATURES) <= set(X.columns):
+    if set(FEATURES) <= set(X.keys() if hasattr(X, "iloc") else getattr(X, "columns", ())):
         X = X[FEATURES]
     X = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)
     if X.ndim < 2:

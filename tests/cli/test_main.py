@@ -159,3 +159,13 @@ def test_ctrl_c_is_quiet_and_writes_nothing(folder):
         program.send_signal(signal.SIGINT)
         assert b"Traceback" not in program.stderr.read()
     assert program.returncode == 130 and not (folder / "w.json").exists()
+
+
+def test_a_mistyped_command_is_named(capsys):
+    assert main(["fti", "data.csv"]) == 2
+    assert "no command called fti" in capsys.readouterr().err
+
+
+def test_a_holdout_of_no_points_is_not_silent(capsys):
+    assert main(["fit", "data.csv", "--holdout", "0.001"]) == 0
+    assert "No point is held out" in capsys.readouterr().err
