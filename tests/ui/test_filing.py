@@ -221,6 +221,7 @@ def test_new_window(app):
     app.press("Ctrl+Shift+N")
     (other,) = [w for w in set(QApplication.topLevelWidgets()) - before if w.isVisible()]
     assert other.session is not app.session and other.pos() != app.window.pos()
+    assert other.geometry().bottom() <= other.screen().availableGeometry().bottom()
     app.act("quit")
     assert not other.isVisible() and not app.window.isVisible()
 

@@ -89,7 +89,7 @@ def test_the_preview_says_what_is_read_and_the_file_is_read_once(app, pets, read
     carry_on(app)
     assert (len(app.data), app.data.features, len(reads)) == (4, ("width", "height", "age"), 1)
     app.press("Ctrl+Z")
-    assert app.session.study is before
+    assert app.data.x.tolist() == before.data.x.tolist()
 
 
 def test_choosing_features_and_classes_in_order(app, pets):
@@ -174,6 +174,7 @@ def test_the_command_line_opens_directly_with_notices(app, pets):
     app.settle()
     assert shown(app, ImportDialog) is None and app.data.classes == ("hen", "cat")
     assert "Left out “home”" in app.window.notice.message.text()
+    assert app.session.document.undo_label is None and app.window.windowTitle().startswith("pets")
     assert app.window.close()
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linviz.app.recovery import Recovery
@@ -56,7 +56,11 @@ class Filing(QObject):
 
     def new_window(self) -> "Window":
         window = open_window()
-        window.move(self._window.pos() + QPoint(32, 32))
+        # Shrunk if need be, so that its timeline stays on the screen.
+        frame = self._window.frameGeometry()
+        place = frame.translated(32, 32) & self._window.screen().availableGeometry()
+        window.resize(self._window.size() - (frame.size() - place.size()))
+        window.move(place.topLeft())
         return window
 
     def recover(self) -> None:

@@ -22,6 +22,7 @@ from linviz.files.tables import ReadOptions, Table
 from linviz.ui.filing.attempt import Attempt, attempt
 from linviz.ui.filing.import_choices import ImportChoices
 from linviz.ui.filing.import_preview import ImportPreview
+from linviz.ui.filing.progress import show_progress
 from linviz.ui.widgets import describe, label
 
 # The reader's sentences point to command-line flags, and here there are controls instead.
@@ -50,7 +51,7 @@ class ImportDialog(QDialog):
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.notices = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         describe(self.notices, "Notices", "What was skipped or left out, and why")
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
+        self.bar = QProgressBar(textVisible=False)
         describe(self.bar, "Progress")
         buttons = QDialogButtonBox()
         self.import_button = buttons.addButton("&Import", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -102,7 +103,7 @@ class ImportDialog(QDialog):
         column = QVBoxLayout(self)
         column.addLayout(row, 1)
         column.addWidget(buttons)
-        self.resize(QSize(64 * line, 41 * line).boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(QSize(72 * line, 41 * line).boundedTo(self.screen().availableSize() * 0.92))
 
     def _read(self) -> None:
         self._table, self._wanted = None, False
@@ -138,7 +139,7 @@ class ImportDialog(QDialog):
 
     def _show_progress(self) -> None:
         self.bar.setVisible(self.job.busy)
-        self.bar.setValue(round(1000 * self.job.progress))
+        show_progress(self.bar, self.job)
 
     def _finish(self) -> None:
         self._jobs.retire(self.job)

@@ -105,11 +105,12 @@ class Opener:
             self._review(path, options, read)
             return
         document = self._window.session.document
-        untouched = not (document.modified or document.path)
-        self._load(path, read.table)
-        if untouched:
-            # Merely looking at a table leaves nothing to save.
-            document.mark_saved(document.committed, None)
+        if self._saver.is_used or self._window.lessons.active:
+            self._load(path, read.table)
+        else:
+            # Merely looking at a table leaves nothing to save or to undo.
+            self._recent.add(path)
+            document.open(document.committed.with_data(read.table.data))
         if read.table.notices:
             self._window.tell("\n".join(read.table.notices))
 

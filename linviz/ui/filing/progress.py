@@ -10,6 +10,12 @@ from linviz.ui.widgets import Card, describe, label
 _PATIENCE_MS = 250
 
 
+def show_progress(bar: QProgressBar, job: Job) -> None:
+    """Work that cannot yet say how far it has got, such as unpacking a sheet, shows a moving bar."""
+    bar.setMaximum(1000 if job.progress else 0)
+    bar.setValue(round(1000 * job.progress))
+
+
 class Progress(Card):
     """Shows once `job` has been busy for a moment. `row` keeps several apart."""
 
@@ -19,7 +25,7 @@ class Progress(Card):
         self._job, self._over, self._row = job, over, row
         self._clock = QElapsedTimer()
         self.message = label()
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(180)
         describe(self.bar, "Progress")
         self.cancel = QPushButton("Cancel")
@@ -41,7 +47,7 @@ class Progress(Card):
         if not self._job.busy:
             self.hide()
         elif self._clock.elapsed() > _PATIENCE_MS:
-            self.bar.setValue(round(1000 * self._job.progress))
+            show_progress(self.bar, self._job)
             self.adjustSize()
             corner = QPoint((self._over.width() - self.width()) // 2, 40 + self._row * (self.height() + 6))
             self.move(self._over.mapTo(self.window(), corner))

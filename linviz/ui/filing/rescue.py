@@ -74,9 +74,8 @@ class Rescue:
         self._job.start(load_study(copy.file), lambda study: self._restore(copy, study), failed=failed, heavy=True)
 
     def _restore(self, copy: Copy, study: Study) -> None:
-        window, document = self._window, self._window.session.document
-        used = document.modified or document.path or document.undo_label or document.redo_label
-        if used or window.lessons.active or window.filing.opener.job.busy:
+        window = self._window
+        if window.filing.saver.is_used or window.lessons.active or window.filing.opener.job.busy:
             window = window.filing.new_window()
         # The file that it came from may have changed since, so Save asks before it replaces that.
         window.session.document.open(study, modified=True)

@@ -73,6 +73,12 @@ class Saver(QObject):
     def title(self) -> str:
         return self.file.name if self.file else shortened(self.name.stem, 60)
 
+    @property
+    def is_used(self) -> bool:
+        """Whether the window has a file, changes or a history, which opening afresh would replace."""
+        document = self._document
+        return bool(document.modified or document.path or document.undo_label or document.redo_label)
+
     def suggest(self, path: Path) -> None:
         """Have Save ask for a name, and offer this one."""
         self._suggested = path if path.name else None
