@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from linviz.app.display import Display
 from linviz.app.session import Session
-from linviz.core.lessons.lesson import Change, Claim, Lesson, Step
+from linviz.core.lessons.lesson import Change, Claim, Lesson, Solution, Step
 from linviz.core.lessons.measures import Scene
 from linviz.core.study import Study
 from linviz.files.lessons.studies import SETTINGS, changed, set_up
@@ -33,9 +33,7 @@ class Tutor(QObject):
         self.prediction: int | None = None
         self.answers: list[int] = []  # the choices that the run bore out
         self.before: Scene | None = None  # as set up
-        self.scene: Scene | None = (
-            None  # the latest exact one, or once the step is done, the one that its result describes
-        )
+        self.scene: Scene | None = None  # the latest exact one, or the one that a done step's result describes
         self.met: list[bool] = []
         self.obstacle = ""  # why the step cannot be checked as things stand
         self.staging = True  # whether the changes to the session are the lesson's own
@@ -166,8 +164,9 @@ class Tutor(QObject):
     def _obstacle(self) -> str:
         """A step's result describes its own experiment, so only what the step is about may differ from the set-up."""
         now, then, step = self._session.study, self._study, self.step
-        solution = step.solution or Change()
+        solution = step.solution or Solution()
         free = {*step.free, *solution.settings, *(["points"] if solution.flip or solution.move else [])}
+        free |= {"start", "model"} if solution.scale else set()
         if self.before is None:
             free = set()
         # Choosing the rule that was in force anyway is no change.

@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
@@ -15,7 +15,7 @@ from linviz.core.notation import number, shortened
 
 _PINS = {f"pin{index}": index for index in range(1, limits.PINS + 1)}
 _TIMES = ("start", "end")
-_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_PLACEHOLDER = re.compile(r"\{(\s*[A-Za-z][^{}]*)\}")  # so a set such as {−1, +1} is text
 # Where a line should not break.
 _FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])|(?<=log) ")
 
@@ -36,6 +36,12 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers what a misspelt word may have meant, or nothing."""
+    close = get_close_matches(word[:40], known, 1)
+    return f" Did you mean “{close[0]}”?" if close else ""
+
+
 @dataclass(frozen=True)
 class Reading:
     """A measure of one run at one time, written [before.][pinN.][start.|end.]measure"""
@@ -47,11 +53,9 @@ class Reading:
 
     @classmethod
     def parse(cls, text: str) -> "Reading":
-        *where, measure = text.strip().split(".")
+        *where, measure = re.split(r"\.(?=\D)", text.strip())
         if measure not in MEASURES:
-            close = get_close_matches(measure[:40], MEASURES, 1)
-            advice = f" Did you mean “{close[0]}”?" if close else ""
-            raise InputError(f"There is no measure called “{shortened(measure, 40)}”.{advice}")
+            raise InputError(f"There is no measure called “{shortened(measure, 40)}”.{nearest(measure, MEASURES)}")
         before, run, time = (
             where.pop(0) if where and where[0] in allowed else None for allowed in (("before",), _PINS, _TIMES)
         )
@@ -86,8 +90,12 @@ class Check:
         if not MEASURES[self._left.measure].is_number:
             if self._comparison not in ("=", "!="):
                 raise InputError(f"{left} is a word, so it can be compared only with = or !=.")
-            self._right = " ".join(right)
+            self._right = word = " ".join(right).strip("'\"")
+            if (known := MEASURES[self._left.measure].words) and word not in known:
+                raise InputError(f"{left} is never “{shortened(word, 40)}”. Choose from {', '.join(known)}.")
             return
+        if self._left.measure == "cost" and right[0] in MEASURES["cost_name"].words:
+            raise InputError(f"cost is a number. Write “cost_name {self._comparison} {right[0]}”.")
         if len(right) == 3 and right[1] == "*" and (factor := _number(right[0])) is not None:
             self._factor, right = factor, right[2:]
         constant = _number(" ".join(right))
@@ -124,6 +132,13 @@ class Text:
         values = [_written(reading.value(scene)) if scene else "…" for reading in self.readings]
         text = "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
         return _FORMULA_SPACE.sub("\N{NO-BREAK SPACE}", text)
+
+    def so_far(self, scene: Scene | None) -> str:
+        """For a goal: the sentences that report on the attempt wait until there is one."""
+        if scene and all(reading.value(scene) is not None for reading in self.readings):
+            return self.filled(scene)
+        task, stop, _ = self._words[0].rpartition(". ")
+        return Text(task + ".").filled(scene) if stop and self.readings else self.filled(scene)
 
 
 def _number(text: str) -> float | None:

@@ -83,6 +83,10 @@ class Change(Table, frozen=True):
     sentence: Annotated[str, Meta(max_length=500)] | None = None
 
 
+class Solution(Change, frozen=True):
+    scale: Annotated[float, Meta(ge=1e-6, le=1e6)] | None = None  # entered as C beside “w × C”
+
+
 class Claim(Table, frozen=True):
     """A goal to reach, or one answer to a question. It is true when all of its checks hold."""
 
@@ -100,7 +104,7 @@ class Step(Change, frozen=True, kw_only=True):
     goals: Annotated[tuple[Claim, ...], Meta(max_length=6)] = ()
     free: tuple[str, ...] = ()
     hint: Text = Text()
-    solution: Change | None = None
+    solution: Solution | None = None
     result: Text = Text()
 
     def readings(self) -> list[Reading]:

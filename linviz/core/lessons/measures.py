@@ -1,6 +1,6 @@
 """The fixed table of things that a lesson can ask about a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -13,8 +13,11 @@ from linviz.core.dataset import Dataset
 from linviz.core.geometry import angle_between
 from linviz.core.model import class_scores, margins, probabilities, scores, smooth_maximum, softmax
 from linviz.core.notation import numbers
+from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.projection import signed_distances
 from linviz.core.run import Run
+from linviz.core.settings import MODELS
+from linviz.core.step_rules import STEP_RULES
 from linviz.core.words import count_vector, word_columns
 
 Value = float | int | str | None  # None where the measure does not apply
@@ -50,6 +53,7 @@ class Moment:
 class Measure(NamedTuple):
     read: Callable[[Moment], Any]
     is_number: bool = True
+    words: Collection[str] = ()  # all that it can be, where that does not depend on the data
 
 
 def _losses(w: Floats, data: Dataset) -> Floats:
@@ -93,6 +97,10 @@ def _setting(name: str, at: Moment) -> Value:
     return str(value).lower() if isinstance(value, bool) else value
 
 
+def _choice(name: str, words: Collection[str] = ("true", "false")) -> Measure:
+    return Measure(partial(_setting, name), False, words)
+
+
 def _of_point(read: Callable[[Moment, Dataset], Any], is_number: bool = True) -> Measure:
     """Of the selected point, if there is just one."""
 
@@ -134,7 +142,7 @@ def _strongest(sign: int, at: Moment) -> str | None:
 MEASURES: dict[str, Measure] = {
     "step": Measure(lambda at: at.step),
     "steps": Measure(lambda at: at.run.steps),
-    "outcome": Measure(lambda at: at.run.outcome, False),
+    "outcome": Measure(lambda at: at.run.outcome, False, ("converged", "step-limit", "weight-limit", "diverged")),
     "diagnosis": Measure(lambda at: at.scene.diagnosis if at.run is at.scene.runs[0] else None, False),
     "cost": Measure(lambda at: at.run.costs[at.step]),
     "errors": Measure(lambda at: at.run.errors[at.step]),
@@ -163,9 +171,11 @@ MEASURES: dict[str, Measure] = {
     "test_points": Measure(lambda at: 0 if at.split.test is None else len(at.split.test)),
     "features": Measure(lambda at: len(at.data.features)),
     "flips": Measure(_flips),
-    "cost_name": Measure(partial(_setting, "cost"), False),
-    "step_rule": Measure(partial(_setting, "rule"), False),
-    **{name: Measure(partial(_setting, name), False) for name in ("optimizer", "model", "unit_norm", "standardize")},
+    "cost_name": _choice("cost", COSTS),
+    "step_rule": _choice("rule", STEP_RULES),
+    "optimizer": _choice("optimizer", OPTIMIZERS),
+    "model": _choice("model", MODELS),
+    **{name: _choice(name) for name in ("unit_norm", "standardize")},
     **{name: Measure(partial(_setting, name)) for name in ("step_length", "lam", "max_norm", "holdout")},
     "sharpness": Measure(lambda at: at.scene.sharpness),
     "gap": Measure(lambda at: np.log(2) / at.scene.sharpness),

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from linviz.core.errors import InputError
-from linviz.core.lessons.checks import Check, Text
-from linviz.core.lessons.lesson import Lesson, Step
+from linviz.core.lessons.checks import Check, Text, nearest
+from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
 from linviz.core.notation import shortened
 from linviz.core.settings import Settings
 from linviz.core.study import Study
@@ -20,6 +20,7 @@ from linviz.files.resources import resource
 
 SUFFIX = ".toml"
 _MOST_BYTES = 200_000
+_TABLES: dict[str, type[msgspec.Struct]] = {"": Lesson, "step": Step, "solution": Solution, "data": Data, "show": Show}
 
 
 def bundled_lessons() -> list[Lesson]:
@@ -76,7 +77,22 @@ def _read(path: Path, name: str) -> Lesson:
         # People count steps from 1.
         field = re.sub(r"\[(\d+)\]", lambda found: f" {int(found[1]) + 1}", field.rstrip("`")).replace(".", ", ")
         place = ", ".join(filter(None, (path.name, field)))
+        cause = _plainly(cause, field.rpartition(", ")[2])
         raise InputError(f"{place}: {shortened(cause, 300).rstrip('.')}{'.' * (cause[-1] != '?')}") from error
+
+
+def _plainly(cause: str, field: str) -> str:
+    """The commonest of msgspec's complaints, for someone who is writing a lesson."""
+    if found := re.fullmatch(r"Object contains unknown field `(.*)`", cause):
+        key, table = found[1], _TABLES.get(field.partition(" ")[0])
+        advice = nearest(key, table.__struct_encode_fields__) if table else ""
+        if key in SETTINGS and table in (Lesson, Step, Solution) and "“step”" not in advice:
+            advice = f" Did you mean “settings.{key}”?"
+        return f"There is no key called “{shortened(key, 40)}” here.{advice}"
+    if cause.startswith("Expected `array") and "got" in cause:
+        return "Begin each step with [[step]]" if field == "step" else "This needs a list, in square brackets"
+    cause = re.sub(r"Object missing required field `(.*)`", r"The key “\1” is missing", cause)
+    return re.sub(r"Invalid enum value '(.*)'", r"It cannot be “\1”", cause)
 
 
 def _parse(kind: type[Check] | type[Text], text: object) -> Check | Text:
@@ -101,6 +117,8 @@ def _check_step(step: Step, solved: Study) -> None:
         raise InputError("A question and two or more choices go together.")
     if step.goals and step.solution is None:
         raise InputError("It has goals, so it needs a solution for “Show me”.")
+    if (step.goals or step.choices) and (refusal := solved.experiment().refusal):
+        raise InputError(f"Its checks need a run. {refusal}")
     for change in filter(None, (step, step.solution)):
         if change.scores and len(change.scores) != len(solved.data.classes):
             raise InputError(f"scores needs a number for each of the {len(solved.data.classes)} classes.")

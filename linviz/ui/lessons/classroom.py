@@ -53,11 +53,18 @@ class Classroom(QObject):
         self.tutor.close()
         window.removeDockWidget(self.dock)
         self.dock.deleteLater()
-        if not keep_study:
-            session.document.open(self._study)
+        document = session.document
+        data, opening = session.study.data, document.undo_label
+        # An experiment brings its own settings. A table takes the window's, rather than those of a step.
+        if keep_study and not opening and (document.path or document.modified):
+            session.show(**{**vars(self._display), "axes": session.display.axes})
+        else:
+            document.open(self._study)
             session.playback.seek(self._step)
             session.select(self._selection)
-        session.show(**vars(self._display))
+            session.show(**vars(self._display))
+            if keep_study:
+                session.load(opening, data) if opening else document.open(self._study.with_data(data))
         self._stage.close()
         self.deleteLater()
 

@@ -147,7 +147,7 @@ class LessonDock(QDockWidget):
         if tutor.phase == "done":
             self.result.words.setText(step.result.filled(tutor.scene))
         goals = zip(step.goals, tutor.met, strict=True) if tutor.phase == "doing" else ()
-        self.task.say("\n".join(f"{'☑' if met else '☐'}  {goal.text.filled(tutor.scene)}" for goal, met in goals))
+        self.task.say("\n".join(f"{'☑' if met else '☐'}  {goal.text.so_far(tutor.scene)}" for goal, met in goals))
 
     def _show_step(self) -> None:
         tutor, step, before = self._tutor, self._tutor.step, self._tutor.before

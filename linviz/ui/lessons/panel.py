@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from shiboken6 import isValid
 
 from linviz.core.errors import InputError
+from linviz.ui.filing.prompts import report
 
 if TYPE_CHECKING:
     from linviz.core.lessons.lesson import Lesson
@@ -40,7 +41,7 @@ class LessonPanel:
             lesson = find_lesson(name_or_path)
             check_names(lesson, self._window)
         except InputError as error:
-            self._window.tell(str(error))
+            report(self._window, "Lesson not opened", str(error))
             return
         host = self._window if self.active or not self._holds_work() else self._other_window()
         host.lessons._begin(lesson)

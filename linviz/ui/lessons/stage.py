@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from linviz.app.tutor import Tutor
 from linviz.core.errors import InputError
-from linviz.core.lessons.lesson import Change, Lesson, Step
+from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
 from linviz.core.notation import shortened
 from linviz.ui.views import PANES, VIEWS
+from linviz.ui.widgets import LogSlider
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window
@@ -29,7 +30,8 @@ def check_names(lesson: Lesson, window: "Window") -> None:
                 )
         if step.control is not None and not (step.control and window.sidebar.findChild(QWidget, step.control)):
             raise InputError(
-                f"{lesson.name}, step {number}, control: There is no control called “{shortened(step.control, 40)}”."
+                f"{lesson.name}, step {number}, control: There is no control called “{shortened(step.control, 40)}”. "
+                "Give a setting's name, such as lam or step_length."
             )
 
 
@@ -83,6 +85,11 @@ class Stage(QObject):
             window.banner.setVisible(change.banner)  # unasked, it would give predictions away
         if views and set(views) != set(window.workspace.visible().values()):
             self._show(views)
+        if isinstance(change, Solution) and change.scale:
+            # Through the control, so that it shows C afterwards.
+            slider = window.sidebar.findChild(LogSlider, "scale_slider")
+            assert slider is not None
+            slider.slid.emit(change.scale)
         if change.scores:
             self._built("probabilities").try_scores(np.array(change.scores))
         if change.sentence is not None:

@@ -67,6 +67,7 @@ class _Steer(Mouse):
 
     def cancel(self) -> None:
         self._view.try_scores(self._before)
+        self._view.tried.emit()
 
     def wants(self, key: QKeyEvent) -> bool:
         # Left and Right step through the run until a score is chosen.
@@ -84,7 +85,7 @@ class _Steer(Mouse):
             step = view.table.reach / 4 if key.modifiers() & Qt.KeyboardModifier.ShiftModifier else 0.25
             view.try_score(min(max(view.scores[view.steered] + across * step, -1e9), 1e9))
         else:
-            view.try_scores(None)
+            view.go_back()
 
 
 class ProbabilitiesView(CanvasView):
@@ -120,8 +121,8 @@ class ProbabilitiesView(CanvasView):
 
     def build_plots(self) -> None:
         describe(self.canvas, self.accessibleName(), _TIP)
-        self.back = button("Reset", "Go back from your own scores to the model's (Escape)")
-        self.back.clicked.connect(lambda: self.try_scores(None))
+        self.back = button("Use the model's", "Go back from your own scores to the model's (Escape)")
+        self.back.clicked.connect(self.go_back)
         self.sheet, self.curves = self.canvas.plot(framed=False), self.canvas.plot()
         self.sheet.mouse = _Steer(self)
         self.sheet.layer(self._draw_table)
@@ -150,6 +151,10 @@ class ProbabilitiesView(CanvasView):
 
     def try_score(self, score: float) -> None:
         self.try_scores(np.where(np.arange(len(self.scores)) == self.steered, score, self.scores))
+        self.tried.emit()
+
+    def go_back(self) -> None:
+        self.try_scores(None)
         self.tried.emit()
 
     def try_scores(self, own: Floats | None) -> None:
@@ -213,7 +218,9 @@ class ProbabilitiesView(CanvasView):
         below = not beside and height - around - _CURVES >= 15 * min(count, 4)
         room = height - around - (_CURVES if below else 0)
         rows = min(count, max(int(room // 15), 3))
-        row_height = min(max((0.55 * height - around if below else room) / rows, 15), 40 if beside else 30)
+        row_height = min(
+            max((0.55 * height - around if below else room) / rows, 15), 40 if beside or height > 420 else 30
+        )
         row_height = max(min(row_height, room / rows), 12)
         most = count if rows == count else rows - 1
         if self.table and self.steered is not None and len(self.table.shown) == most:

@@ -146,6 +146,45 @@ def test_opening_a_file_ends_the_lesson_and_keeps_the_file(app, tmp_path):
     assert app.session.document.modified
 
 
+@pytest.mark.parametrize("played", [False, True])
+def test_a_table_opened_in_a_lesson_gets_the_windows_settings_and_not_the_steps(app, tmp_path, played):
+    (tmp_path / "mine.csv").write_text("x,y\n1,a\n2,a\n3,b\n4,b\n")
+    study = app.session.study
+    start(app, "boundary")
+    if played:
+        app.type("lam", "1")
+    app.window.open_path(tmp_path / "mine.csv")
+    app.settle()
+    assert not app.window.lessons.active and len(app.data) == 4
+    assert app.settings.cost == study.settings.cost and app.frame.run.steps > 0
+    if played:
+        app.press("Ctrl+Z")
+        assert (app.data, app.settings) == (study.data, study.settings)
+
+
+def test_show_me_enters_c_as_a_student_would(app):
+    room = start(app, "trivial-solution")
+    app.push(room.dock.choices[0])
+    app.type("scale", "5")
+    app.press("Shift+F8", "Shift+F8")
+    assert app.widget("scale").text() == "0.1" and room.dock.result.isVisible()
+    assert app.settings.start == pytest.approx((-0.1, 0.2, 0.1))
+
+
+def test_going_back_to_the_models_scores_is_heard(app):
+    room = start(app, "probabilities")
+    view = app.view("probabilities")
+    app.push(view.back)
+    assert room.tutor.scene.scores == tuple(view.scores) != (1, 2, -1)
+
+
+def test_a_goal_reports_on_a_wrong_attempt_once_there_is_one(app):
+    words = start(app, "boundary").dock.task.words
+    assert words.text().endswith("negative.")
+    app.click((2, 1))
+    assert words.text().endswith("This one scores 3.5.")
+
+
 def test_a_stray_change_is_named_and_undoing_it_lets_the_step_go_on(app):
     room = start(app, "boundary")
     app.type("lam", "0.5")
@@ -219,4 +258,5 @@ def test_an_unknown_view_or_control_is_refused_and_nothing_changes(app, tmp_path
     (tmp_path / "own.toml").write_text(ASKING.replace("KIND", "xor") + line)
     study = app.session.study
     assert start(app, tmp_path / "own.toml") is None
-    assert f"own.toml, {said}" in notice(app) and app.session.study is study
+    box = next(box for box in app.window.findChildren(QMessageBox) if box.isVisible())
+    assert f"own.toml, {said}" in box.text() + box.informativeText() and app.session.study is study
