@@ -15,7 +15,8 @@ def strongest(values: Floats, count: int) -> Indices:
     if len(places) < len(values):
         # The best of a sample set a bar that few of the rest pass, which is quicker than a partition of them all.
         best = places[np.argsort(-values[places], kind="stable")[:count]]
-        places = np.union1d(best, np.flatnonzero(values > values[best[-1]]))
+        bar = values[best[-1]]
+        places = np.append(np.flatnonzero(values > bar), best[values[best] == bar])
     return places[np.argsort(-values[places], kind="stable")[:count]]
 
 

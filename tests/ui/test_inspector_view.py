@@ -135,3 +135,10 @@ def test_the_working_is_selected_and_copied_by_keyboard(app):
     app.press("Ctrl+A", "Ctrl+C")
     assert "This is the last step" in str(clipboard())
     assert not len(app.frame.selection)
+
+
+def test_a_small_window_shows_the_figures_from_score_to_share_without_scrolling(launch):
+    grid = launch(size=(1280, 720)).view("inspector").grid
+    titles = [column.title for column in grid.sheet.columns[: grid.columnAt(grid.viewport().width() - 1) + 1]]
+    assert titles[2:7] == ["score z", "margin", "distance", "cost", "share b"]
+    assert grid.viewport().height() // grid.ink.row_height >= 8

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,8 @@ from linviz.core.generators import Recipe, generate
 from linviz.core.naive_bayes import naive_bayes
 from linviz.core.settings import Settings
 from linviz.core.study import Study
+from linviz.files.samples import load_sample
+from linviz.ui.plot.sketch import Sketch
 
 
 @pytest.fixture
@@ -58,3 +62,18 @@ def test_the_curves_can_have_the_whole_view(app):
     app.choose(view.parts, "curves")
     assert view.scatter.share is None
     assert [plot.share[2] for plot in view.curves] == [0.5, 0.5]
+
+
+def test_the_names_of_words_cover_neither_each_other_nor_any_dot(launch, monkeypatch):
+    app = launch(Study(load_sample("messages"), Settings(steps=1, lam=0.003)), size=(1280, 720))
+    areas, write = {}, Sketch.text
+    monkeypatch.setattr(Sketch, "text", lambda *args, **more: areas.setdefault(args[2], write(*args, **more)))
+    view = app.view("models")
+    areas.clear()
+    app.choose(view.parts, "weights")
+    app.pixels(view)
+    names = [area.adjusted(0, 1, 0, -1) for text, area in areas.items() if text in app.data.features]
+    dots = view.scatter.pixels(view.contest.pairs.places).tolist()
+    assert len(names) >= 6
+    assert not any(one.intersects(other) for one, other in combinations(names, 2))
+    assert not any(area.contains(x, y) for area in names for x, y in dots)

@@ -45,7 +45,7 @@ class Track(NamedTuple):
 
     @classmethod
     def within(cls, cell: Cell, low: float, high: float) -> "Track":
-        """The number stands beside the bar, or over it in a narrow cell."""
+        """The number stands beside the bar, or above it in a narrow cell."""
         return cls(cell.left, cell.right - (_NUMBER if cell.width >= 1.8 * _NUMBER else 0), low, high)
 
     def place(self, value: float) -> float:
@@ -120,16 +120,21 @@ class Sheet:
         height = min(cell.height - 3, max(0.6 * cell.height, 22))
         top = cell.top + (cell.height - height) / 2
         zero, end = track.place(0), track.place(value)
-        self.fill(Cell(track.left, top, track.right - track.left, height), theme.faded(theme.border, 0.7))
         text = number(value, 3) if text is None else text
-        start = min(track.right + 3, cell.right + 2 - self.measure(text))
-        covered = max(zero, end) > start or track.right == cell.right
+        if track.right == cell.right:
+            height = min(max(cell.height - 17, 2.5), 16)
+            top = cell.top + (cell.height - height + 11) / 2
+            words, align, covered = Cell(cell.left - 3, top - 12.5, cell.width + 6, 12), 0.5, False
+        else:
+            start = min(track.right + 3, cell.right + 2 - self.measure(text))
+            words, align, covered = cell.inset(max(start - cell.left, 0), -3), 0.0, max(zero, end) > start
+        self.fill(Cell(track.left, top, track.right - track.left, height), theme.faded(theme.border, 0.7))
         self.fill(Cell(min(zero, end), top, abs(end - zero), height), theme.faded(colour, 0.5 if covered else 0.1))
         self.fill(Cell(zero - 0.5, top - 1, 1, height + 2), theme.muted)
         if not min(span) <= value <= max(span):
             for gap in (4, 9):
                 self.fill(Cell(end + (gap if end < zero else -gap) - 1, top, 2, height), theme.card)
-        self.text(cell.inset(max(start - cell.left, 0), -3), text)
+        self.text(words, text, align)
 
     def _area(self, cell: Cell) -> QRectF:
         return QRectF(*(self._scale * length for length in cell))

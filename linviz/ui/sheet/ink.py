@@ -33,9 +33,8 @@ class Ink:
     def widths(self, model: SheetModel, columns: Sequence[Column], total: float) -> list[int]:
         """What each column needs. Those that stretch take any spare width, or give up a little to save scrolling."""
         advance = self._metrics.horizontalAdvance
-        needed = np.ceil(
-            [max(advance(model.heading(c)), advance(c.room) + self._marker_room * bool(c.marker)) for c in columns]
-        ) + (2 * self._pad + 1)
+        needed = np.ceil([max(advance(c.indent + model.heading(c)), advance(c.room) + self._lead(c)) for c in columns])
+        needed += 2 * self._pad + 1
         shares, spare = np.array([column.stretch for column in columns]), total - needed.sum()
         if -spare > 0.2 * needed[shares > 0].sum():
             spare = 0
@@ -59,7 +58,7 @@ class Ink:
                 fill = self._chosen if chosen[line] else self._tint if marked else self._stripe
                 painter.fillRect(QRectF(0, top + line * height, right, height), fill)
         for column, left, width in spans:
-            inset = self._pad + self._marker_room * bool(column.marker)
+            inset = self._pad + self._lead(column)
             room, align = width - inset - self._pad, int(alignment(column))
             painter.setPen(text)
             for line, row in enumerate(rows):
@@ -69,6 +68,9 @@ class Ink:
                 for line, row in enumerate(rows):
                     centre = QPointF(left + self._pad + 5 * self.theme.scale, top + (line + 0.5) * height)
                     draw_vectors(painter, [centre], column.marker(row))
+
+    def _lead(self, column: Column) -> float:
+        return self._marker_room if column.marker else self._metrics.horizontalAdvance(column.indent)
 
     def _fitted(self, column: Column, row: int, room: float) -> str:
         """A number that is too wide loses digits, because cutting it short could hide its exponent."""
@@ -125,7 +127,8 @@ class Ink:
         painter.setPen(QColor(self.theme.muted))
         for column, left, width in spans:
             flags = int(alignment(column)) | int(Qt.TextFlag.TextDontClip)
-            painter.drawText(QRectF(left + self._pad, 0, width - 2 * self._pad, height), flags, model.heading(column))
+            box = QRectF(left + self._pad, 0, width - 2 * self._pad, height)
+            painter.drawText(box, flags, column.indent + model.heading(column))
         painter.setFont(self._small)
         painter.drawText(inner.adjusted(0, (count + 1) * height + 5, 0, 0), wrapped, footer)
 

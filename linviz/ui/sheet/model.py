@@ -98,7 +98,7 @@ class SheetModel(QAbstractTableModel):
             return None
         column = self.sheet.columns[section]
         if role == _Role.DisplayRole:
-            return self.heading(column)
+            return column.indent + self.heading(column)
         if role == _Role.TextAlignmentRole:
             return alignment(column)
         return plain_tip(column.tip or column.title) if role == _Role.ToolTipRole else None

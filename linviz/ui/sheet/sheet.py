@@ -41,6 +41,11 @@ class Column:
     def numeric(self) -> bool:
         return isinstance(self.values, np.ndarray) and self.names is None
 
+    @property
+    def indent(self) -> str:
+        """Keeps text apart from the numbers before it, which are set to the right."""
+        return "" if self.numeric or self.marker else "\N{EN SPACE}"
+
     def text(self, row: int, digits: int | None = None) -> str:
         value = self.values[row]
         if not self.numeric:

@@ -13,6 +13,7 @@ from linviz.ui.views.step_points import MOST_ADDED, most_points, take_apart
 from linviz.ui.views.step_working import Working
 
 _HEAVY_ABOVE = 60_000  # multiplications, roughly
+_SHARES = [16_000, 10_000]  # of the table and the working
 
 
 class _Page(QTextEdit):
@@ -65,7 +66,7 @@ class InspectorView(SheetView):
         self._halves = QSplitter(Qt.Orientation.Vertical)
         self._halves.addWidget(self.body)
         self._halves.addWidget(self.text)
-        self._halves.setSizes([10_000, 10_000])
+        self._halves.setSizes(_SHARES)
         self.column.addWidget(self._halves, 1)
         self.working: Working | None = None
         self.add_tools(("content-copy", "Copy the working, with every weight and digit", self._copy_working))
@@ -132,7 +133,7 @@ class InspectorView(SheetView):
         wanted = Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical
         if wanted != self._halves.orientation():
             self._halves.setOrientation(wanted)
-            self._halves.setSizes([14_000 if wide else 10_000, 10_000])
+            self._halves.setSizes(_SHARES)
 
     def _copy_working(self) -> None:
         if self.working:

@@ -207,7 +207,7 @@ class ModelsView(CanvasView):
             across = up = (min(across[0], up[0]), max(across[1], up[1]))
         self.scatter.look_at(Extent(*across, *up))
         marked = sizes[::-1][:: 1 if width > 900 and part == "curves" else 3 if width > 400 else 6].tolist()
-        ticks = tuple((float(np.log10(size)), f"{size:,}") for size in marked)
+        ticks = tuple((float(np.log10(size)), f"{size:,}") for size in sorted(marked))
         for measure, plot in enumerate(self.curves):
             plot.x = Axis("" if stacked and not measure else "training points", ticks=ticks)
             plot.y = Axis(("accuracy", "log loss")[measure])

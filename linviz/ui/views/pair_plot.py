@@ -1,8 +1,12 @@
 """One model's weights against another's, with the most different ones named."""
 
+import math
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from linviz.core.arrays import Floats
 from linviz.core.notation import numbers
 from linviz.core.weight_pairs import WeightPairs
 from linviz.ui.plot.markers import CIRCLE, Marker
@@ -10,6 +14,8 @@ from linviz.ui.plot.sketch import KeyEntry, Sketch
 
 _FEWEST_NAMED, _MOST_NAMED = 4, 14
 _CROWD = 100
+# Where a name may go, nearest first: its side of the dot, the pixels further out, and the lines down.
+_PLACES = sorted(product((1, -1), (0, 16, 36), range(-6, 7)), key=lambda place: math.hypot(place[1], 14 * place[2]))
 
 
 def draw_pairs(sketch: Sketch, pairs: WeightPairs) -> None:
@@ -30,7 +36,7 @@ def draw_pairs(sketch: Sketch, pairs: WeightPairs) -> None:
     if count < pairs.total:
         key.append((f"{count:,} of {pairs.total:,}", None))
     sketch.key("top left", key)
-    _name_pairs(sketch, pairs, size + 3, QRectF(0, 0, 105 * theme.scale, 17 * len(key) * theme.scale))
+    _name_pairs(sketch, pairs, size + 3, QRectF(0, 0, 125 * theme.scale, 17 * len(key) * theme.scale))
 
 
 def draw_pointed_pair(sketch: Sketch, pairs: WeightPairs, pair: int) -> None:
@@ -40,21 +46,32 @@ def draw_pointed_pair(sketch: Sketch, pairs: WeightPairs, pair: int) -> None:
 
 
 def _name_pairs(sketch: Sketch, pairs: WeightPairs, ring: float, key: QRectF) -> None:
-    """Each name takes the first free place beside its dot. Copies of a feature share a dot, so theirs pile up."""
+    """Each name takes the nearest place that is clear of dots, names and their lines. With none, it is left out."""
     scale, flat = sketch.theme.scale, sketch.in_pixels()
     most = int(np.clip(sketch.width * sketch.height / scale**2 / 6000, _FEWEST_NAMED, _MOST_NAMED))
-    pixels, reach = sketch.pixels(pairs.places[:most]).tolist(), ring * scale / 2
-    taken = [key, *(QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in pixels)]
-    inside, height, gap = QRectF(3, 1, sketch.width - 6, sketch.height - 2), 13 * scale, reach + 2
-    for pair, (x, y) in enumerate(pixels):
+    ink, names = sketch.pixels(pairs.places), [key]
+    inside, height, gap = QRectF(3, 1, sketch.width - 6, sketch.height - 2), 14 * scale, ring * scale / 2 + 3
+    for pair, (x, y) in enumerate(ink[:most].tolist()):
         sketch.dots(pairs.places[pair], ring, None, sketch.theme.text)
         name = pairs.name(pair)
         width = sketch.text_width(name, 11)
-        for line, left in ((line, left) for line in (0, 1, -1, 2, -2) for left in (x + gap, x - gap - width)):
-            area = QRectF(left, y + line * (height + 0.1) - height / 2, width, height)
-            if inside.contains(area) and not any(area.intersects(other) for other in taken):
-                if line:
-                    flat.line([(x, y), (x + np.sign(left - x) * (gap - 1), area.center().y())], sketch.theme.muted, 0.7)
-                taken.append(area.adjusted(-4, 0, 4, 0))
-                flat.text((left, area.center().y()), name, (0, 0.5), size=11, backed=len(pairs.places) >= _CROWD)
-                break
+        for side, further, lines in _PLACES:
+            across, down = x + side * (gap + further * scale), y + lines * height
+            area = QRectF(across - width * (side < 0), down - height / 2, width, height)
+            room = area.adjusted(1 - gap, -1, gap - 1, 1)
+            if not inside.contains(area) or any(map(area.intersects, names)) or _covers(room, ink):
+                continue
+            if further or lines:
+                leader = np.linspace((x, y), (across - 2 * side, down), 12)
+                if any(_covers(other, leader) for other in names):
+                    continue
+                flat.line(leader[[0, -1]], sketch.theme.muted, 0.7)
+                ink = np.vstack([ink, leader])
+            names.append(area.adjusted(-4, 0.5, 4, -0.5))
+            flat.text((area.left(), down), name, (0, 0.5), size=11)
+            break
+
+
+def _covers(area: QRectF, pixels: Floats) -> bool:
+    x, y = pixels.T
+    return bool(np.any((x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())))

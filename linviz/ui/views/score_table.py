@@ -71,13 +71,15 @@ class ScoreTable:
 
         loss = "loss" if out.counted.all() or not cost.logistic else "loss −log ŷ"
         for stage, headings, summed in (
-            (SCORE, ("score z = Wx + b", "z = Wx + b"), None),
-            (EXPONENTIAL, ("→ exp(z − max)", "exp(z−max)") if out.shift else ("→ exp(z)",), total),
-            (PROBABILITY, ("→ probability ŷ = exp ÷ sum", "→ probability ŷ", "→ ŷ = exp÷sum", "→ ŷ"), 1.0),
+            (SCORE, ("score z = Wx + b", "z = Wx + b", "z"), None),
+            (EXPONENTIAL, ("→ exp(z − max)", "exp(z−max)", "→ exp") if out.shift else ("→ exp(z)", "→ exp"), total),
+            (PROBABILITY, ("→ probability ŷ = exp ÷ sum", "→ probability ŷ", "→ probability", "→ prob. ŷ", "→ ŷ"), 1.0),
             (LOSS, (f"→ {loss}", "→ loss"), out.loss),
         ):
             cell = self.cell(0, stage)._replace(top=LINE, height=LINE)
-            sheet.note(cell.inset(-4 if summed is not None else 0, -4), *headings, colour=theme.text)
+            sheet.note(
+                cell.inset(-4 if summed is not None else 0, -4 if stage == LOSS else 6), *headings, colour=theme.text
+            )
             if summed is not None:
                 sheet.fill(cell._replace(top=self.bottom, height=1), theme.border)
                 text = number(summed, 4 if stage == LOSS else 3)

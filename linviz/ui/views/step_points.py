@@ -58,14 +58,31 @@ def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[Col
     data, standard = experiment.data, experiment.settings.standardize
     labels, two = data.labels[seen.points], len(seen.w) == 1
 
-    def figure(title: str, values: Floats, tip: str) -> Column:
-        return Column(title, values, tip, "−0.0000000", digits=6)
+    def figure(title: str, values: Floats, tip: str, zeros: int = 0) -> Column:
+        """A small figure needs room for the zeros before its digits."""
+        return Column(title, values, tip, "−0.00000" + "0" * zeros, digits=6)
 
     def per_score(title: str, values: Floats, tip: str) -> list[Column]:
         names = [title] if two else [f"{title} ({shortened(name, 16)})" for name in data.classes]
         return [figure(name, row, tip) for name, row in zip(names, values, strict=True)]
 
     columns = [number_column(seen.points, data), class_column(theme, "label", data, labels)]
+    # What a narrow pane should show comes first, so a score for each class waits, and the point itself is last.
+    scores = per_score("score z", seen.scores, "z = b + xᵀω")
+    columns += scores if two else []
+    columns.append(figure("margin", seen.margins, "m = y·z" if two else "Its own score less its best rival's"))
+    distances = np.full(len(labels), np.nan) if seen.distances is None else seen.distances
+    tip = "z/‖ω‖" if two else "To the border with its best rival, positive on its own side"
+    columns.append(figure("distance", distances, f"{tip}, in the data's units"))
+    columns.append(figure("cost", seen.costs, "The point's cost"))
+    columns += [] if two else scores
+    tip = "slope·(1, x)/P, the point's share of the gradient"
+    if seen.shares is not None and seen.w.size <= _FEW_WEIGHTS:
+        for index, values in enumerate(seen.shares.reshape(len(labels), -1).T):
+            columns.append(figure(f"share {weight_name(data, index, named=False)}", values, tip, zeros=2))
+    else:
+        columns.append(figure("‖share‖", _share_sizes(experiment, seen), f"The length of {tip}", zeros=2))
+    columns += per_score("slope", seen.slopes, "The derivative of the point's cost by the score z")
     if two:
         columns.append(Column("y", 2.0 * labels - 1, "−1 for the first class and +1 for the second", "−1"))
     if not data.is_sparse and len(data.features) <= FEW_FEATURES:
@@ -73,19 +90,6 @@ def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[Col
         x = experiment.split.scaling.points_to_standard(x) if standard else x
         for name, values in zip(data.features, x.T, strict=True):
             columns.append(figure(name, values, f"{name}, standardized" if standard else name))
-    columns += per_score("score z", seen.scores, "z = b + xᵀω")
-    columns.append(figure("margin", seen.margins, "m = y·z" if two else "Its own score less its best rival's"))
-    distances = np.full(len(labels), np.nan) if seen.distances is None else seen.distances
-    tip = "z/‖ω‖" if two else "To the border with its best rival, positive on its own side"
-    columns.append(figure("distance", distances, f"{tip}, in the data's units"))
-    columns.append(figure("cost", seen.costs, "The point's cost"))
-    columns += per_score("slope", seen.slopes, "The derivative of the point's cost by the score z")
-    tip = "slope·(1, x)/P, the point's share of the gradient"
-    if seen.shares is not None and seen.w.size <= _FEW_WEIGHTS:
-        for index, values in enumerate(seen.shares.reshape(len(labels), -1).T):
-            columns.append(figure(f"share {weight_name(data, index, named=False)}", values, tip))
-    else:
-        columns.append(figure("‖share‖", _share_sizes(experiment, seen), f"The length of {tip}"))
     return [*columns, text_column(data, seen.points)] if data.is_sparse else columns
 
 

@@ -4,6 +4,7 @@ import html
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +57,13 @@ class Working:
     columns: Indices
 
     def html(self, theme: Theme) -> str:
-        """A table with a column for each weight. Every name in it is escaped."""
-        data, across = self.data, len(self.columns) + 1 + (self.data.shape[0] > 1)
+        """Sentences, which wrap, between tables with a column for each weight. Every name in it is escaped."""
+        data = self.data
         rows: list[str] = []
-        headed, width = False, round(98 * theme.scale)
+        headed, width, first = False, round(98 * theme.scale), round(68 * theme.scale)
 
         def row(names: list[str], cells: list[str], colour: str = theme.text) -> None:
-            left = "".join(f"<td>{html.escape(name)}</td>" for name in names)
+            left = "".join(f"<td width={first}>{html.escape(name)}</td>" for name in names)
             right = "".join(f"<td align=right width={width}>{html.escape(cell)}</td>" for cell in cells)
             rows.append(f"<tr style='color: {colour}; white-space: pre'>{left}{right}<td width=100%></td></tr>")
 
@@ -74,12 +75,12 @@ class Working:
             if isinstance(line, Sentence):
                 heading = f"<b>{line.heading}</b>&nbsp; " if line.heading else ""
                 text = html.escape(line.text)
-                style = "padding-top: 6px" if line.heading and rows else ""
-                rows.append(f"<tr><td colspan={across + 1} style='{style}'>{heading}{text}</td></tr>")
+                style = f"margin: {6 if line.heading and rows else 0}px 4px 0 4px"
+                rows.append(f"<p style='{style}'>{heading}{text}</p>")
                 headed = headed and not line.heading
                 continue
             if not headed:
-                row([""] * (across - len(symbols)), symbols, theme.muted)
+                row([""] * (1 + len(owner(0))), symbols, theme.muted)
                 headed = True
             if isinstance(line, Vector):
                 for place, label in enumerate(self.classes):
@@ -88,8 +89,11 @@ class Working:
                 block = self.classes[0] * data.shape[1] + self.columns
                 for symbol, index in zip(symbols, block, strict=True):
                     row([f"H, row {symbol}", *owner(self.classes[0])], _texts(line.values[index, block]))
-        style = "<style>td { padding: 0 4px; }</style>"
-        return f"{style}<table width=100% cellspacing=0 style='color: {theme.text}'>{''.join(rows)}</table>"
+        parts = (
+            f"<table width=100% cellspacing=0>{''.join(group)}</table>" if tabular else "".join(group)
+            for tabular, group in groupby(rows, lambda row: row.startswith("<tr"))
+        )
+        return f"<style>td {{ padding: 0 4px; }} p {{ color: {theme.text}; }}</style>{''.join(parts)}"
 
     def sheet(self) -> Sheet:
         """Every weight, as a row."""
