@@ -101,6 +101,17 @@ def test_a_near_wall_hides_the_floor_of_a_bowl(launch):
     assert hidden == [True, False]
 
 
+def test_a_path_behind_a_wall_is_drawn_thin(launch):
+    app = launch(Study(generate(Recipe("overlapping")), Settings(lam=1, step_length=0.1)))
+    view, seen = app.view("surface"), []
+    for pitch in (2, 80):
+        view.orbit.look(Camera(30, pitch))
+        app.settle()
+        solid = colour_at(app, view, view.routes[app.frame.run].points[-1]) == view.theme.accent
+        seen.append((solid, "thin where it is behind the surface" in words_in(view)))
+    assert seen == [(False, True), (True, False)]
+
+
 def test_the_vector_picture_has_no_seams(app):
     view = app.view("surface")
     svg = svg_of(view)

@@ -12,13 +12,13 @@ from linviz.core.cube import clip_segments, inside
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera
+from linviz.ui.plot.labels import Label, clear_offsets, write
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, Style
 from linviz.ui.theme import mix
 
 Triple = tuple[float, float, float]
 
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], dtype=float)
-_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.9, -0.9), (-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)])
 _OTHERS = [np.delete(np.eye(3), axis, axis=0) for axis in range(3)]
 _MOST_PIECES = 400
 
@@ -79,7 +79,7 @@ class Stage(Lens):
         super().__init__(box, camera, (sketch.width, sketch.height), sketch.theme.scale)
         self.flat, self.theme = sketch.in_pixels(), sketch.theme
         self.far = np.where(self.towards >= 0, -1.0, 1.0)  # on each axis, the side that has a wall
-        self._labels: list[tuple[Floats, str, bool, float]] = []
+        self._labels: list[Label] = []
 
     def seen(self, points: ArrayLike) -> Floats:
         """The pixels of those points that are in the box."""
@@ -109,24 +109,11 @@ class Stage(Lens):
 
     def label(self, pixel: Floats, text: str, below: bool = False, size: float = 12) -> None:
         """It waits for `write_labels`, so that nothing is drawn over it."""
-        self._labels.append((pixel, text, below, size))
+        self._labels.append(Label(pixel, text, below, size))
 
     def write_labels(self, clear_of: ArrayLike = ()) -> None:
         """Each goes on the side of its point where it covers least: of the other labels, and of these pixels."""
-        scale = self.theme.scale
-        spots = np.vstack([np.reshape(clear_of, (-1, 2)), *(pixel for pixel, *_ in self._labels)])
-        taken = np.hstack([spots - 6 * scale, spots + 6 * scale])
-        for pixel, text, below, size in self._labels:
-            room = np.array([self.flat.text_width(text, size) + 6, 1.25 * size * scale])
-            sides = _SIDES * (1, -1 if below else 1)
-            middles = pixel + sides * (room / 2 + 9 * scale)
-            middles[:, 0] = np.clip(middles[:, 0], room[0] / 2, max(self.flat.width - room[0] / 2, room[0] / 2))
-            areas = np.hstack([middles - room / 2, middles + room / 2])
-            shared = np.minimum(areas[:, None, 2:], taken[:, 2:]) - np.maximum(areas[:, None, :2], taken[:, :2])
-            best = shared.clip(0).prod(axis=2).sum(axis=1).argmin()
-            taken = np.vstack([taken, areas[best]])
-            if (pixel > 0).all() and (pixel < (self.flat.width, self.flat.height)).all():
-                self.flat.text(middles[best], text, size=size, backed=True)
+        write(self.flat, self._labels, clear_offsets(self.flat, self._labels, clear_of))
         self._labels.clear()
 
     def write_notes(self, entries: list[KeyEntry], corner: Corner = "top left") -> None:

@@ -7,8 +7,10 @@ from linviz.core.geometry import regions
 from linviz.core.landscape import Landscape
 from linviz.core.notation import number
 from linviz.core.plane import Extent
+from linviz.core.run import Run
 from linviz.ui.plot.axes import Axis
-from linviz.ui.plot.markers import Marker
+from linviz.ui.plot.labels import Label, along, clear_offsets, write
+from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
@@ -17,7 +19,7 @@ from linviz.ui.views.plane_view import PlaneView
 
 _EXACT_HOVER = 400_000  # feature values
 _ARROWS = 11  # a side
-_STAR, _DIAMOND = 6, 3
+_STAR, _DIAMOND, _CROSS = 6, 3, 7
 
 
 class _Explore(Mouse):
@@ -77,8 +79,9 @@ class LandscapeView(PlaneView):
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.terrain.look_at(self.plot.extent)
         self._bayes = BayesWeights(self)
+        self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
         self.plot.layer(self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients))
-        self.plot.layer(self._draw_routes, key=lambda: (self.frame.run, self.frame.pinned, self.plane))
+        self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.plane, self._route_width))
         self.plot.layer(self._draw_progress)
 
     def refresh(self) -> None:
@@ -115,41 +118,32 @@ class LandscapeView(PlaneView):
             curve = landscape.feasible[0]
             sketch.text(curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], "‖ω‖ = 1", (0, 1), (8, -4), backed=True)
 
+    def _unfinished(self) -> list[tuple[Run, str]]:
+        frame = self.frame
+        return [(run, colour) for run, colour in self.coloured_runs() if frame.learning and frame.position < run.steps]
+
+    @property
+    def _route_width(self) -> float:
+        """A drag redraws the routes at every move, and wider lines are slow."""
+        return 1 if self.session.document.in_gesture else 1.5
+
     def _draw_routes(self, sketch: Sketch) -> None:
-        if self.frame.learning:
-            for run, colour in self.coloured_runs():
-                sketch.line(self.terrain.path(run), f"#a0{colour[1:]}", 1)
+        """The steps still to come."""
+        for run, colour in self._unfinished():
+            sketch.line(self.terrain.path(run), mix(colour, self.theme.text, 0.3), self._route_width)
 
     def _draw_progress(self, sketch: Sketch) -> None:
-        frame, theme, landscape = self.frame, self.theme, self.terrain.landscape
+        frame, theme = self.frame, self.theme
         if not frame.learning:
             return
-        notes = self.notes()
+        notes, here = self.notes(), self.terrain.path(frame.run)[frame.index]
         self._draw_selection(sketch, notes)
-        if frame.settings.cost == "perceptron":
-            aside = np.abs(self.plane.origin).max() > 0.02 * (sketch.extent.right - sketch.extent.left)
-            sketch.markers((0, 0), Marker(7, 10 * theme.scale, theme.text, theme.card))
-            sketch.text(
-                (0, 0),
-                "trivial solution w = 0" + ", off this plane" * int(aside),
-                (0.5, 0),
-                (0, 9),
-                size=11,
-                backed=True,
-            )
-        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
-            place = self.plane.coordinates(frame.run.experiment.to_training(frame.weights if bayes is None else bayes))
-            sketch.markers(place, Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
-            if not sketch.text(place, "Naive Bayes", (0.5, 1), (0, -9), backed=True).isValid():
-                notes.append(("Naive Bayes is out of view", None))
-        if landscape and landscape.minimum is not None:
-            whole = self.plane.is_whole or np.array_equal(landscape.minimum, self.terrain.path(frame.run)[-1])
-            sketch.markers(landscape.minimum, Marker(_STAR, 15 * theme.scale, theme.text, theme.card))
-            sketch.text(landscape.minimum, "minimum" if whole else "lowest here", (0.5, 0), (0, 11))
+        labels = self._draw_landmarks(sketch, notes)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
-            tried, here = self.plane.coordinates(candidates), self.terrain.path(frame.run)[frame.index]
+            tried = self.plane.coordinates(candidates)
             sketch.segments(np.broadcast_to(here, tried.shape), tried, f"#70{theme.text[1:]}", 0.8)
             sketch.dots(tried, 5, theme.card, theme.text)
+            notes.append(("tried for the next step", Marker(CIRCLE, 6 * theme.scale, theme.card, theme.text)))
         for run, colour in self.coloured_runs():
             path = self.terrain.path(run)[: run.index(frame.position) + 1]
             sketch.line(path, colour, 2.4)
@@ -157,14 +151,47 @@ class LandscapeView(PlaneView):
             if run.experiment.settings.model == "descent":
                 sketch.dots(path[0], 11, theme.card, theme.text, 1.3)
             sketch.dots(path[-1], 13 if run is frame.run else 10, colour, theme.text, 1.3)
-        if frame.settings.model == "descent":
-            sketch.text(self.terrain.path(frame.run)[0], "start", (0.5, 1), (0, -8))
-        if self.explore.at is not None and self.explore.text:
-            sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
+        left, right, bottom, top = sketch.extent
+        if not (left <= here[0] <= right and bottom <= here[1] <= top):
+            notes.append(("this step is off the map", None))
         sketch.key("bottom left", notes)
         if sketch.vector:
             sketch.key("top left", self.run_key())
+        self._write(sketch, labels)
+        if self.explore.at is not None and self.explore.text:
+            sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
         self.draw_mark(sketch)
+
+    def _draw_landmarks(self, sketch: Sketch, notes: list[KeyEntry]) -> list[Label]:
+        frame, theme, landscape = self.frame, self.theme, self.terrain.landscape
+        path, labels = self.terrain.path(frame.run), []
+        if frame.settings.model == "descent":
+            labels.append(Label(sketch.pixels(path[0]), "start"))
+        if frame.settings.cost == "perceptron":
+            aside = np.abs(self.plane.origin).max() > 0.02 * (sketch.extent.right - sketch.extent.left)
+            sketch.markers((0, 0), Marker(_CROSS, 10 * theme.scale, theme.text, theme.card))
+            name = "trivial solution w = 0" + ", off this plane" * int(aside)
+            labels.append(Label(sketch.pixels((0, 0)), name, below=True, size=11))
+        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
+            place = self.plane.coordinates(frame.run.experiment.to_training(frame.weights if bayes is None else bayes))
+            sketch.markers(place, Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
+            labels.append(Label(sketch.pixels(place), "Naive Bayes"))
+            if not sketch.extent.holds(place):
+                notes.append(("Naive Bayes is out of view", None))
+        if landscape and landscape.minimum is not None:
+            whole = self.plane.is_whole or np.array_equal(landscape.minimum, path[-1])
+            # Large enough to show from behind the step that comes to rest on it.
+            sketch.markers(landscape.minimum, Marker(_STAR, 21 * theme.scale, theme.text, theme.card))
+            labels.append(Label(sketch.pixels(landscape.minimum), "minimum" if whole else "lowest here", below=True))
+        return labels
+
+    def _write(self, sketch: Sketch, labels: list[Label]) -> None:
+        """Clear of the whole paths. The labels keep their sides through playback and drags."""
+        texts, scene = [label.text for label in labels], (self.terrain.landscape, self.frame.run, self.frame.pinned)
+        if texts != self._placed[0] or (scene != self._placed[1] and not self.session.document.in_gesture):
+            paths = [along(sketch.pixels(self.terrain.path(run))) for run, _ in self.coloured_runs()]
+            self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths)))
+        write(sketch, labels, self._placed[2])
 
     def _draw_selection(self, sketch: Sketch, notes: list[KeyEntry]) -> None:
         left, right, bottom, top = sketch.extent
@@ -200,10 +227,9 @@ def _name_levels(sketch: Sketch, landscape: Landscape) -> None:
         inside = [(y, x) for x, y in pixels if 24 < x < sketch.width - 24 and 14 < y < sketch.height - 30]
         if len(inside) > 6:
             y, x = min(inside)
-            if all(abs(x - u) > 42 * theme.scale or abs(y - v) > 16 * theme.scale for u, v in taken):
+            if all(abs(x - u) > 50 * theme.scale or abs(y - v) > 16 * theme.scale for u, v in taken):
                 taken.append((x, y))
-                colour = mix(theme.text, theme.terrain(0.5), 0.2)
-                sketch.in_pixels().text((x, y), number(level, digits), colour=colour, size=10)
+                sketch.in_pixels().text((x, y), number(level, digits), size=11)
 
 
 def _draw_gradients(sketch: Sketch, landscape: Landscape) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, Mask
 from linviz.core.cube import clip_segments, inside
 from linviz.core.geometry import regions
 from linviz.core.plane import Extent
@@ -14,6 +14,7 @@ from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.stage import Stage
+from linviz.ui.theme import mix
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.plane_view import PlaneView
 from linviz.ui.views.relief import MOST_CELLS, ROUGH_CELLS, Relief
@@ -52,6 +53,7 @@ class SurfaceView(PlaneView):
         self.relief: Relief | None = None
         self.routes: dict[Run, Route] = {}
         self._made_for: object = None
+        self._walled: tuple[object, dict[int, Mask]] = (None, {})
         self._aimed: object = None
         self._offered: Camera | None = None  # the camera chosen for a landscape that may yet change
         self._bayes = BayesWeights(self)
@@ -140,7 +142,7 @@ class SurfaceView(PlaneView):
             relief.trace(stage, (relief.on_surface(curve), np.array([0, len(curve)])), theme.text, 1.6, behind=True)
         for run, colour in self.coloured_runs():
             if run in self.routes:
-                stage.line(_thinned(self.routes[run].points), f"#a0{colour[1:]}", 1)
+                stage.line(_thinned(self.routes[run].points), mix(colour, theme.text, 0.3), 1)
 
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, relief, theme = self.frame, self.relief, self.theme
@@ -151,9 +153,9 @@ class SurfaceView(PlaneView):
             stage, notes = Stage(relief.box, self.orbit.camera, sketch), self.notes()
             self._draw_selection(stage, relief, notes)
             self._draw_landmarks(stage, relief, notes)
-            for run, colour in self.coloured_runs():
-                if run in self.routes:
-                    self._draw_route(stage, run, colour)
+            runs = [(run, colour) for run, colour in self.coloured_runs() if run in self.routes]
+            if sum(self._draw_route(stage, relief, run, colour) for run, colour in runs):
+                notes.append(("thin where it is behind the surface", None))
             # Labels keep clear of the whole path, so that they hold still during playback.
             whole = self.routes[frame.run].points
             stage.write_labels(stage.seen(whole[np.unique(np.geomspace(1, len(whole), 24).round().astype(int)) - 1]))
@@ -167,23 +169,40 @@ class SurfaceView(PlaneView):
             stage.write_notes([*notes, *(self.run_key() if sketch.vector else [])])
         self.draw_mark(sketch, "bottom right")
 
-    def _draw_route(self, stage: Stage, run: Run, colour: str) -> None:
+    def _behind(self, stage: Stage, relief: Relief, route: Route) -> Mask:
+        """The steps that a wall hides. One that merely lies under the slice still shows."""
+        if self._walled[0] != (sight := (relief, stage.camera)):
+            self._walled = (sight, {})
+        known = self._walled[1]
+        if id(route) not in known:
+            known[id(route)] = behind = relief.hidden(route.shadows, stage.towards)
+            if behind.any():
+                behind &= relief.hidden(route.points, stage.towards)
+        return known[id(route)]
+
+    def _draw_route(self, stage: Stage, relief: Relief, run: Run, colour: str) -> bool:
+        """Returns whether some of it is hidden, and so left to the thin line of the whole route."""
         theme, flat, count = self.theme, stage.flat, run.index(self.frame.position) + 1
         route = self.routes[run]
         points, shadows = route.points[:count], route.shadows[:count]
-        steps = _spaced(stage, points)
+        steps, behind = _spaced(stage, points), self._behind(stage, relief, route)[:count]
+        steps, stretches = steps[~behind[steps]], _open_stretches(behind)
         if route.off:
-            stage.line(_thinned(shadows), f"#90{theme.text[1:]}", 1.2, "dot")
+            for stretch in stretches:
+                stage.line(_thinned(shadows[stretch]), f"#90{theme.text[1:]}", 1.2, "dot")
             stage.segments(points[steps[:40]], shadows[steps[:40]], f"#90{colour[1:]}", 0.8)
             stage.segments(points[[0, -1]], shadows[[0, -1]], theme.text, 1.1)
             flat.dots(stage.seen(shadows[[0, -1]]), 5, theme.text)
-        stage.line(_thinned(points), colour, 2.4)
+        for stretch in stretches:
+            stage.line(_thinned(points[stretch]), colour, 2.4)
         flat.dots(stage.seen(points[steps]), 5.5, colour)
         if run.experiment.settings.model == "descent":
             flat.dots(stage.seen(points[0]), 11, theme.card, theme.text, 1.3)
             if run is self.frame.run:
                 stage.name(points[0], "start")
-        flat.dots(stage.seen(points[-1]), 13 if run is self.frame.run else 10, colour, theme.text, 1.3)
+        fill, edge = (None, colour) if behind[-1] else (colour, theme.text)
+        flat.dots(stage.seen(points[-1]), 13 if run is self.frame.run else 10, fill, edge, 1.3)
+        return stretches != [slice(0, count)]
 
     def _draw_landmarks(self, stage: Stage, relief: Relief, notes: list[KeyEntry]) -> None:
         frame, theme, plane, flat = self.frame, self.theme, self.plane, stage.flat
@@ -210,7 +229,7 @@ class SurfaceView(PlaneView):
         if (minimum := relief.landscape.minimum) is not None:
             whole = plane.is_whole or np.array_equal(minimum, self.terrain.path(frame.run)[-1])
             point = relief.on_surface(minimum)
-            flat.markers(stage.seen(point), Marker(_STAR, 15 * theme.scale, theme.text, theme.card))
+            flat.markers(stage.seen(point), Marker(_STAR, 21 * theme.scale, theme.text, theme.card))
             stage.name(point, "minimum" if whole else "lowest here", below=True)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
             tried = relief.on_surface(plane.coordinates(candidates))
@@ -238,6 +257,15 @@ def _facing_the_valley(relief: Relief) -> Camera:
     heights = relief.under(sides / np.abs(sides).max(axis=1, keepdims=True)) - 0.3 * relief.under(-sides)
     # The second lowest side gives a view a little across the slope, which shows its profile.
     return Camera(float(yaws[np.argsort(heights, kind="stable")[1]]), 27.0)
+
+
+def _open_stretches(behind: Mask) -> list[slice]:
+    """The parts of a path that show. One that is forever going in and out of sight counts as showing."""
+    covered = behind[:-1] & behind[1:]
+    edges = np.flatnonzero(np.diff(~covered, prepend=False, append=False)).reshape(-1, 2)
+    if not covered.any() or len(edges) > 12:
+        return [slice(0, len(behind))]
+    return [slice(first, last + 1) for first, last in edges.tolist()]
 
 
 def _thinned(points: Floats) -> Floats:

@@ -1,0 +1,50 @@
+"""Names for marked points, each on the side of its point where it covers least."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linviz.core.arrays import Floats
+from linviz.ui.plot.sketch import Sketch
+
+_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.9, -0.9), (-0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)])
+
+
+class Label(NamedTuple):
+    pixel: Floats
+    text: str
+    below: bool = False  # the side to take, other things being equal
+    size: float = 12
+
+
+def clear_offsets(sketch: Sketch, labels: Sequence[Label], clear_of: ArrayLike = ()) -> list[Floats]:
+    """For each, the way from its point to its middle that avoids the other labels and these pixels."""
+    scale, offsets = sketch.theme.scale, []
+    spots = np.vstack([np.reshape(clear_of, (-1, 2)), *(label.pixel for label in labels)])
+    taken = np.hstack([spots - 6 * scale, spots + 6 * scale])
+    for pixel, text, below, size in labels:
+        half = np.array([sketch.text_width(text, size) + 6, 1.25 * size * scale]) / 2
+        middles = pixel + _SIDES * (1, -1 if below else 1) * (half + 10 * scale)
+        middles = np.clip(middles, half, np.maximum((sketch.width, sketch.height) - half, half))
+        areas = np.hstack([middles - half, middles + half])
+        shared = np.minimum(areas[:, None, 2:], taken[:, 2:]) - np.maximum(areas[:, None, :2], taken[:, :2])
+        best = shared.clip(0).prod(axis=2).sum(axis=1).argmin()
+        taken = np.vstack([taken, areas[best]])
+        offsets.append((middles[best] - pixel) / scale)
+    return offsets
+
+
+def write(sketch: Sketch, labels: Sequence[Label], offsets: Sequence[Floats]) -> None:
+    """Those whose points are in view."""
+    for (pixel, text, _, size), offset in zip(labels, offsets, strict=True):
+        sketch.in_pixels().text(pixel, text, offset=tuple(offset.tolist()), size=size, backed=True)
+
+
+def along(pixels: Floats, count: int = 300) -> Floats:
+    """Evenly spaced pixels of a line, however long or short its pieces are."""
+    pixels = pixels.clip(-3000, 3000)
+    travelled = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+    picks = np.linspace(0, travelled[-1], int(min(count, 2 + travelled[-1] / 4)))
+    return np.column_stack([np.interp(picks, travelled, column) for column in pixels.T])
