@@ -40,26 +40,27 @@ _GESTURES = {
 }
 
 
-def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
+def _shortcuts(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:
     for action in menu.actions():
         if isinstance(submenu := action.menu(), QMenu):
-            yield from _shortcuts(submenu)
+            yield from _shortcuts(submenu, f"{action.iconText()} ▸ ")
         elif action.isVisible() and (keys := action.shortcuts()):
             names = " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
-            yield names, action.iconText()
+            yield names, within + action.iconText().partition(": ")[0]
 
 
 def show_shortcuts(window: "Window") -> None:
     groups: dict[str, tuple[tuple[str, str], ...]] = dict(_GESTURES)
-    seen: set[tuple[str, str]] = set()
+    seen: set[str] = set()
     for action in window.menuBar().actions():
         if isinstance(menu := action.menu(), QMenu):
-            groups[action.iconText()] = tuple(row for row in dict.fromkeys(_shortcuts(menu)) if row not in seen)
-            seen.update(groups[action.iconText()])
+            rows = {keys: text for keys, text in _shortcuts(menu) if keys not in seen}
+            groups[action.iconText()] = tuple(rows.items())
+            seen.update(rows)
     page = "<table cellspacing='3'>"
-    for title, rows in groups.items():
-        page += f"<tr><td colspan='2' style='padding-top: 10px'><h3>{title}</h3></td></tr>" if rows else ""
-        for keys, text in rows:
+    for title, entries in groups.items():
+        page += f"<tr><td colspan='2' style='padding-top: 10px'><h3>{title}</h3></td></tr>" if entries else ""
+        for keys, text in entries:
             page += (
                 f"<tr><td style='padding-right: 18px'><b>{html.escape(keys)}</b></td><td>{html.escape(text)}</td></tr>"
             )

@@ -9,7 +9,7 @@ from linviz.ui.actions import icon
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
-from linviz.ui.widgets import Card, Ticker, describe
+from linviz.ui.widgets import Card, Ticker, describe, small_menu
 
 
 class Pane(Card):
@@ -26,6 +26,7 @@ class Pane(Card):
         self.tabs.setProperty("role", "titles")
         self.tabs.setDrawBase(False)
         self.tabs.setExpanding(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setAccessibleName("Views")
         self.tabs.currentChanged.connect(self._switch)
@@ -38,6 +39,7 @@ class Pane(Card):
         self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menu_button.setMenu(self.menu)
         describe(self.menu_button, "Options for this view")
+        self.options = small_menu("Options", "Choose what this view draws")
         self._stack = QStackedWidget()
 
         self._header = QHBoxLayout()
@@ -45,6 +47,7 @@ class Pane(Card):
         self._header.setSpacing(6)
         self._header.addWidget(self.tabs)
         self._header.addWidget(self._hint, 1)
+        self._header.addWidget(self.options)
         self._header.addWidget(self.menu_button)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 4, 6, 5)
@@ -92,6 +95,8 @@ class Pane(Card):
             self._stack.addWidget(view)
             self._stack.setCurrentWidget(view)
             view.show()
+            self.options.setText(view.options_title)
+            self.options.setVisible(bool(view.options_title))
         self._show_hint()
 
     def _show_hint(self) -> None:

@@ -4,9 +4,20 @@ import html
 import math
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 from linviz.core.errors import InputError
 from linviz.core.notation import number, parse_numbers
@@ -16,7 +27,8 @@ _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 def plain_tip(text: str) -> str:
     """A tooltip that wraps, and shows users' text as it is."""
-    return f"<p>{html.escape(text)}</p>" if text else ""
+    style = "" if len(text) > 70 else " style='white-space: nowrap'"  # Qt would fold a short one into a column
+    return f"<p{style}>{html.escape(text)}</p>" if text else ""
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -37,6 +49,14 @@ class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
+
+    def set_role(self, role: str) -> None:
+        """Take another of the style sheet's looks."""
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.style().unpolish(self)
+            self.style().polish(self)
+            self.update()
 
 
 class Ticker(QLabel):
@@ -139,6 +159,7 @@ class Field(QLineEdit):
     def __init__(self, accept: Callable[[str], object]) -> None:
         super().__init__()
         self._accept, self._shown = accept, ""
+        self._clicked = False
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
@@ -155,10 +176,38 @@ class Field(QLineEdit):
     def is_changed(self) -> bool:
         return self.text() != self._shown
 
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and not self.is_changed:
+            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+                return False  # with no typing to undo, these belong to the window
+        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.FocusOut):
+            self._clicked = event.type() == QEvent.Type.MouseButtonPress
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.is_changed:
+            self.setText(self._shown)
+        else:
+            super().keyPressEvent(event)
+        # Someone who came by mouse expects Space to play next; someone who came by Tab, to go on from here.
+        if self._clicked and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.clearFocus()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Cut text ends in an ellipsis, or it would pass for a shorter list."""
+        super().paintEvent(event)
+        metrics = self.fontMetrics()
+        if not self.hasFocus() and self.cursorPositionAt(QPoint(self.width() - 5, 0)) < len(self.text()):
+            end = self.rect().adjusted(self.width() - metrics.horizontalAdvance("…") - 8, 3, -4, -3)
+            with QPainter(self) as painter:
+                painter.fillRect(end, self.palette().base())
+                painter.drawText(end, Qt.AlignmentFlag.AlignCenter, "…")
+
     def _finish(self) -> None:
         typed = self.text()
         if self.is_changed:
             self.setText(self._shown)
+            self.setCursorPosition(0)
             try:
                 self._accept(typed)
             except InputError as error:
@@ -201,6 +250,18 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def small_menu(title: str, tip: str) -> QToolButton:
+    """A button with an empty menu, for a pane's header."""
+    button = QToolButton()
+    button.setText(title)
+    button.setProperty("role", "small-menu")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setMenu(QMenu(button, toolTipsVisible=True))
+    describe(button, title, tip)
+    return button
 
 
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:

@@ -96,6 +96,7 @@ class Window(QMainWindow):
             self.menuBar().addMenu(self.commands.menu(title, entries))
         for place, pane in self.workspace.panes.items():
             pane.menu.aboutToShow.connect(partial(view.fill_pane_menu, place, self, pane.menu))
+            pane.options.menu().aboutToShow.connect(partial(view.fill_options, place, self, pane.options.menu()))
         self._synced: object = None
         session.changed.connect(self._sync)
         session.document.status_changed.connect(self._sync_status)
@@ -141,6 +142,8 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
         elif self.notice.isVisible():
             self.notice.hide()
+        elif self.session.display.cursor:
+            self.session.show(cursor=False)
         elif len(self.session.frame.selection):
             self.session.select([])
         elif self.appearance.presenting:

@@ -228,3 +228,42 @@ def test_a_fault_shows_copyable_details_and_keeps_the_work(launch, monkeypatch):
     app.push("play")
     app.push(app.window.faults.dialog.copy_button)
     assert "ZeroDivisionError" in QApplication.clipboard().text() and app.session.study is study
+
+
+def test_after_typing_a_value_space_plays_and_undo_undoes(app):
+    field = app.widget("step_length")
+    QTest.mouseClick(field, LEFT)
+    app.press("Ctrl+A", "2", "Return", "Space")
+    assert (app.settings.step_length, field.text(), app.session.playback.playing) == (2, "2", True)
+
+    field.setFocus(Qt.FocusReason.TabFocusReason)
+    app.press("7", "Escape")
+    assert field.text() == "2"
+    app.press("Ctrl+A", "3", "Return")
+    assert app.settings.step_length == 3 and field.hasFocus()
+    app.press("Ctrl+Z")
+    assert app.settings.step_length == 2
+
+
+def test_the_start_shows_every_weight(app):
+    field = app.widget("start")
+    app.type(field, "1.2345, -2, 1")
+    assert field.text() == "1.2345, −2, 1"
+    app.type(field, "-0.13512, -0.06251, 0.39234")
+    assert field.text() == "−0.14, −0.063, 0.39" and "−0.06251" in field.toolTip()
+
+
+def test_a_narrow_window_still_shows_the_whole_diagnosis(launch):
+    app = launch(size=(860, 560))
+    sentence = app.window.banner.sentence
+    app.wait_until(lambda: app.window.banner.diagnosis)
+    app.wait_until(lambda: sentence.height() >= sentence.heightForWidth(sentence.width()), seconds=3)
+    assert app.window.height() == 560
+
+
+def test_the_view_that_has_the_keyboard_is_outlined(app):
+    workspace = app.window.workspace
+    for _ in range(3):
+        app.press("F6")
+        outlined = [pane.current for pane in workspace.panes.values() if pane.property("role") == "focused"]
+        assert outlined == [workspace.active_view()]

@@ -15,6 +15,7 @@ from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
 from linviz.ui.actions import Action, Entry, literal
 from linviz.ui.panels.generator import GeneratorDialog
+from linviz.ui.views.data.switch import projection_of
 from linviz.ui.widgets import plain_tip
 
 if TYPE_CHECKING:
@@ -49,6 +50,18 @@ def _needs_selection(window: "Window") -> str | None:
     return None if len(window.session.frame.selection) else "Select some points first."
 
 
+def needs_canvas(window: "Window") -> str | None:
+    return "Documents cannot be edited as points." if window.session.study.data.is_sparse else None
+
+
+def show_canvas(window: "Window") -> None:
+    """Bring up the one form of the data view on which points can be edited."""
+    session = window.session
+    if projection_of(session.study.data, session.display) != "features":
+        session.show(projection="features")
+    window.workspace.show_view("data")
+
+
 def _choose_class(label: int, window: "Window") -> None:
     window.session.show(label=label, tool="spray" if window.session.display.tool == "spray" else "place")
 
@@ -58,6 +71,7 @@ def _is_placing(label: int, window: "Window") -> bool:
 
 
 def _choose_tool(name: str, window: "Window") -> None:
+    show_canvas(window)
     window.session.show(tool="place" if window.session.display.tool == name else name)
 
 
@@ -165,7 +179,9 @@ ACTIONS = (
         blocked=lambda w: None if len(w.session.study.data) else "There are no points.",
     ),
     *(
-        Action(f"tool-{name}", title, partial(_choose_tool, name), keys, icon, tip, partial(_has_tool, name))
+        Action(
+            f"tool-{name}", title, partial(_choose_tool, name), keys, icon, tip, partial(_has_tool, name), needs_canvas
+        )
         for name, (title, keys, icon, tip) in TOOLS.items()
     ),
     *(
@@ -242,7 +258,7 @@ DATA_SET_MENU: tuple[Entry, ...] = (
 )
 EDIT_MENU: tuple[Entry, ...] = (
     *("undo", "redo", None, "paste", None, "select-all", "select-none", "flip", "delete", "clear", None),
-    *(f"tool-{name}" for name in TOOLS),
+    ("&Tool", tuple(f"tool-{name}" for name in TOOLS)),
     "keyboard-cursor",
 )
 DATA_MENU: tuple[Entry, ...] = (

@@ -40,6 +40,25 @@ def _new_start(window: "Window") -> None:
         window.session.playback.replay()
 
 
+def _start_here(window: "Window") -> None:
+    session = window.session
+    if session.edit("Start", lambda study: study.started_at(session.frame.weights)):
+        session.playback.seek(0)
+
+
+def _stop(window: "Window") -> None:
+    if not window.session.runner.growing:
+        window.tell("The run is already computed. Space pauses its playback.")
+    window.session.runner.stop()
+
+
+def _rerun(window: "Window") -> None:
+    stopped = window.session.frame.run.outcome == "stopped"
+    window.session.runner.rerun()
+    if not stopped:  # the same steps again, so there is only the playing to see
+        window.session.playback.replay()
+
+
 def _pin(window: "Window") -> None:
     if window.session.edit("Pin this run", lambda study: study.anchored().pinned(describe(study.settings))):
         window.workspace.show_view("runs")
@@ -82,14 +101,10 @@ ACTIONS = (
     Action("to-end", "Go to the &end", lambda w: w.session.playback.to_end(), "End", "page-last"),
     Action("slower", "S&lower", partial(_change_speed, 0.5), "["),
     Action("faster", "F&aster", partial(_change_speed, 2), "]"),
-    Action("stop", "S&top computing", lambda w: w.session.runner.stop(), "Ctrl+.", "stop"),
-    Action("rerun", "&Run again", lambda w: w.session.runner.rerun(), "Ctrl+R"),
+    Action("stop", "Stop co&mputing", _stop, "Ctrl+.", "stop"),
+    Action("rerun", "&Run again", _rerun, "Ctrl+R"),
     Action("new-start", "&New random start", _new_start, "R", "dice-multiple-outline"),
-    Action(
-        "start-here",
-        "Start from &this step",
-        lambda w: w.session.edit("Start", lambda study: study.started_at(w.session.frame.weights)),
-    ),
+    Action("start-here", "Start from &this step", _start_here, blocked=_needs_classes),
     Action("pin", "&Pin this run", _pin, "Ctrl+P", "pin-outline", "Keep this run to compare with", blocked=_pins_full),
     Action(
         "unpin-all",

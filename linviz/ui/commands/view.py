@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QMenu
 from linviz.app.display import TOGGLES
 from linviz.ui.actions import Action, Entry
 from linviz.ui.appearance import SCHEMES
+from linviz.ui.commands.data import needs_canvas, show_canvas
 from linviz.ui.export.commands import copy_view, export_view
 from linviz.ui.help import show_about, show_shortcuts
 from linviz.ui.views import PANES, VIEWS
+from linviz.ui.views.data.switch import projection_of
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window
@@ -27,10 +29,18 @@ def _is_on(field: str, window: "Window") -> bool:
 
 
 def _unsuited(field: str, window: "Window") -> str | None:
-    rows, width = window.session.study.data.shape
+    study = window.session.study
+    rows, width = study.data.shape
     if field in ("normal", "distances", "levels", "widest_margin", "probability_curve") and rows > 1:
         return "This is for two classes."
-    return "This is for one feature." if field == "probability_curve" and width > 2 else None
+    if field == "probability_curve" and width > 2:
+        return "This is for one feature."
+    if field == "probability_curve" and study.settings.cost == "cross-entropy":
+        return "Cross-entropy always shows the probability."
+    form = projection_of(study.data, window.session.display)
+    if field in ("normal", "distances", "widest_margin", "trail") and form in ("distance", "documents"):
+        return "The data view holds the boundary still just now, and moves the points instead."
+    return None
 
 
 def _toggle_view(name: str, window: "Window") -> None:
@@ -60,7 +70,7 @@ def _fit(window: "Window") -> None:
 
 
 def _keyboard_cursor(window: "Window") -> None:
-    window.workspace.show_view("data")
+    show_canvas(window)
     window.workspace.view("data").setFocus()
     window.session.show(cursor=not window.session.display.cursor)
 
@@ -73,16 +83,21 @@ def _has_scheme(name: str, window: "Window") -> bool:
     return window.appearance.scheme == name
 
 
+def fill_options(place: str, window: "Window", menu: QMenu) -> None:
+    """The options of the view that shows in this pane."""
+    name = window.workspace.panes[place].current
+    window.commands.sync()
+    window.commands.fill(menu, window.workspace.view(name).options if name else ())
+
+
 def fill_pane_menu(place: str, window: "Window", menu: QMenu) -> None:
     """The menu of the view that shows in this pane."""
     workspace = window.workspace
     name = workspace.panes[place].current
     if name is None:
         return
-    window.commands.sync()
-    view = workspace.view(name)
-    window.commands.fill(menu, view.options)
-    view.extend_menu(menu)
+    fill_options(place, window, menu)
+    workspace.view(name).extend_menu(menu)
     menu.addSeparator()
     menu.addAction("&Export this view…", lambda: export_view(window, name))
     menu.addAction("&Copy as a picture", lambda: copy_view(window, name))
@@ -122,7 +137,7 @@ ACTIONS = (
         )
         for index, (name, kind) in enumerate(VIEWS.items(), 1)
     ),
-    Action("fit", "&Fit to the data", _fit, "0 | Ctrl+0", "fit-to-screen-outline", "Undo any panning and zooming"),
+    Action("fit", "Zoom to &fit", _fit, "0 | Ctrl+0", "fit-to-screen-outline", "Undo any panning and zooming"),
     Action(
         "keyboard-cursor",
         "Place points by &keyboard",
@@ -130,6 +145,7 @@ ACTIONS = (
         "K",
         "keyboard-outline",
         checked=lambda w: w.session.display.cursor,
+        blocked=needs_canvas,
     ),
     Action("alone", "&One view alone", _toggle_alone, "M", checked=lambda w: w.workspace.alone is not None),
     Action("next-view", "&Next view", _next_view, "F6"),
@@ -161,7 +177,7 @@ ACTIONS = (
 VIEW_MENU: tuple[Entry, ...] = (
     *(f"view-{name}" for name in VIEWS),
     None,
-    ("&Geometry", (*GEOMETRY, None, "gradients", "log_height")),
+    ("&Geometry", (*GEOMETRY, None, "gradients")),
     "fit",
     None,
     ("&Layout", ("alone", "next-view", "settings-panel", "reset-layout")),

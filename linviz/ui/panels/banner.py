@@ -3,22 +3,24 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QSizePolicy
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy
 
 from linviz.app.session import Session
 from linviz.core.diagnosis import Diagnosis, Remedy
 from linviz.ui.actions import Commands, literal
-from linviz.ui.widgets import label, plain_tip
+from linviz.ui.widgets import Card, label, plain_tip
 
 _PATIENCE_MS = 250  # for which the last sentence may stand in, so that the banner does not flicker in a drag
 
 
-class Banner(QFrame):
+class Banner(Card):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
+        self._refit = QTimer(self, singleShot=True)
+        self._refit.timeout.connect(self._fit)
         self._session, self._commands = session, commands
         self.diagnosis: Diagnosis | None = None
-        self.setProperty("role", "card")
         self.sentence = label(wrap=True)
         self.sentence.setObjectName("diagnosis")
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -27,7 +29,7 @@ class Banner(QFrame):
         self.progress.setAccessibleName("Progress of the run")
         self.progress.hide()
         self.buttons = [QPushButton() for _ in range(3)]
-        row = QHBoxLayout(self)
+        row = self._row = QHBoxLayout(self)
         row.setContentsMargins(12, 2, 8, 2)
         row.addWidget(self.sentence, 1)
         row.addWidget(self.progress)
@@ -48,6 +50,16 @@ class Banner(QFrame):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
             self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
+            self._refit.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refit.start()
+
+    def _fit(self) -> None:
+        """Two lines, so that the views hold still from sentence to sentence, unless a narrow window needs more."""
+        line = self.fontMetrics().lineSpacing()
+        self._row.activate()
+        self.setFixedHeight(min(max(self.sentence.heightForWidth(self.sentence.width()), 2 * line), 5 * line) + 10)
 
     def _ask(self) -> None:
         diagnosis = None if self._session.runner.growing else self._session.diagnosis()
@@ -81,11 +93,9 @@ class Banner(QFrame):
             for index, button in enumerate(self.buttons):
                 button.setText(literal(remedies[index].label) if index < len(remedies) else "")
                 button.setVisible(index < len(remedies))
-        if role != self.property("role"):
-            self.setProperty("role", role)
-            self.style().unpolish(self)
-            self.style().polish(self)
-            self.update()
+            if not self._session.document.in_gesture:
+                self._refit.start()
+        self.set_role(role)
 
     def _apply(self, index: int) -> None:
         remedy = self._remedies[index]

@@ -21,6 +21,13 @@ from linviz.ui.theme import Theme
 from linviz.ui.widgets import Choice, LogSlider, check_box, describe, label, one_number, plain_tip
 
 _MOST_TYPED = 200  # weights
+_START_ROOM = 20  # characters
+
+
+def _brief(weights: tuple[float, ...]) -> str:
+    """With as many digits as the field has room for. Large weights nearly cancel, so they keep theirs."""
+    texts = [numbers(weights, digits) for digits in ((6, 3, 2) if max(map(abs, weights)) < 100 else (6,))]
+    return next((text for text in texts if len(text) <= _START_ROOM), texts[len(texts) // 2])
 
 
 class Controls(Form):
@@ -85,6 +92,8 @@ class Controls(Form):
             "start", "Start", tip, lambda text: self.session.set("Start", start=parse_numbers(text) or None)
         )
         button = QPushButton("New")
+        for part in (start, button):
+            part.setProperty("role", "narrow")
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(button, "New random start")
         button.clicked.connect(new_start.trigger)
@@ -97,7 +106,8 @@ class Controls(Form):
             written = study.settings.start
             if written is None and typable and len(study.data) <= 50_000:
                 written = tuple(study.experiment().start().ravel())
-            start.show_text(numbers(written, 3 if max(map(abs, written)) < 100 else 6) if written and typable else "")
+            start.show_text(_brief(written) if written and typable else "")
+            start.setToolTip(plain_tip(tip) + (plain_tip(f"Now {numbers(written, 8)}") if written and typable else ""))
 
         form.on_sync(show_start)
 

@@ -68,7 +68,7 @@ class Formula(QWidget):
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(100, round((26 * len(self.lines) - 2) * self._theme.scale**0.6))
+        return QSize(100, round((27 * len(self.lines)) * self._theme.scale**0.6))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -1,7 +1,7 @@
 """The settings, which scroll if they must, above the readout, which never does."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
 
 from linviz.app.session import Session
 from linviz.ui.actions import Commands
@@ -28,6 +28,9 @@ class Sidebar(Card):
         column.setContentsMargins(1, 1, 2, 8)
         column.setSpacing(4)
         column.addWidget(self.scroll_area, 1)
+        rule = QFrame()
+        rule.setProperty("role", "rule")
+        column.addWidget(rule)
         column.addWidget(self.readout)
         self.restyle(theme)
 

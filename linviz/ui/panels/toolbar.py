@@ -20,6 +20,17 @@ from linviz.ui.widgets import describe
 _CLASS_BUTTONS = 4  # the rest are in the menu
 
 
+def _with_sign(name: str, sign: str) -> str:
+    """A class's name and its label y. Files often name their classes by numbers, and “1 +1” would read as a sum."""
+    try:
+        value = float(name.replace("−", "-"))
+    except ValueError:
+        return f"{name} {sign}".rstrip()
+    if not sign:
+        return name
+    return sign if value == float(sign.replace("−", "-")) else f"{name} → {sign}"
+
+
 class Toolbar(QToolBar):
     def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
         super().__init__("Tools")
@@ -94,12 +105,12 @@ class Toolbar(QToolBar):
         if shown == self._shown:
             return
         self._shown = shown
-        signs = ("", "") if len(data.classes) > 2 else (" 0", " 1") if shown[-1] else (" −1", " +1")
+        signs = ("", "") if len(data.classes) > 2 else ("0", "1") if shown[-1] else ("−1", "+1")
         for index in range(limits.CLASSES):
             action = self._commands[f"class-{index + 1}"]
             action.setVisible(index < len(data.classes))
             if index < len(data.classes):
-                text = literal(shortened(data.classes[index], 12)) + signs[index % 2]
+                text = literal(_with_sign(shortened(data.classes[index], 12), signs[index % 2]))
                 action.setText(text)
                 action.setIconText(text)
                 action.setIcon(class_icon(self._theme, index))

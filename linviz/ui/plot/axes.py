@@ -56,7 +56,7 @@ def margins(x: Axis, y: Axis, extent: Extent, height: float, theme: Theme) -> QM
     widest = max((metrics.horizontalAdvance(text) for _, text in _y_marks(y, extent, height, theme)), default=0)
     ticks = max(math.ceil(widest / scale / 12) * 12, 24) + 7 if widest else 2
     bottom = (2 if x.ticks == () else 19) + (15 if x.label else 0)
-    title = 0 if not y.label else 22 if _is_symbol(y.label) else 17
+    title = 0 if not y.label else max(22, 9 * len(y.label)) if _is_symbol(y.label) else 17
     return QMarginsF(round((ticks + title) * scale), 4, round(6 * scale), round(bottom * scale))
 
 
@@ -74,12 +74,15 @@ def draw_axes(painter: QPainter, outer: QRectF, inner: QRectF, x: Axis, y: Axis,
     widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0)
     if widest > 34 * theme.scale:
         marks = x.marks(extent.left, extent.right, inner.width() / (widest + 18))
+    free = -math.inf
     for place, text in marks:
         at = inner.left() + (place - extent.left) / (extent.right - extent.left) * inner.width()
         width = metrics.horizontalAdvance(text)
         painter.drawLine(QLineF(at, inner.bottom() + 1, at, inner.bottom() + 4))
         left = max(min(at - width / 2, outer.right() - width), outer.left())
-        painter.drawText(QPointF(left, inner.bottom() + 5 + metrics.ascent()), text)
+        if left >= free:
+            painter.drawText(QPointF(left, inner.bottom() + 5 + metrics.ascent()), text)
+            free = left + width + 3
     for place, text in _y_marks(y, extent, inner.height(), theme):
         at = inner.bottom() - (place - extent.bottom) / (extent.top - extent.bottom) * inner.height()
         painter.drawLine(QLineF(inner.left() - 4, at, inner.left() - 1, at))

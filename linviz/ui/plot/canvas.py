@@ -3,14 +3,16 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.ui.plot.mouse import ARROWS, Pointer
 from linviz.ui.plot.plot import Plot
 from linviz.ui.theme import Theme
+from linviz.ui.widgets import Card
 
 _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+_BY_MOUSE = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
 class Canvas(pg.GraphicsView):
@@ -111,6 +113,23 @@ class Canvas(pg.GraphicsView):
         if self._hovered:
             self._hovered.mouse.hover(None)
             self._hovered = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() not in _BY_MOUSE:
+            self._outline("focused")
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._outline("card")
+
+    def _outline(self, role: str) -> None:
+        """A canvas has no frame of its own to show that it has the keyboard, so its card does."""
+        holder = self.parentWidget()
+        while holder and not isinstance(holder, Card):
+            holder = holder.parentWidget()
+        if holder:
+            holder.set_role(role)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._wants(event):

@@ -113,7 +113,9 @@ class Sketch(Strokes):
             return
         row = 15 * self.theme.scale
         room = max(int((self.height - 12) // row), 1)
-        if len(entries) > room:
+        if room == 1:
+            entries = entries[:1]
+        elif len(entries) > room:
             entries = [*entries[: room - 1], (f"and {len(entries) - room + 1} more", None)]
         indents = [self._indent(sample) for _, sample in entries]
         width = max(indent + self.text_width(text, 11) for indent, (text, _) in zip(indents, entries, strict=True)) + 10

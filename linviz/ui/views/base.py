@@ -31,6 +31,7 @@ class View(QWidget):
     hint_changed = Signal()  # or `tools` did
 
     options: ClassVar[tuple[str, ...]] = ()  # names of the window's actions for this view's menu
+    options_title: ClassVar[str] = ""  # if they deserve a button of their own
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()

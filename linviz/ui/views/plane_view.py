@@ -5,18 +5,17 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from linviz.core.arrays import Floats
-from linviz.core.comparisons import describe as describe_run
+from linviz.core.comparisons import describe
 from linviz.core.model import class_scores, scores
 from linviz.core.notation import weight_name
 from linviz.core.plane import Plane
 from linviz.ui.actions import literal
 from linviz.ui.plot.sketch import KeyEntry
 from linviz.ui.views.base import CanvasView
-from linviz.ui.widgets import describe
+from linviz.ui.widgets import small_menu
 
 _MOST_OFFERED = 40
 
@@ -27,15 +26,9 @@ class PlaneView(CanvasView):
     def build_plots(self) -> None:
         self.terrain = self.session.terrain
         self.terrain.changed.connect(self.follow)
-        self.tools = button = QToolButton()
-        button.setText("Plane")
-        button.setProperty("role", "small-menu")
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        describe(button, "Plane", "Choose the plane through weight space that the map and the surface show")
-        self.plane_menu = QMenu(button)
+        self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
+        self.plane_menu = button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
-        button.setMenu(self.plane_menu)
 
     def activate(self) -> None:
         self.session.terrain.watch(self, True)
@@ -62,7 +55,7 @@ class PlaneView(CanvasView):
 
     def notes(self) -> list[KeyEntry]:
         """Which plane this is, and whose cost."""
-        whose = f"cost of the current run ({describe_run(self.frame.settings)})" if self.frame.pinned else ""
+        whose = f"cost of the current run ({describe(self.frame.settings)})" if self.frame.pinned else ""
         return [(text, None) for text in (whose, self.plane.caption) if text]
 
     def selected_scores(self) -> list[tuple[int, Floats]]:

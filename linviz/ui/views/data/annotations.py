@@ -34,7 +34,8 @@ def draw_normal(sketch: Sketch, line: Floats) -> None:
         foot, tip = arrow
         tip = foot + (tip - foot) * sketch.theme.scale
         sketch.arrows(foot, tip, sketch.theme.text, 1.5)
-        sketch.text(foot + (tip - foot) * 1.2, "ω", size=14)
+        if not sketch.text(foot + (tip - foot) * 1.2, "ω", size=14).isValid():  # beyond the edge
+            sketch.text(foot + (tip - foot) * 0.4, "ω", (0, 0), (6, -4), size=14)
 
 
 def draw_levels(sketch: Sketch, line: Floats) -> None:

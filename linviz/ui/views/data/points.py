@@ -33,6 +33,7 @@ class PointsView(CanvasView):
         self.hand = self.plot.mouse = Hand(self)
         self.plot.navigated = self._navigated
         self._fitted: object = None
+        self._moved = False  # by panning or zooming
         self._in_view: tuple[object, Indices | None] = (None, None)
         self._margin = WidestMargin(self)
         self._bayes = BayesWeights(self)
@@ -62,7 +63,7 @@ class PointsView(CanvasView):
         if fitted != self._fitted:
             self._fitted = fitted
             self._fit()
-        self.set_hint(self.hand.hint)
+        self._show_hint()
         self.hand.show_cursor()
         self._bayes.ask()
         self._margin.ask()
@@ -92,9 +93,14 @@ class PointsView(CanvasView):
         ratio = (across[1] - across[0]) / (up[1] - up[0])
         # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
         self.plot.look_at(Extent(*across, *up), equal=not cut.flat and 1 / 8 < ratio < 8)
-        self._navigated()
+        self._navigated(moved=False)
 
-    def _navigated(self) -> None:
+    def _show_hint(self) -> None:
+        self.set_hint("press 0 to fit · " * self._moved + self.hand.hint)
+
+    def _navigated(self, moved: bool = True) -> None:
+        self._moved = moved
+        self._show_hint()
         if self.cut.flat:
             self.plot.look_at(Extent(*self.plot.wanted[0][:2], *around(self.cut.heights, 0.5 / len(self.cut.heights))))
 
@@ -180,7 +186,7 @@ class PointsView(CanvasView):
         if frame.study.settings.holdout:
             notes.append(("hollow points are held out", None))
         if not (cut.flat or self.plot.wanted[1]):
-            notes.append(("axes on different scales", None))
+            notes.append(("axes on different scales, so right angles look skewed", None))
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
         sketch.key("top left", [*self._key, *classes])

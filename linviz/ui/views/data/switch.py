@@ -45,6 +45,7 @@ class DataView(View):
         "probability_curve",
         "fit",
     )
+    options_title = "Geometry"
     inner: View | None = None
 
     def build(self) -> None:

@@ -73,7 +73,7 @@ class Tool(Mouse):
 
 
 class Place(Tool):
-    hint = "click adds · drag moves · right-click removes"
+    hint = "click adds · right-click removes · drag moves a point, or pans"
 
     def press(self, at: Pointer) -> bool:
         row = self.under(at) if at.left and not at.shift else None
@@ -204,7 +204,7 @@ class Spray(Brush):
 
 
 class Erase(Brush):
-    hint = "drag over points to erase them"
+    hint = "drag over points to erase them · Ctrl+Del clears all"
     label = "Erase"
 
     def dab(self, at: Pointer) -> None:

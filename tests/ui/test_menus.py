@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+
+from linviz.core.generators import Recipe, generate
+from linviz.core.settings import Settings
+from linviz.core.study import Study
+from linviz.files.samples import SAMPLES, load_sample
+from tests.ui.driver import LEFT
+
+
+def menus_under(menu):
+    menu.aboutToShow.emit()
+    yield menu
+    for action in menu.actions():
+        if action.menu():
+            yield from menus_under(action.menu())
+
+
+def test_no_menu_has_two_entries_on_one_letter(app):
+    window = app.window
+    tops = [action.menu() for action in window.menuBar().actions()]
+    for top in (*tops, *(pane.menu for pane in window.workspace.panes.values())):
+        for menu in menus_under(top):
+            letters = [key for action in menu.actions() if (key := QKeySequence.mnemonic(action.text()).toString())]
+            assert len(letters) == len(set(letters)), menu.title()
+
+
+def test_the_geometry_is_offered_above_the_data(app):
+    workspace = app.window.workspace
+    button = workspace.panes[workspace.pane_of("data")].options
+    assert [pane.options for pane in workspace.panes.values() if pane.options.isVisible()] == [button]
+    menu = button.menu()
+    menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(app.window.commands["distances"]).center())
+    assert app.session.display.distances
+
+
+def test_a_tool_brings_up_a_canvas_that_it_can_work_on(launch):
+    app = launch(Study(generate(Recipe(features=3)), Settings()))
+    app.push("tool-erase")
+    app.click(app.data.x[0, :2])
+    assert len(app.data) < 60
+
+
+def test_what_cannot_work_on_documents_says_why(launch):
+    data = next(data for data in map(load_sample, reversed(SAMPLES)) if data.is_sparse and len(data.classes) == 2)
+    commands = launch(Study(data, Settings(steps=2))).window.commands
+    for name, cause in (("tool-spray", "Documents"), ("keyboard-cursor", "Documents"), ("trail", "boundary still")):
+        assert not commands[name].isEnabled() and cause in commands[name].toolTip()
+
+
+def test_starting_from_this_step_keeps_the_picture(app):
+    app.press("Home", "Right", "Right")
+    weights = app.frame.weights
+    app.act("start-here")
+    assert app.frame.step == 0
+    np.testing.assert_allclose(app.frame.weights, weights)
+
+
+@pytest.mark.parametrize(
+    ("classes", "texts"),
+    [(("-1", "1"), ["−1", "+1"]), (("0", "1"), ["0 → −1", "+1"]), (("no", "yes"), ["no −1", "yes +1"])],
+)
+def test_class_buttons_do_not_read_as_sums(launch, classes, texts):
+    commands = launch(Study(replace(generate(Recipe()), classes=classes), Settings(steps=1))).window.commands
+    assert [commands[f"class-{number}"].text() for number in (1, 2)] == texts
