@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF
 
 from linviz.core.arrays import Floats
 from linviz.ui.plot.sketch import Sketch
@@ -19,11 +20,13 @@ class Label(NamedTuple):
     size: float = 12
 
 
-def clear_offsets(sketch: Sketch, labels: Sequence[Label], clear_of: ArrayLike = ()) -> list[Floats]:
-    """For each, the way from its point to its middle that avoids the other labels and these pixels."""
+def clear_offsets(
+    sketch: Sketch, labels: Sequence[Label], clear_of: ArrayLike = (), keys: Sequence[QRectF] = ()
+) -> list[Floats]:
+    """For each, the way from its point to its middle that avoids the other labels, these pixels and keys."""
     scale, offsets = sketch.theme.scale, []
     spots = np.vstack([np.reshape(clear_of, (-1, 2)), *(label.pixel for label in labels)])
-    taken = np.hstack([spots - 6 * scale, spots + 6 * scale])
+    taken = np.vstack([np.hstack([spots - 6 * scale, spots + 6 * scale]), *(np.array(k.getCoords()) for k in keys)])
     for pixel, text, below, size in labels:
         half = np.array([sketch.text_width(text, size) + 6, 1.25 * size * scale]) / 2
         middles = pixel + _SIDES * (1, -1 if below else 1) * (half + 10 * scale)

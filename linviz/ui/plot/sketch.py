@@ -107,10 +107,10 @@ class Sketch(Strokes):
         flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
         self.painter.drawText(QRectF(16, 0, self.width - 32, self.height), flags, text)
 
-    def key(self, corner: Corner, entries: Sequence[KeyEntry]) -> None:
+    def key(self, corner: Corner, entries: Sequence[KeyEntry]) -> QRectF:
         """A legend, or with no samples a note, in a corner."""
         if not entries:
-            return
+            return QRectF()
         row = 15 * self.theme.scale
         room = max(int((self.height - 12) // row), 1)
         if room == 1:
@@ -122,9 +122,10 @@ class Sketch(Strokes):
         width, height = min(width, self.width - 8), row * len(entries) + 4
         left = 4 if "left" in corner else self.width - width - 4
         top = 4 if "top" in corner else self.height - height - 4
-        self._backing(QRectF(left, top, width, height))
+        self._backing(area := QRectF(left, top, width, height))
         for index, entry in enumerate(entries):
             self._key_entry(left + 5, top + 2 + row * (index + 0.5), entry)
+        return area
 
     def key_row(self, entries: Sequence[KeyEntry]) -> None:
         """A legend along a strip of its own, with the longest names cut to fit."""

@@ -1,6 +1,7 @@
 """The cost as a contour map, with the path across it."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from linviz.core.arrays import Floats
 from linviz.core.geometry import regions
@@ -154,10 +155,8 @@ class LandscapeView(PlaneView):
         left, right, bottom, top = sketch.extent
         if not (left <= here[0] <= right and bottom <= here[1] <= top):
             notes.append(("this step is off the map", None))
-        sketch.key("bottom left", notes)
-        if sketch.vector:
-            sketch.key("top left", self.run_key())
-        self._write(sketch, labels)
+        keys = [sketch.key("bottom left", notes), sketch.key("top left", self.run_key() if sketch.vector else [])]
+        self._write(sketch, labels, keys)
         if self.explore.at is not None and self.explore.text:
             sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
         self.draw_mark(sketch)
@@ -185,12 +184,12 @@ class LandscapeView(PlaneView):
             labels.append(Label(sketch.pixels(landscape.minimum), "minimum" if whole else "lowest here", below=True))
         return labels
 
-    def _write(self, sketch: Sketch, labels: list[Label]) -> None:
+    def _write(self, sketch: Sketch, labels: list[Label], keys: list[QRectF]) -> None:
         """Clear of the whole paths. The labels keep their sides through playback and drags."""
         texts, scene = [label.text for label in labels], (self.terrain.landscape, self.frame.run, self.frame.pinned)
         if texts != self._placed[0] or (scene != self._placed[1] and not self.session.document.in_gesture):
             paths = [along(sketch.pixels(self.terrain.path(run))) for run, _ in self.coloured_runs()]
-            self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths)))
+            self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths), keys))
         write(sketch, labels, self._placed[2])
 
     def _draw_selection(self, sketch: Sketch, notes: list[KeyEntry]) -> None:
