@@ -130,3 +130,15 @@ def test_documents_show_plain_text_and_only_their_labels_change(app):
     assert [text == "held out" for text in shown(view, "set")] == app.frame.run.experiment.split.held_out.tolist()
     assert open_editor(app, view, 0, "text") is None
     assert not view.add_button.isEnabled()
+
+
+def test_the_held_out_rows_follow_the_labels_and_the_seed(app):
+    view = app.view("table")
+    for change in (
+        lambda study: study.changed(holdout=0.3),
+        lambda study: study.edited(study.data.flipped(list(range(0, 40, 2)))),
+        lambda study: study.changed(seed=3),
+    ):
+        app.session.edit("Change", change)
+        app.settle()
+        assert (view.grid.sheet.columns[2].values == app.frame.run.experiment.split.held_out).all()

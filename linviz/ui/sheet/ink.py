@@ -1,6 +1,7 @@
 """How a sheet is drawn, on the screen and in a figure alike."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,6 +25,7 @@ class Ink:
         self.theme = theme
         self.font, self._small = theme.font(12), theme.font(11)
         self._metrics = QFontMetricsF(self.font)
+        self._advance = lru_cache(maxsize=4096)(self._metrics.horizontalAdvance)  # for a thousand headings
         self.row_height = round(18 * theme.scale)
         self._pad, self._marker_room = 4.0, 15 * theme.scale
         self._stripe = QColor(mix(theme.card, theme.window, 0.6))
@@ -32,7 +34,7 @@ class Ink:
 
     def widths(self, model: SheetModel, columns: Sequence[Column], total: float) -> list[int]:
         """What each column needs. Those that stretch take any spare width, or give up a little to save scrolling."""
-        advance = self._metrics.horizontalAdvance
+        advance = self._advance
         needed = np.ceil([max(advance(c.indent + model.heading(c)), advance(c.room) + self._lead(c)) for c in columns])
         needed += 2 * self._pad + 1
         shares, spare = np.array([column.stretch for column in columns]), total - needed.sum()
@@ -70,7 +72,7 @@ class Ink:
                     draw_vectors(painter, [centre], column.marker(row))
 
     def _lead(self, column: Column) -> float:
-        return self._marker_room if column.marker else self._metrics.horizontalAdvance(column.indent)
+        return self._marker_room if column.marker else self._advance(column.indent)
 
     def _fitted(self, column: Column, row: int, room: float) -> str:
         """A number that is too wide loses digits, because cutting it short could hide its exponent."""

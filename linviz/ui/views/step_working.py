@@ -89,8 +89,9 @@ class Working:
                 block = self.classes[0] * data.shape[1] + self.columns
                 for symbol, index in zip(symbols, block, strict=True):
                     row([f"H, row {symbol}", *owner(self.classes[0])], _texts(line.values[index, block]))
+        table = "<table width=100% cellspacing=0 style='margin-bottom: 5px'>"
         parts = (
-            f"<table width=100% cellspacing=0>{''.join(group)}</table>" if tabular else "".join(group)
+            f"{table}{''.join(group)}</table>" if tabular else "".join(group)
             for tabular, group in groupby(rows, lambda row: row.startswith("<tr"))
         )
         return f"<style>td {{ padding: 0 4px; }} p {{ color: {theme.text}; }}</style>{''.join(parts)}"

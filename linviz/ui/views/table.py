@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from linviz.core import limits
+from linviz.core.arrays import Mask
 from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
@@ -29,6 +30,7 @@ class TableView(SheetView):
     def build(self) -> None:
         super().build()
         self._made_for: object = None
+        self._split_for: object = None
         header = self.grid.horizontalHeader()
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._open_heading_menu)
@@ -80,7 +82,7 @@ class TableView(SheetView):
         if not len(data):
             return Sheet.saying("There are no points. Place some on the canvas, add a row or open a file.")
         points = np.arange(len(data))
-        held_out = self.frame.study.experiment().split.held_out if self.frame.study.settings.holdout else None
+        held_out = self._held_out() if self.frame.study.settings.holdout else None
         columns = [
             number_column(points, data),
             class_column(self.theme, data.label_name, data, data.labels, held_out, self._relabel),
@@ -96,6 +98,14 @@ class TableView(SheetView):
             for feature, (name, values) in enumerate(zip(data.features, data.x.T, strict=True))
         ]
         return Sheet(columns, points, f"{note}, with {counted(len(data.features), 'feature')}.")
+
+    def _held_out(self) -> Mask:
+        """It is slow to draw for a million rows, and a change of value leaves it as it was."""
+        study = self.frame.study
+        split_for = (study.settings.holdout, study.settings.seed, study.data.labels.tobytes())
+        if split_for != self._split_for:
+            self._split_for, self._split = split_for, study.experiment().split.held_out
+        return self._split
 
     def _first_feature(self) -> int:
         """Its column."""
