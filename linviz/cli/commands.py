@@ -77,7 +77,7 @@ def _window(flags: Namespace) -> None:
     elif not os.path.exists(flags.file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"There is no file or command called {flags.file}. See linviz --help.")
     elif settings:
-        open_window(_study(flags), lesson=flags.lesson)
+        open_window(_study(flags), flags.file if flags.file.suffix.lower() == SUFFIX else None, lesson=flags.lesson)
     else:
         open_window(path=flags.file, options=ReadOptions(**reading) if reading else None, lesson=flags.lesson)
 

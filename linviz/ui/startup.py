@@ -51,14 +51,19 @@ def application(headless: bool) -> QApplication:
 def open_window(
     study: Study | None = None, path: Path | None = None, options: ReadOptions | None = None, lesson: str | None = None
 ) -> Window:
-    """Show a window, and wait until it is closed unless IPython or the calling program runs Qt's event loop."""
+    """Show a window, and wait until it is closed unless IPython or the calling program runs Qt's event loop.
+
+    `path` is a file to open, or with a `study` the experiment file that it is a changed copy of.
+    """
     app = application(headless=False)
     from linviz.ui.window import Window
 
     window = Window(study)
     _windows[:] = [*filter(_is_open, _windows), window]
     window.show()
-    if path is not None:
+    if path is not None and study is not None:
+        window.filing.adopt(path)
+    elif path is not None:
         window.open_path(path, options)
     if lesson is not None:
         window.start_lesson(lesson)

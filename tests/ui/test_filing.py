@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 import linviz
+from linviz.cli import main
 from linviz.core import limits
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study, save_study
@@ -214,6 +215,17 @@ def test_quit_asks_in_each_window_and_stops_at_a_cancel(app, launch):
     answer(app, "Discard")
     answer(second, "Cancel")
     assert (app.window.isVisible(), second.window.isVisible()) == (False, True)
+
+
+def test_flags_change_an_experiment_that_keeps_its_file(app, saved):
+    before = set(QApplication.topLevelWidgets())
+    assert main([str(saved), "--lam", "1"]) == 0
+    (other,) = [w for w in set(QApplication.topLevelWidgets()) - before if w.isVisible()]
+    assert other.windowTitle().startswith("work.linviz") and other.isWindowModified()
+    other.filing.saver.save()
+    app.wait_until(lambda: not other.isWindowModified())
+    assert complete(load_study(saved)).settings.lam == 1
+    assert other.close()
 
 
 def test_new_window(app):

@@ -50,6 +50,11 @@ class Filing(QObject):
         """Open a file named on the command line. The import dialog shows only if it is needed."""
         self.opener.open(path, options or ReadOptions(), directly=True)
 
+    def adopt(self, path: Path) -> None:
+        """Take the open study for the experiment in `path`, with changes that are not saved yet."""
+        self._document.open(self._document.committed, path.absolute(), modified=True)
+        self.recent.add(path.absolute())
+
     def new(self) -> None:
         self.opener.job.cancel()
         self.saver.secure(lambda: self._document.open(Study(blank(), Settings())))
