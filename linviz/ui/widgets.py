@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from linviz.core.errors import InputError
 from linviz.core.notation import number, parse_numbers
+from linviz.ui.shield import shielded
 
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -59,6 +60,7 @@ class Card(QFrame):
             self.update()
 
 
+@shielded
 class Ticker(QLabel):
     """Right-aligned text that is cut to fit. Changing it causes no new layout, so it can change at every frame."""
 
@@ -96,6 +98,7 @@ class Ticker(QLabel):
                 painter.drawText(self.rect(), _RIGHT, cut)
 
 
+@shielded
 class Slider(QSlider):
     """Jumps to where it is pressed. Like the other controls it takes the keyboard only by Tab, so Space still plays."""
 
@@ -151,6 +154,7 @@ class LogSlider(Slider):
         self.show_value(max(notch, self.minimum() + (self._zero and value > 0)))
 
 
+@shielded
 class Field(QLineEdit):
     """Typed numbers. `accept` gets them when editing ends; an InputError from it is announced and the text put back."""
 
@@ -222,6 +226,7 @@ def one_number(text: str) -> float:
     return int(values[0]) if values[0].is_integer() and abs(values[0]) < 2**53 else values[0]
 
 
+@shielded
 class Choice(QComboBox):
     """A choice among keys, shown by their titles."""
 

@@ -39,6 +39,7 @@ from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.panels.toolbar import Toolbar
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.workspace import Workspace
 
@@ -51,6 +52,7 @@ _MENUS: dict[str, tuple[Entry, ...]] = {
     "&Lessons": lessons.LESSON_MENU,
     "&Help": view.HELP_MENU,
 }
+_TITLE_BAR = 36  # pixels; the real frame is unknown until the window shows
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
@@ -59,6 +61,7 @@ def opening_study() -> Study:
     return Study(generate(Recipe()), Settings(start=(0.5, -2.0, 1.5)))
 
 
+@shielded
 class Window(QMainWindow):
     # The tables of actions reach the parts by these names.
     session: Session
@@ -122,7 +125,7 @@ class Window(QMainWindow):
         self.lessons.start(name)
 
     def sizeHint(self) -> QSize:
-        return QSize(1400, 900).boundedTo(self.screen().availableSize())
+        return QSize(1400, 900).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.filing.may_close():

@@ -26,6 +26,7 @@ from linviz.ui.export.formats import ANIMATIONS, FIGURES, Order, Size
 from linviz.ui.export.moment import Moment
 from linviz.ui.export.progress import side_job
 from linviz.ui.export.works import picturing
+from linviz.ui.shield import shielded
 from linviz.ui.views import VIEWS
 from linviz.ui.widgets import Choice, describe, label
 
@@ -41,6 +42,7 @@ _NOTES = {
 }
 
 
+@shielded
 class ExportDialog(QDialog):
     def __init__(self, window: "Window", view: str | None, animated: bool) -> None:
         super().__init__(window)

@@ -5,8 +5,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from linviz.ui.filing.opening import Opener, local_paths
+from linviz.ui.shield import shielded
 
 
+@shielded
 class Drops(QObject):
     def __init__(self, window: QWidget, opener: Opener) -> None:
         super().__init__(window)

@@ -23,12 +23,14 @@ from linviz.ui.filing.attempt import Attempt, attempt
 from linviz.ui.filing.import_choices import ImportChoices
 from linviz.ui.filing.import_preview import ImportPreview
 from linviz.ui.filing.progress import show_progress
+from linviz.ui.shield import shielded
 from linviz.ui.widgets import describe, label
 
 # The reader's sentences point to command-line flags, and here there are controls instead.
 _FLAG = re.compile(rf" \(--(?:{'|'.join(vars(ReadOptions()))})\b[^)]*\)")
 
 
+@shielded
 class ImportDialog(QDialog):
     imported = Signal(Table)
 

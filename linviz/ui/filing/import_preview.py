@@ -10,6 +10,7 @@ from linviz.core.notation import shortened
 from linviz.files.tables import Survey
 from linviz.ui.filing.attempt import Attempt
 from linviz.ui.filing.import_choices import used_features
+from linviz.ui.shield import shielded
 from linviz.ui.widgets import describe, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -19,6 +20,7 @@ _TOP = QModelIndex()
 _FITTED_COLUMNS = 40
 
 
+@shielded
 class _Cells(QAbstractTableModel):
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
@@ -55,6 +57,7 @@ class _Cells(QAbstractTableModel):
         return shortened(name, 40) + (f"\n{self.parts.get(name, 'left out')}" if self.parts else "")
 
 
+@shielded
 class _Header(QHeaderView):
     def sizeHint(self) -> QSize:
         """Two lines. Qt would measure a thousand headings to find that out."""

@@ -13,6 +13,7 @@ from linviz.app.session import Session
 from linviz.core.costs import COSTS
 from linviz.core.settings import Settings
 from linviz.core.work import Work
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import describe
 
@@ -46,6 +47,7 @@ def _typeset(lines: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
         return [_svg(line, theme.muted if line is lines[-1] else theme.text) for line in lines]
 
 
+@shielded
 class Formula(QWidget):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()

@@ -4,9 +4,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from linviz.ui.shield import shielded
 from linviz.ui.widgets import label
 
 
+@shielded
 class Notice(QFrame):
     def __init__(self, over: QWidget, parent: QWidget) -> None:
         super().__init__(parent)

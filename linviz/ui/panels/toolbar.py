@@ -14,6 +14,7 @@ from linviz.ui.commands.data import CLASS_MENU, DATA_SET_MENU, TOOLS
 from linviz.ui.commands.run import COMPARE_MENU
 from linviz.ui.export.commands import EXPORT_MENU
 from linviz.ui.plot.markers import class_icon
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import describe
 
@@ -31,6 +32,7 @@ def _with_sign(name: str, sign: str) -> str:
     return sign if value == float(sign.replace("−", "-")) else f"{name} → {sign}"
 
 
+@shielded
 class Toolbar(QToolBar):
     def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
         super().__init__("Tools")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.ui.plot.mouse import ARROWS, Pointer
 from linviz.ui.plot.plot import Plot
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card
 
@@ -15,6 +16,7 @@ _ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Ke
 _BY_MOUSE = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
+@shielded
 class Canvas(pg.GraphicsView):
     """Events skip the scene, which would search its items on every move and drop moves that come quickly."""
 

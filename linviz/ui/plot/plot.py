@@ -15,9 +15,11 @@ from linviz.ui.plot.axes import Axis, draw_axes, margins
 from linviz.ui.plot.mouse import Mouse
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.plot.strokes import to_pixels
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 
 
+@shielded
 class _Layer(QGraphicsItem):
     def __init__(self, draw: Callable[..., None], key: Callable[[], Hashable] | None) -> None:
         super().__init__()

@@ -4,9 +4,11 @@ from PySide6.QtCore import QAbstractItemModel, QTimer
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from linviz.ui.sheet.model import Index, SheetModel
+from linviz.ui.shield import shielded
 from linviz.ui.widgets import Choice
 
 
+@shielded
 class CellEditors(QStyledItemDelegate):
     """The result goes to the row that the editor was opened on, wherever that row has moved since."""
 

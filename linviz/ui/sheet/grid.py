@@ -10,6 +10,7 @@ from linviz.ui.sheet.editors import CellEditors
 from linviz.ui.sheet.ink import Ink
 from linviz.ui.sheet.model import SheetModel
 from linviz.ui.sheet.sheet import Column, Sheet
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
@@ -24,6 +25,7 @@ def scrolling_style(theme: Theme) -> str:
     return f"QWidget {{ font-size: {theme.font(12).pixelSize()}px; }} {corner}"
 
 
+@shielded
 class Grid(QTableView):
     """It keeps the selection as an array of keys and paints all its cells in one go.
 

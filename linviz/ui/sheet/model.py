@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from linviz.core.arrays import Indices
 from linviz.core.notation import shortened
 from linviz.ui.sheet.sheet import Column, Sheet
+from linviz.ui.shield import shielded
 from linviz.ui.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -24,6 +25,7 @@ def alignment(column: Column) -> Qt.AlignmentFlag:
     return _RIGHT if column.numeric else _LEFT
 
 
+@shielded
 class SheetModel(QAbstractTableModel):
     """A place is a line of the table as it is shown, and `order[place]` is the sheet's row there.
 

@@ -16,11 +16,13 @@ from linviz.core.run import Run
 from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.markers import class_marker
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 
 _MARKS = {"exact": "", "preview": "preview from a sample", "stale": "updating…"}
 
 
+@shielded
 class View(QWidget):
     """Draws the session's frame. It is built when first shown, and does nothing while hidden.
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit
 from linviz.core.run import Run
 from linviz.ui.sheet.grid import scrolling_style
 from linviz.ui.sheet.sheet import Sheet
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views.sheet_view import SheetView
 from linviz.ui.views.step_points import MOST_ADDED, most_points, take_apart
@@ -16,6 +17,7 @@ _HEAVY_ABOVE = 60_000  # multiplications, roughly
 _SHARES = [16_000, 10_000]  # of the table and the working
 
 
+@shielded
 class _Page(QTextEdit):
     """Text to select and copy, which keeps its place when its numbers change."""
 
@@ -59,6 +61,7 @@ class _Page(QTextEdit):
         return super().event(event)
 
 
+@shielded
 class InspectorView(SheetView):
     def build(self) -> None:
         super().build()

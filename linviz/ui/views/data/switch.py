@@ -78,6 +78,8 @@ class DataView(View):
             self._become(form)
         assert self.inner is not None
         self.inner.activate()
+        if self.inner.isHidden():
+            self.inner.show()
         offered = (data.features, form, self.display.axes)
         if offered != self._offered:
             self._offered = offered
@@ -143,6 +145,8 @@ class DataView(View):
     def deactivate(self) -> None:
         super().deactivate()
         if self.inner:
+            # Qt shows children first, which would wake this form before it is known to suit the data.
+            self.inner.hide()
             self.inner.deactivate()
 
     def dispose(self) -> None:
