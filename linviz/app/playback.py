@@ -35,6 +35,9 @@ class Playback(QObject):
         self.last, self._growing = last, growing
         self.state_changed.emit()
 
+    def follow_end(self) -> None:
+        self._at_end = True
+
     def set_speed(self, speed: float) -> None:
         self.speed = speed
         self.state_changed.emit()
@@ -73,7 +76,7 @@ class Playback(QObject):
         # Most of a run happens in its first steps, so it starts slowly and gathers pace.
         rate = max(2 * (self.last * (self._position + 0.5)) ** 0.5 / _SECONDS, _SLOWEST)
         self._position = min(self._position + rate * self.speed * min(self._clock.restart() / 1000, 0.1), self.last)
-        if self._position >= self.last and not self._growing:
+        if self.step >= self.last and not self._growing:
             self.to_end()
         elif self.step != before:
             self.moved.emit()

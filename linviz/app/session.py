@@ -16,6 +16,7 @@ from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
 from linviz.app.terrain import Terrain
 from linviz.core.arrays import Floats, Indices
+from linviz.core.availability import unlearnable
 from linviz.core.dataset import Dataset
 from linviz.core.diagnosis import Diagnosis, diagnose
 from linviz.core.errors import InputError
@@ -166,7 +167,10 @@ class Session(QObject):
 
     def _take_runs(self) -> None:
         if not self._requesting:
-            self.playback.set_length(max(run.steps for run in self.runner.runs), self.runner.growing)
+            runs = self.runner.runs
+            self.playback.set_length(max(run.steps for run in runs), self.runner.growing)
+            if self.runner.source and unlearnable(runs[0].experiment.data):
+                self.playback.follow_end()  # so that the first boundary to appear has been learnt
             self._publish()
 
     def _publish(self) -> None:

@@ -76,7 +76,7 @@ def describe(settings: Settings) -> str:
         return "Naive Bayes"
     method = "GD" if settings.optimizer == "gd" else OPTIMIZERS[settings.optimizer].title
     parts = ["ReLU" if settings.cost == "perceptron" else settings.cost.capitalize(), method]
-    if settings.step_length != 1:
+    if settings.step_length != 1 or not OPTIMIZERS[settings.optimizer].second_order:
         parts.append(f"α = {number(settings.step_length, 3)}")
     if settings.step_rule:
         parts.append(settings.step_rule)

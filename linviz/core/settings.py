@@ -77,6 +77,7 @@ def _checked_number(name: str, value: object, kind: type, least: float, closed: 
         number: float = kind(value)
         if (number >= least if closed else number > least) and number <= most:
             return number
+    shown = repr(value) if isinstance(value, str) else value
     what, top = ("a whole number", f"{most:,}") if kind is int else ("a number", f"{most:g}")
     span = f"from {least} to {top}" if closed else f"above {least} and at most {top}"
-    raise InputError(f"{name.replace('_', ' ')} must be {what} {span}, not {value}.")
+    raise InputError(f"{name.replace('_', ' ')} must be {what} {span}, not {shown}.")

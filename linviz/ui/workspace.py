@@ -49,14 +49,18 @@ class Workspace(QSplitter):
         self._sizes = [list(sizes) for sizes in _SIZES]
         for splitter in (self, *self._rows):
             splitter.splitterMoved.connect(self._note_sizes)
+        self._make_views()
         self.reset()
 
     def view(self, name: str) -> View:
-        if name not in self._views:
-            view = self._views[name] = VIEWS[name].make(self._session, self._theme)
-            view.setParent(self.panes[VIEWS[name].pane])
-            view.hide()
         return self._views[name]
+
+    def _make_views(self) -> None:
+        """A view is an empty shell until it shows, and automation can find it by name meanwhile."""
+        for name, kind in VIEWS.items():
+            view = self._views[name] = kind.make(self._session, self._theme)
+            view.setParent(self.panes[kind.pane])
+            view.hide()
 
     def pane_of(self, name: str) -> str | None:
         return next((place for place, pane in self.panes.items() if name in pane.names), None)
@@ -148,7 +152,7 @@ class Workspace(QSplitter):
             pane.restyle(theme)
         for view in self._views.values():
             view.dispose()
-        self._views.clear()
+        self._make_views()
         self.restore(layout)
         self.alone = alone
         self._arrange()

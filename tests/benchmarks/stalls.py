@@ -5,6 +5,7 @@ from pathlib import Path
 
 from linviz.core.generators import Recipe, generate
 from linviz.core.work import complete
+from linviz.files.experiment_file import save_study
 from linviz.files.points import write_points
 from linviz.ui.export.formats import Order
 from linviz.ui.export.moment import Moment
@@ -53,6 +54,9 @@ def measure():
         complete(write_points(generate(Recipe("overlapping", 1_000_000)), folder / "million.csv"))
         watch(bench, "a million rows: load, run, landscape", lambda: bench.window.open_path(folder / "million.csv"))
         watch(bench, "a million rows: Newton with a holdout", lambda: session.set("", optimizer="newton", holdout=0.3))
+        complete(save_study(session.study, folder / "million.linviz"))
+        session.document.mark_saved(session.study, None)
+        watch(bench, "a million rows: open an experiment", lambda: bench.window.open_path(folder / "million.linviz"))
         export(bench, folder / "b.png", None, (1400, 900))
         every_view(bench, "a million rows")
         bench.close()

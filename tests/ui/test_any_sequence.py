@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
@@ -158,7 +158,9 @@ class Use(RuleBasedStateMachine):
     )
     def click(self, pane, spot, how):
         widget, point = self.spot(pane, spot)
-        self.app.move(widget, point)
+        window = self.app.window
+        if QRect(QPoint(), window.windowHandle().size()).contains(widget.mapTo(window, point)):
+            self.app.move(widget, point)
         QTest.mouseClick(widget, *how, point)
 
     @rule(pane=st.sampled_from([0, 0, 1, 2, 3]), begin=spots, end=spots)

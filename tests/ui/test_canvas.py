@@ -56,6 +56,21 @@ def test_the_run_follows_a_drag_which_is_one_undo_step(four):
     assert four.data.x[2] == pytest.approx([-2, -2], abs=0.03)
 
 
+def test_points_placed_after_clearing_show_a_learnt_boundary(four):
+    four.press("Home", "Ctrl+Del")
+    four.click((1, 1))
+    four.press("1")
+    four.click((-1, -1))
+    assert four.frame.step == four.frame.run.steps > 0
+
+
+def test_the_data_view_suits_data_that_arrived_while_it_was_hidden(app):
+    app.window.workspace.toggle_alone("top right")
+    app.act("sample-topics")
+    app.press("M")
+    assert app.view("data").isVisible() and len(app.view("data").places) == len(app.data)
+
+
 def test_escape_abandons_a_drag(four):
     before = four.session.study
     four.drag((2, 1), (0, 0), release=False)

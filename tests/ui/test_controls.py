@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QC
 from linviz.core.generators import GENERATORS
 from linviz.core.training import fit
 from linviz.ui.panels.generator import GeneratorDialog
+from linviz.ui.views import VIEWS
 from tests.ui.driver import LEFT
 
 
@@ -200,6 +201,10 @@ def test_themes_and_presenting_keep_the_work_and_the_zoom(app):
     assert list(app.window.workspace.visible().values()) == ["landscape"]
     app.press("Esc")
     assert app.window.theme.scale == 1 and app.session.study is study
+
+
+def test_every_view_can_be_found_by_its_name(app):
+    assert [app.widget(name).accessibleName() for name in VIEWS] == [kind.title for kind in VIEWS.values()]
 
 
 def test_the_window_fits_a_small_screen(launch):

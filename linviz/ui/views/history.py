@@ -67,6 +67,7 @@ class HistoryView(CanvasView):
             plot.layer(partial(self._draw_playhead, index))
         self._legend = self.canvas.plot(framed=False)
         self._legend.layer(lambda sketch: sketch.key_row(self._key()), key=lambda: tuple(self._key()))
+        self.canvas.plot(framed=False).layer(self.draw_mark, key=lambda: self.mark)  # one plot may be too narrow
 
     def refresh(self) -> None:
         frame, display = self.frame, self.display
@@ -128,8 +129,6 @@ class HistoryView(CanvasView):
                 if not test:
                     step = min(at, points[-1, 0])
                     sketch.dots((step, np.interp(step, *points.T)), 7, colour, self.theme.card)
-        if index == self._shown[0]:
-            self.draw_mark(sketch)
 
 
 def _thinned(values: np.ndarray) -> Floats:

@@ -23,7 +23,7 @@ _MOST_CLASSES, _MOST_COLUMNS = 4, 6
 _ADAM_STEPS, _ADAM_WORK = 500, 20_000_000  # how far its running means are worked out again
 
 _LAST = {
-    "converged": "the gradient is within the tolerance",
+    "converged": "the gradient, less any part that a constraint blocks, is within the tolerance",
     "weight-limit": "‖w‖ has passed its limit",
     "diverged": "the next one diverged, and was not kept",
     "step-limit": "the limit on steps is reached",

@@ -11,7 +11,7 @@ from linviz.core.plane import Extent
 from linviz.core.projection import Slice, evenly
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.plot import around
-from linviz.ui.plot.sketch import MOST_MARKERS, KeyEntry, Sketch, point_size
+from linviz.ui.plot.sketch import MOST_MARKERS, Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
@@ -189,11 +189,22 @@ class PointsView(CanvasView):
             notes.append(("axes on different scales, so right angles look skewed", None))
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
-        sketch.key("top left", [*self._key, *classes])
+        if key := [*self._key, *classes]:
+            sketch.key(self._emptier_corner(len(key)), key)
         sketch.key("bottom left", notes)
         self.draw_mark(sketch)
         if not len(data):
             sketch.message("Click to place a point")
+
+    def _emptier_corner(self, lines: int) -> Corner:
+        """For the key. It stays put during a drag."""
+        cut, scale = self.carried[0] if self.carried else self.cut, self.theme.scale
+        pixels = self.plot.pixels(cut.places[:: 1 + len(cut.data) // 500])
+        hidden = [
+            ((inset >= 0) & (inset < (170 * scale, (15 * lines + 14) * scale))).all(axis=1).sum()
+            for inset in (pixels, self.plot.size - pixels)
+        ]
+        return "top left" if hidden[0] <= hidden[1] else "bottom right"
 
     def _draw_verdicts(self, sketch: Sketch, rows: Indices | None, size: float, notes: list[KeyEntry]) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
