@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from linviz.core.arrays import Floats, Indices
+from linviz.core.comparisons import describe
 from linviz.core.costs import COSTS
 from linviz.core.dataset import Dataset
 from linviz.core.lazy import lazy
@@ -54,6 +55,11 @@ class Frame:
     def weights(self) -> Floats:
         """At this step, in the data's units."""
         return self.run.weights_at(self.position)
+
+    @property
+    def name(self) -> str:
+        """Of the current run, among the pinned ones."""
+        return f"now: {describe(self.settings, (pin.settings for pin in self.study.pins))}"
 
     @property
     def learning(self) -> bool:

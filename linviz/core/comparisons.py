@@ -1,6 +1,6 @@
 """Ready-made comparisons: each pins the runs to compare with, and leaves the first of them as the current run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -70,13 +70,13 @@ def compared(study: Study, comparison: str) -> Study:
     return Study(study.data, replace(plain, **current), pins)
 
 
-def describe(settings: Settings) -> str:
-    """A short name for a run, from what sets it apart from the defaults."""
+def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
+    """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
     if settings.model == "naive-bayes":
         return "Naive Bayes"
     method = "GD" if settings.optimizer == "gd" else OPTIMIZERS[settings.optimizer].title
     parts = ["ReLU" if settings.cost == "perceptron" else settings.cost.capitalize(), method]
-    if settings.step_length != 1 or not OPTIMIZERS[settings.optimizer].second_order:
+    if any(each.step_length != 1 for each in (settings, *beside)):
         parts.append(f"α = {number(settings.step_length, 3)}")
     if settings.step_rule:
         parts.append(settings.step_rule)

@@ -10,14 +10,15 @@ PARTS = ("frames", "stalls", "footprint")
 
 parser = argparse.ArgumentParser(description="Time the real window under real mouse events.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
-parser.add_argument("--documents", type=Path, help="instead, the stalls on this table of documents")
+parser.add_argument("--documents", type=Path, help="instead, fit and open this table of documents")
 flags = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as home:
     os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
     app = import_module("linviz.ui.startup").application(headless=False)
     if flags.documents:
-        import_module("tests.benchmarks.stalls").documents(flags.documents)
+        for part in ("footprint", "stalls"):
+            import_module(f"tests.benchmarks.{part}").documents(flags.documents)
     else:
         for part in flags.parts or PARTS:
             import_module(f"tests.benchmarks.{part}").measure()

@@ -1,12 +1,17 @@
 """Start-up time and memory. Each is measured in a process of its own."""
 
 import os
-import resource
+import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+
+from linviz.core.generators import Recipe, generate
+from linviz.core.work import complete
+from linviz.files.points import write_points
 
 _FIRST_PAINT = """
 import os, time
@@ -21,6 +26,12 @@ Canvas.paintEvent = paint
 from linviz.cli import main
 main([])
 """
+_USAGE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+"""
 
 
 def start_up():
@@ -33,12 +44,36 @@ def start_up():
     print(f"{'process start to first painted window':62} {cpu:8.1f} ms CPU {wall:8.1f} ms wall", flush=True)
 
 
+def command(name, *arguments):
+    """A whole `linviz fit`, from the start of its process to its JSON."""
+    samples = []
+    for _ in range(3):
+        began = time.perf_counter()
+        # The peak of a forked process starts at its parent's, so a small parent stands between.
+        line = [sys.executable, "-c", _USAGE, sys.executable, "-m", "linviz", "fit", *map(str, arguments), "--json"]
+        cpu, megabytes = map(float, subprocess.check_output(line).split())
+        samples.append((1000 * cpu, 1000 * (time.perf_counter() - began), megabytes))
+    cpu, wall, megabytes = map(statistics.median, zip(*samples, strict=True))
+    print(f"{name:62} {cpu:8.1f} ms CPU {wall:8.1f} ms wall  peak {megabytes:.0f} MB", flush=True)
+
+
+def million_rows():
+    with tempfile.TemporaryDirectory() as folder:
+        complete(write_points(generate(Recipe("overlapping", 1_000_000)), Path(folder, "million.csv")))
+        command("linviz fit on a million rows", Path(folder, "million.csv"))
+
+
+def documents(path):
+    command(f"linviz fit {path.name}: Naive Bayes", path, "--model", "naive-bayes")
+    command(f"linviz fit {path.name}: logistic regression", path, "--lam", "0.0001", "--steps", "1000")
+
+
 def resident():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
 def frames(bench, count):
@@ -86,6 +121,7 @@ def flatness():
 
 def measure():
     start_up()
+    million_rows()
     for call in ("memory(100_000)", "memory(1_000_000)", "flatness()"):
         program = "from linviz.ui.startup import application; app = application(False); "
         subprocess.run([sys.executable, "-c", f"{program}from {__name__} import *; {call}"], check=True)

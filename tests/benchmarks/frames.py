@@ -57,7 +57,7 @@ def playback(points):
 
     ours = timed(frame, 150)
     theirs = matplotlib_redraw(bench.frame.run, bench.session.terrain.landscape)
-    report(f"playback, {points:,} points", ours, f"{theirs[1] / ours[1]:.0f}× matplotlib's {theirs[1]:.0f} ms")
+    report(f"playback, {points:,} points", ours, f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms")
     bench.close()
 
 

@@ -141,7 +141,7 @@ def test_a_figure_has_the_camera_and_step_of_the_window(app, tmp_path):
     app.wheel((0, 0), -15)
     save(app, open_dialog(app, suffix=".svg", size=(800, 600)), tmp_path / "a.svg")
     written = texts(tmp_path / "a.svg")
-    assert "Softmax, GD, α = 1 · step 12 of 200" in written and "20" in written
+    assert "Softmax, GD · step 12 of 200" in written and "20" in written
 
 
 def test_the_dialog_previews_explains_and_remembers(app, tmp_path):
@@ -176,7 +176,7 @@ def test_a_figure_waits_for_the_exact_run(app, tmp_path):
     assert app.frame.quality != "exact"
     figure_of(app, tmp_path / "a.svg")
     written = texts(tmp_path / "a.svg")
-    assert "Softmax, GD, α = 1 · step 500 of 500" in written and not any("preview" in text for text in written)
+    assert "Softmax, GD · step 500 of 500" in written and not any("preview" in text for text in written)
 
 
 def test_a_stopped_run_exports_as_it_stands(app, tmp_path):

@@ -14,7 +14,7 @@ def test_without_pins_it_says_how_to_pin(app):
     view = app.view("runs")
     assert "Ctrl+P" in view.note.text()
     app.push(view.pin_button)
-    assert shown(view, "run") == ["now: Softmax, GD, α = 1", "Softmax, GD, α = 1"]
+    assert shown(view, "run") == ["now: Softmax, GD", "Softmax, GD"]
     assert "own objective" in view.note.text()
 
 

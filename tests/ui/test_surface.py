@@ -145,4 +145,4 @@ def test_extremes_give_a_finite_picture(launch, scale, settings):
 
 
 def test_without_points_it_says_why(launch):
-    assert "something to learn" in " ".join(words_in(launch(Study(blank(), Settings())).view("surface")))
+    assert "nothing to learn" in " ".join(words_in(launch(Study(blank(), Settings())).view("surface")))

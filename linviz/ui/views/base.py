@@ -10,7 +10,6 @@ from linviz.app.display import Display
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived
 from linviz.app.session import Session
-from linviz.core.comparisons import describe
 from linviz.core.notation import shortened
 from linviz.core.run import Run
 from linviz.ui.plot.canvas import Canvas
@@ -172,8 +171,7 @@ class CanvasView(View):
             (shortened(pin.name, 34), (self.theme.pin_colour(index), "solid"))
             for index, pin in enumerate(self.frame.pinned)
         ]
-        name = f"now: {describe(self.frame.settings)}"
-        return [(shortened(name, 40), (current or self.theme.accent, "solid")), *pins] if pins else []
+        return [(shortened(self.frame.name, 40), (current or self.theme.accent, "solid")), *pins] if pins else []
 
     def class_key(self) -> list[KeyEntry]:
         classes, theme = self.frame.data.classes, self.theme

@@ -81,7 +81,9 @@ class LandscapeView(PlaneView):
         self.plot.navigated = lambda: self.terrain.look_at(self.plot.extent)
         self._bayes = BayesWeights(self)
         self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
-        self.plot.layer(self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients))
+        self.plot.layer(
+            self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients, self.frame.learning)
+        )
         self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.plane, self._route_width))
         self.plot.layer(self._draw_progress)
 
@@ -96,8 +98,6 @@ class LandscapeView(PlaneView):
 
     def _draw_terrain(self, sketch: Sketch) -> None:
         landscape, theme = self.terrain.landscape, self.theme
-        if not self.frame.learning:
-            sketch.message("The cost appears here once there is something to learn.")
         if landscape is None or not self.frame.learning:
             return
         for index, band in enumerate(landscape.bands):
@@ -136,6 +136,7 @@ class LandscapeView(PlaneView):
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, theme = self.frame, self.theme
         if not frame.learning:
+            self.draw_no_run(sketch)
             return
         notes, here = self.notes(), self.terrain.path(frame.run)[frame.index]
         self._draw_selection(sketch, notes)

@@ -13,7 +13,7 @@ from linviz.core.model import class_scores, scores
 from linviz.core.notation import weight_name
 from linviz.core.plane import Plane
 from linviz.ui.actions import literal
-from linviz.ui.plot.sketch import KeyEntry
+from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
 from linviz.ui.widgets import small_menu
 
@@ -52,6 +52,10 @@ class PlaneView(CanvasView):
         if landscape is None or not landscape.plane.same_as(self.plane):
             return "updating…"
         return super().mark or ("preview from a sample" if landscape.sampled else "")
+
+    def draw_no_run(self, sketch: Sketch) -> None:
+        sketch.message(self.frame.run.experiment.refusal or "")
+        self.draw_mark(sketch)
 
     def notes(self) -> list[KeyEntry]:
         """Which plane this is, and whose cost."""

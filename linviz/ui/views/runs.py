@@ -109,7 +109,7 @@ class RunsView(SheetView):
         if [pin.name for pin in frame.pinned] != [pin.name for pin in pins]:
             ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
             runs[1:] = [ready.get(pin.settings) for pin in pins]
-        names = [f"now: {describe(frame.study.settings)}", *(pin.name for pin in pins)]
+        names = [frame.name, *(pin.name for pin in pins)]
         colours = [theme.accent, *map(theme.pin_colour, range(len(pins)))]
         cost, errors, test, norm, angle, steps = np.array(
             [self._figures(run, row > 0) for row, run in enumerate(runs)]

@@ -147,7 +147,7 @@ class SurfaceView(PlaneView):
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, relief, theme = self.frame, self.relief, self.theme
         if not frame.learning:
-            sketch.message("The cost appears here once there is something to learn.")
+            self.draw_no_run(sketch)
             return
         if relief is not None:
             stage, notes = Stage(relief.box, self.orbit.camera, sketch), self.notes()
