@@ -5,11 +5,13 @@ Qt is imported only inside the functions, so that a missing library becomes a me
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
 import threading
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -87,11 +89,35 @@ def _ipython() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
+@contextmanager
+def brief_collections() -> Iterator[None]:
+    """A full garbage collection walks every object of every library, and stalls the window. So they are set aside."""
+    from PySide6.QtCore import QTimer
+
+    modules = 0
+
+    def set_aside() -> None:
+        nonlocal modules
+        if len(sys.modules) != modules:
+            modules = len(sys.modules)
+            gc.freeze()
+
+    timer = QTimer(interval=100)
+    timer.timeout.connect(set_aside)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+        gc.unfreeze()
+
+
 def _run_loop(app: QApplication) -> None:
     # Python would raise KeyboardInterrupt inside some slot, print it and carry on.
     before = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        app.exec()
+        with brief_collections():
+            app.exec()
     finally:
         signal.signal(signal.SIGINT, before)
 

@@ -3,8 +3,11 @@
 import argparse
 import os
 import tempfile
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
+
+from linviz.ui.startup import application, brief_collections
 
 PARTS = ("frames", "stalls", "footprint")
 
@@ -13,9 +16,10 @@ parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join
 parser.add_argument("--documents", type=Path, help="instead, fit and open this table of documents")
 flags = parser.parse_args()
 
-with tempfile.TemporaryDirectory() as home:
+with tempfile.TemporaryDirectory() as home, ExitStack() as stack:
     os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
-    app = import_module("linviz.ui.startup").application(headless=False)
+    app = application(headless=False)
+    stack.enter_context(brief_collections())  # as the program does around its event loop
     if flags.documents:
         for part in ("footprint", "stalls"):
             import_module(f"tests.benchmarks.{part}").documents(flags.documents)

@@ -55,8 +55,10 @@ def playback(points):
         bench.session.playback.seek(step)
         bench.spin(lambda: len(bench.painted) == 4 and all(f.step == step for f, _ in bench.painted.values()))
 
-    ours = timed(frame, 150)
-    theirs = matplotlib_redraw(bench.frame.run, bench.session.terrain.landscape)
+    # In turns, because a shared machine's speed drifts.
+    redraw = matplotlib_redraw(bench.frame.run, bench.session.terrain.landscape)
+    turns = [(timed(frame, 20), timed(redraw, 3)) for _ in range(9)]
+    ours, theirs = (medians(column) for column in zip(*turns, strict=True))
     report(f"playback, {points:,} points", ours, f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms")
     bench.close()
 
@@ -93,7 +95,7 @@ def matplotlib_redraw(run, landscape):
         dots.set_data(s, np.logaddexp(0, s))
         canvas.draw()
 
-    return timed(frame, 9)
+    return frame
 
 
 def navigation(points):

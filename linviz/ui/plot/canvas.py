@@ -29,6 +29,7 @@ class Canvas(pg.GraphicsView):
         self.theme = theme
         self.setMinimumSize(120, 70)
         self.setAcceptDrops(False)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._pressed: tuple[Plot, Pointer] | None = None
         self._gesture = ""  # "claimed", "click" or "pan"

@@ -1,4 +1,4 @@
-"""Marker shapes, and three ways to draw many of them: as vectors, as stamps, and as single pixels."""
+"""Marker shapes, drawn as vectors for export and as stamps on the screen."""
 
 import math
 from functools import lru_cache
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from linviz.core.arrays import Floats, Indices
+from linviz.core.arrays import Floats
 from linviz.ui.theme import Theme
 
 CIRCLE = 1
@@ -113,23 +113,6 @@ def draw_stamps(painter: QPainter, pixels: Floats, marker: Marker) -> None:
     table[:, :2] = np.round(pixels * ratio) / ratio
     table[:, 2:] = (0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1)
     painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
-
-
-def draw_dots(painter: QPainter, area: QRectF, x: Floats, y: Floats, labels: Indices, colours: list[str]) -> None:
-    """Points at these pixels as an image, in their own order, so that no class hides another."""
-    width, height = int(area.width()) + 1, int(area.height()) + 1
-    # Whatever is out of view lands on a rim of the grid, which is then cut off.
-    places = np.clip(y + 1, 0, height + 1).astype(np.int32) * (width + 2) + np.clip(x + 1, 0, width + 1).astype(
-        np.int32
-    )
-    cells = np.zeros((height + 2, width + 2), dtype=np.uint8)
-    cells.reshape(-1)[places] = labels + 1
-    cells = cells[1:-1, 1:-1].copy()
-    for grown, seeds in ((cells[1:], cells[:-1]), (cells[:, 1:], cells[:, :-1])):
-        grown += seeds * (grown == 0)
-    image = QImage(cells.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable([0, *(QColor(colour).rgba() for colour in colours)])
-    painter.drawImage(QPointF(), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
 
 
 def class_icon(theme: Theme, label: int) -> QIcon:

@@ -11,14 +11,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.ui.plot import markers
+from linviz.ui.plot import crowd, markers
 from linviz.ui.plot.markers import CIRCLE, Marker, class_marker
-from linviz.ui.plot.strokes import FAR, Strokes, Style, brush, pen
+from linviz.ui.plot.strokes import Strokes, Style, brush, pen
 from linviz.ui.plot.strokes import polygon_of as polygon_of
 from linviz.ui.plot.strokes import to_pixels as to_pixels
 from linviz.ui.theme import Theme
 
-MOST_MARKERS = 12_000  # in view; beyond that, points are single pixels
 Corner = Literal["top left", "top right", "bottom left", "bottom right"]
 # A line of a key: its text, and a line's colour and style, or a marker, or neither.
 KeyEntry = tuple[str, tuple[str, Style] | Marker | None]
@@ -53,13 +52,13 @@ class Sketch(Strokes):
 
     def points(self, points: Floats, labels: Indices, hollow: Mask | None = None, size: float | None = None) -> None:
         """Data points in their classes' colours and shapes, smaller when there are many."""
-        if len(points) > MOST_MARKERS:
-            x = (points[:, 0] - self.extent.left) * (self.width / (self.extent.right - self.extent.left))
-            y = (points[:, 1] - self.extent.top) * (self.height / (self.extent.bottom - self.extent.top))
-            seen = (x > -FAR) & (x < self.width + FAR) & (y > -FAR) & (y < self.height + FAR)
-            if np.count_nonzero(seen) > MOST_MARKERS:
+        if len(points) > crowd.MOST_MARKERS:
+            seen = crowd.rows_in_view(points, self.extent)
+            if seen is None:
                 colours = [self.theme.class_colour(label) for label in range(int(labels.max()) + 1)]
-                markers.draw_dots(self.painter, QRectF(0, 0, self.width, self.height), x, y, labels, colours)
+                self.painter.drawImage(
+                    0, 0, crowd.dots(points, labels, colours, self.extent, (self.width, self.height))
+                )
                 return
             points, labels, hollow = points[seen], labels[seen], None if hollow is None else hollow[seen]
         size = (size or point_size(len(points))) * self.theme.scale

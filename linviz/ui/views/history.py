@@ -67,11 +67,13 @@ class HistoryView(CanvasView):
             plot.layer(partial(self._draw_playhead, index))
         self._legend = self.canvas.plot(framed=False)
         self._legend.layer(lambda sketch: sketch.key_row(self._key()), key=lambda: tuple(self._key()))
-        self.canvas.plot(framed=False).layer(self.draw_mark, key=lambda: self.mark)  # one plot may be too narrow
+        self._overlay = self.canvas.plot(framed=False)  # for the mark, which one plot may be too narrow for
+        self._overlay.layer(self.draw_mark)
 
     def refresh(self) -> None:
         frame, display = self.frame, self.display
         self._log.setChecked(display.history_log)
+        self._overlay.share = (0, 0, 1, 1) if self.mark else None
         self._shown = [i for i, measure in enumerate(_MEASURES) if getattr(display, measure.toggle)] or [0]
         width, height = self.canvas.area
         stacked = height > 0.62 * width

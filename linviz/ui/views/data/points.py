@@ -10,8 +10,9 @@ from linviz.core.notation import feature_label, shortened
 from linviz.core.plane import Extent
 from linviz.core.projection import Slice, evenly
 from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.crowd import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
-from linviz.ui.plot.sketch import MOST_MARKERS, Corner, KeyEntry, Sketch, point_size
+from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
@@ -146,7 +147,8 @@ class PointsView(CanvasView):
 
     def _draw_points(self, sketch: Sketch) -> None:
         cut = self.carried[0] if self.carried else self.cut
-        places, labels, hollow = cut.places, cut.data.labels, self._held_out()
+        places, labels = cut.places, cut.data.labels
+        hollow = None if self._rows_in_view() is None else self._held_out()  # dots cannot be hollow
         if self.carried:
             places = places.copy(order="K")
             places[self.carried[1]] = -1e200
@@ -156,11 +158,7 @@ class PointsView(CanvasView):
         """None if there are too many to mark one by one."""
         key = (self._points_key(), self.plot.extent)
         if key != self._in_view[0]:
-            rows: Indices = np.arange(min(len(self.cut.data), MOST_MARKERS + 1))
-            if len(rows) > MOST_MARKERS:
-                (left, right, bottom, top), (x, y) = self.plot.extent, self.cut.places.T
-                rows = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
-            self._in_view = (key, rows if len(rows) <= MOST_MARKERS else None)
+            self._in_view = (key, rows_in_view(self.cut.places, self.plot.extent))
         return self._in_view[1]
 
     def _draw_marks(self, sketch: Sketch) -> None:
@@ -169,7 +167,7 @@ class PointsView(CanvasView):
         size = 3.0 if rows is None else point_size(len(rows))
         notes: list[KeyEntry] = []
         if self.carried:
-            hollow, carried = self._held_out(), self.carried[1]
+            hollow, carried = None if rows is None else self._held_out(), self.carried[1]
             hollow = None if hollow is None else hollow[carried]
             sketch.points(cut.places[carried], data.labels[carried], hollow, max(size, 8 * (len(carried) < 50)))
         if frame.learning:
@@ -183,7 +181,7 @@ class PointsView(CanvasView):
         if len(data.features) > 2:
             others = "feature at its mean" if len(data.features) == 3 else f"{len(data.features) - 2} at their means"
             notes.append((f"boundary: slice with the other {others}", None))
-        if frame.study.settings.holdout:
+        if frame.study.settings.holdout and rows is not None:
             notes.append(("hollow points are held out", None))
         if not (cut.flat or self.plot.wanted[1]):
             notes.append(("axes on different scales, so right angles look skewed", None))
