@@ -159,11 +159,11 @@ class Session(QObject):
         self._requesting = True
         try:
             self.runner.request(study, self.document.in_gesture, other_data)
+            if other_data:
+                self.playback.replay()
         finally:
             self._requesting = False
         self._take_runs()
-        if other_data:
-            self.playback.replay()
 
     def _take_runs(self) -> None:
         if not self._requesting:
@@ -174,6 +174,8 @@ class Session(QObject):
             self._publish()
 
     def _publish(self) -> None:
+        if self._requesting:
+            return
         study, runner, display = self.study, self.runner, self.display
         if display.label >= len(study.data.classes) or max(display.axes) >= max(len(study.data.features), 2):
             axes = display.axes if max(display.axes) < len(study.data.features) else (0, 1)

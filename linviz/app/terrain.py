@@ -7,7 +7,7 @@ from linviz.app.frame import Frame
 from linviz.app.jobs import Jobs, waiting
 from linviz.core.arrays import Floats
 from linviz.core.landscape import Landscape, survey
-from linviz.core.plane import Extent, Plane, PlaneChoice, extent_for, plane_for, worth_framing
+from linviz.core.plane import Extent, Plane, PlaneChoice, drawn_rows, extent_for, plane_for, worth_framing
 from linviz.core.run import Run
 
 _QUICK = 400  # scores per cell up to which the full landscape fits in a frame
@@ -68,6 +68,10 @@ class Terrain(QObject):
                 run.trained if run is own else own.experiment.to_training(run.path)
             )
         return self._paths[run]
+
+    def trail(self, run: Run, position: int | None = None) -> Floats:
+        """As much of the path as is worth drawing, up to a place on the timeline or to its end."""
+        return self.path(run)[drawn_rows(len(run.kept) if position is None else run.index(position) + 1)]
 
     def _update(self, in_motion: bool = False) -> None:
         if not self._watchers or self._inputs is None:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, Indices
 from linviz.core.notation import number, weight_name
 from linviz.core.run import Run
+
+_EARLY = 750  # steps
 
 
 class Extent(NamedTuple):
@@ -104,13 +106,20 @@ def _best_basis(path: Floats) -> tuple[Floats, float]:
     return np.reshape(basis, (2, *path.shape[1:])), float(variances[-2:].sum() / total) if total > 0 else 1.0
 
 
+def drawn_rows(count: int) -> Indices:
+    """Of a path this long: the early steps, where it moves most, and some of the rest. An odd stride keeps a zigzag."""
+    if count <= 2 * _EARLY:
+        return np.arange(count)
+    return np.concatenate([np.arange(_EARLY), np.arange(_EARLY, count - 1, count // _EARLY | 1), [count - 1]])
+
+
 def worth_framing(run: Run, path: Floats) -> Floats:
     """The run's path on a plane, less the far end of a diverging one, beside which the rest would be a dot."""
     costs = run.costs[run.kept]
     near = costs <= 20 * (1 + float(costs[0]))
     near[:2] = True
     rows = np.flatnonzero(near)
-    return path[np.append(rows[:: 1 + len(rows) // 2000], rows[-1])]
+    return path[rows[drawn_rows(len(rows))]]
 
 
 def extent_for(points: Floats, run: Run, plane: Plane, aspect: float) -> Extent:

@@ -131,4 +131,4 @@ def prepare(app: QApplication) -> None:
     app.setStyle("Fusion")
     app.setDesktopFileName("linviz")
     # A worker thread would otherwise keep the interpreter from the window for 5 ms at a time.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)

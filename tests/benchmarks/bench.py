@@ -51,6 +51,8 @@ class Bench(Driver):
     def __init__(self, study):
         _benches.clear()
         super().__init__(study, (1400, 900))
+        self.window.workspace.reset()
+        self.settle()
         self.painted = {}
         self.painted_at = {}
         _benches[:] = [self]

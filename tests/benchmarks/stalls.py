@@ -42,6 +42,8 @@ def measure():
         folder, bench = Path(scratch), Bench(study(200))
         session = bench.session
         watch(bench, "200,000 steps", lambda: session.set("Steps", steps=200_000, step_length=1e-3))
+        watch(bench, "200,000 steps, opening surface", lambda: bench.window.workspace.show_view("surface"))
+        bench.window.workspace.reset()
         session.document.undo()
         for name, size in (
             ("a.png", (3840, 2160)),

@@ -146,3 +146,12 @@ def test_extremes_give_a_finite_picture(launch, scale, settings):
 
 def test_without_points_it_says_why(launch):
     assert "nothing to learn" in " ".join(words_in(launch(Study(blank(), Settings())).view("surface")))
+
+
+def test_a_long_path_is_thinned_but_ends_on_the_playheads_step(launch):
+    app = launch(Study(generate(Recipe()), Settings(steps=4_000, step_length=0.01)))
+    view, run = app.view("surface"), app.frame.run
+    app.session.playback.seek(2_001)
+    assert len(view.routes[run].points) < 1_600 and 2_001 not in view.routes[run].rows
+    assert view._so_far(view.relief, run)[0][-1, 2] == view.relief.height_of(run.costs[2_001])
+    assert app.session.terrain.trail(run, 2_001)[-1].tolist() == run.path[2_001, 0, 1:].tolist()

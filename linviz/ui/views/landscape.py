@@ -131,7 +131,7 @@ class LandscapeView(PlaneView):
     def _draw_routes(self, sketch: Sketch) -> None:
         """The steps still to come."""
         for run, colour in self._unfinished():
-            sketch.line(self.terrain.path(run), mix(colour, self.theme.text, 0.3), self._route_width)
+            sketch.line(self.terrain.trail(run), mix(colour, self.theme.text, 0.3), self._route_width)
 
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, theme = self.frame, self.theme
@@ -147,7 +147,7 @@ class LandscapeView(PlaneView):
             sketch.dots(tried, 5, theme.card, theme.text)
             notes.append(("tried for the next step", Marker(CIRCLE, 6 * theme.scale, theme.card, theme.text)))
         for run, colour in self.coloured_runs():
-            path = self.terrain.path(run)[: run.index(frame.position) + 1]
+            path = self.terrain.trail(run, frame.position)
             sketch.line(path, colour, 2.4)
             sketch.dots(_spaced(sketch, path), 5.5, colour)
             if run.experiment.settings.model == "descent":
@@ -189,7 +189,7 @@ class LandscapeView(PlaneView):
         """Clear of the whole paths. The labels keep their sides through playback and drags."""
         texts, scene = [label.text for label in labels], (self.terrain.landscape, self.frame.run, self.frame.pinned)
         if texts != self._placed[0] or (scene != self._placed[1] and not self.session.document.in_gesture):
-            paths = [along(sketch.pixels(self.terrain.path(run))) for run, _ in self.coloured_runs()]
+            paths = [along(sketch.pixels(self.terrain.trail(run))) for run, _ in self.coloured_runs()]
             self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths), keys))
         write(sketch, labels, self._placed[2])
 

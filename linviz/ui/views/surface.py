@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from linviz.core.arrays import Floats, Mask
+from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.cube import clip_segments, inside
 from linviz.core.geometry import regions
-from linviz.core.plane import Extent
+from linviz.core.plane import Extent, drawn_rows
 from linviz.core.run import Run
 from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import Marker
@@ -21,14 +21,14 @@ from linviz.ui.views.relief import MOST_CELLS, ROUGH_CELLS, Relief
 from linviz.ui.widgets import check_box
 
 _FINE_CELLS = 48  # a side, unless the picture is large
-_MOST_STEPS = 1_500
 _OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
 _STAR, _DIAMOND, _CROSS = 6, 3, 7
 
 
 class Route(NamedTuple):
-    """A run's kept steps in the cube."""
+    """Some of a run's kept steps in the cube."""
 
+    rows: Indices
     points: Floats
     shadows: Floats  # the surface's points straight above or below
     off: bool  # whether the two differ
@@ -77,7 +77,7 @@ class SurfaceView(PlaneView):
             return
         runs = [run for run, _ in self.coloured_runs() if not run.experiment.refusal]
         self.relief = relief = Relief(landscape, np.concatenate([run.costs for run in runs]), log, tall)
-        self.routes = {run: self._route(relief, run) for run in runs}
+        self.routes = {run: self._route(relief, run, drawn_rows(len(run.kept))) for run in runs}
         if landscape.plane.same_as(self.plane):
             exact = frame.quality == "exact" and frame.run.outcome != "running"
             self._aim(relief, exact and landscape.extent == self.terrain.extent)
@@ -116,10 +116,19 @@ class SurfaceView(PlaneView):
             return ROUGH_CELLS
         return MOST_CELLS if min(self.canvas.area) * self.orbit.camera.zoom > 550 else _FINE_CELLS
 
-    def _route(self, relief: Relief, run: Run) -> Route:
-        shadows = relief.on_surface(self.terrain.path(run))
-        points = np.column_stack([shadows[:, :2], relief.height_of(run.costs[run.kept])])
-        return Route(points, shadows, bool((np.abs(points - shadows)[inside(shadows), 2] > _OFF).any()))
+    def _route(self, relief: Relief, run: Run, rows: Indices) -> Route:
+        shadows = relief.on_surface(self.terrain.path(run)[rows])
+        points = np.column_stack([shadows[:, :2], relief.height_of(run.costs[run.kept[rows]])])
+        return Route(rows, points, shadows, bool((np.abs(points - shadows)[inside(shadows), 2] > _OFF).any()))
+
+    def _so_far(self, relief: Relief, run: Run) -> tuple[Floats, Floats]:
+        """The route's points and shadows up to the playhead's very step."""
+        route, index = self.routes[run], run.index(self.frame.position)
+        count = int(route.rows.searchsorted(index))
+        if route.rows[count] == index:
+            return route.points[: count + 1], route.shadows[: count + 1]
+        here = self._route(relief, run, np.array([index]))
+        return np.vstack([route.points[:count], here.points]), np.vstack([route.shadows[:count], here.shadows])
 
     def _draw_surface(self, sketch: Sketch) -> None:
         relief, theme = self.relief, self.theme
@@ -142,7 +151,7 @@ class SurfaceView(PlaneView):
             relief.trace(stage, (relief.on_surface(curve), np.array([0, len(curve)])), theme.text, 1.6, behind=True)
         for run, colour in self.coloured_runs():
             if run in self.routes:
-                stage.line(_thinned(self.routes[run].points), mix(colour, theme.text, 0.3), 1)
+                stage.line(self.routes[run].points, mix(colour, theme.text, 0.3), 1)
 
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, relief, theme = self.frame, self.relief, self.theme
@@ -159,7 +168,7 @@ class SurfaceView(PlaneView):
             # Labels keep clear of the whole path, so that they hold still during playback.
             whole = self.routes[frame.run].points
             stage.write_labels(stage.seen(whole[np.unique(np.geomspace(1, len(whole), 24).round().astype(int)) - 1]))
-            if not inside(self.routes[frame.run].points[frame.index]):
+            if not inside(self._so_far(relief, frame.run)[0][-1]):
                 notes.append(("this step is outside the box", None))
             if any(route.off for route in self.routes.values()):
                 whose = "paths at their own costs" if frame.pinned else "path at its true cost"
@@ -182,19 +191,19 @@ class SurfaceView(PlaneView):
 
     def _draw_route(self, stage: Stage, relief: Relief, run: Run, colour: str) -> bool:
         """Returns whether some of it is hidden, and so left to the thin line of the whole route."""
-        theme, flat, count = self.theme, stage.flat, run.index(self.frame.position) + 1
-        route = self.routes[run]
-        points, shadows = route.points[:count], route.shadows[:count]
+        theme, flat, route = self.theme, stage.flat, self.routes[run]
+        points, shadows = self._so_far(relief, run)
+        count = len(points)
         steps, behind = _spaced(stage, points), self._behind(stage, relief, route)[:count]
         steps, stretches = steps[~behind[steps]], _open_stretches(behind)
         if route.off:
             for stretch in stretches:
-                stage.line(_thinned(shadows[stretch]), f"#90{theme.text[1:]}", 1.2, "dot")
+                stage.line(shadows[stretch], f"#90{theme.text[1:]}", 1.2, "dot")
             stage.segments(points[steps[:40]], shadows[steps[:40]], f"#90{colour[1:]}", 0.8)
             stage.segments(points[[0, -1]], shadows[[0, -1]], theme.text, 1.1)
             flat.dots(stage.seen(shadows[[0, -1]]), 5, theme.text)
         for stretch in stretches:
-            stage.line(_thinned(points[stretch]), colour, 2.4)
+            stage.line(points[stretch], colour, 2.4)
         flat.dots(stage.seen(points[steps]), 5.5, colour)
         if run.experiment.settings.model == "descent":
             flat.dots(stage.seen(points[0]), 11, theme.card, theme.text, 1.3)
@@ -233,7 +242,7 @@ class SurfaceView(PlaneView):
             stage.name(point, "minimum" if whole else "lowest here", below=True)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
             tried = relief.on_surface(plane.coordinates(candidates))
-            here = np.broadcast_to(self.routes[frame.run].shadows[frame.index], tried.shape)
+            here = np.broadcast_to(self._so_far(relief, frame.run)[1][-1], tried.shape)
             stage.segments(here, tried, f"#70{theme.text[1:]}", 0.8)
             flat.dots(stage.seen(tried), 5, theme.card, theme.text)
 
@@ -266,14 +275,6 @@ def _open_stretches(behind: Mask) -> list[slice]:
     if not covered.any() or len(edges) > 12:
         return [slice(0, len(behind))]
     return [slice(first, last + 1) for first, last in edges.tolist()]
-
-
-def _thinned(points: Floats) -> Floats:
-    """The early steps, where a path moves most, and a selection of the rest. An odd stride keeps any zigzag."""
-    if len(points) <= _MOST_STEPS:
-        return points
-    early = _MOST_STEPS // 2
-    return np.vstack([points[:early], points[early : -1 : len(points) // early | 1], points[-1]])
 
 
 def _spaced(stage: Stage, points: Floats) -> np.ndarray:
