@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import qtawesome
@@ -41,6 +42,13 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+@cache
+def _tip(spec: Action) -> str:
+    keys = QKeySequence(spec.shortcut.partition(" | ")[0]).toString(QKeySequence.SequenceFormat.NativeText)
+    tip = spec.tip or spec.text.replace("&", "").rstrip("…")
+    return f"{tip}  ({keys})" if keys else tip
+
+
 class Commands:
     """The window's QActions, by name."""
 
@@ -56,6 +64,7 @@ class Commands:
         action.setObjectName(spec.name)
         action.setCheckable(spec.checked is not None)
         action.setShortcuts([QKeySequence(keys) for keys in spec.shortcut.split(" | ") if keys])
+        action.setToolTip(_tip(spec))
         action.triggered.connect(lambda: self._run(spec))
         self._window.addAction(action)
         return action
@@ -69,11 +78,10 @@ class Commands:
 
     def sync(self) -> None:
         for spec, action in self._actions.values():
-            reason = spec.blocked(self._window) if spec.blocked else None
-            action.setEnabled(reason is None)
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            tip = spec.tip or spec.text.replace("&", "").rstrip("…")
-            action.setToolTip(reason or (f"{tip}  ({keys})" if keys else tip))
+            if spec.blocked:
+                reason = spec.blocked(self._window)
+                action.setEnabled(reason is None)
+                action.setToolTip(reason or _tip(spec))
             if spec.checked:
                 action.setChecked(spec.checked(self._window))
 
