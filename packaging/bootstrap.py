@@ -96,6 +96,8 @@ def install(with_tools):
     UNFINISHED.unlink()
     if not installed:
         sys.exit("Could not install the packages; the cause is above. Run this again once it is put right.")
+    # pip compiles what it copies, but an editable install copies nothing.
+    succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "linviz")
     RECEIPT.write_text(json.dumps({"fingerprint": fingerprint(), "tools": with_tools}))
 
 

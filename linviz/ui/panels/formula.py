@@ -3,7 +3,7 @@
 import threading
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
@@ -54,6 +54,7 @@ class Formula(QWidget):
         self._session, self._theme = session, theme
         self._pictures: Derived[list[bytes]] = Derived(session.jobs, self._arrived)
         self._renderers: list[QSvgRenderer] = []
+        self._painted = False
         self.lines: tuple[str, ...] = ()
         describe(self, "Formula of the cost", "The objective g: the mean cost of the P points, plus any penalty")
 
@@ -65,7 +66,8 @@ class Formula(QWidget):
     def sync(self) -> None:
         study, theme, before = self._session.study, self._theme, len(self.lines)
         lines = self.lines = objective_lines(study.settings, study.data.shape[0])
-        self._pictures.ask((lines, theme.dark), lambda: _typeset(lines, theme))
+        if self._painted:
+            self._pictures.ask((lines, theme.dark), lambda: _typeset(lines, theme))
         if len(lines) != before:
             self.updateGeometry()
 
@@ -80,6 +82,9 @@ class Formula(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._painted:  # the typesetter is slow to load, and must not hold up the first picture
+            self._painted = True
+            QTimer.singleShot(0, self, self.sync)
         if not self._renderers:
             return
         sizes = [renderer.viewBoxF().size() for renderer in self._renderers]
