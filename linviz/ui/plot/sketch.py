@@ -50,8 +50,15 @@ class Sketch(Strokes):
         elif len(pixels):
             markers.draw_stamps(self.painter, pixels, marker)
 
-    def points(self, points: Floats, labels: Indices, hollow: Mask | None = None, size: float | None = None) -> None:
-        """Data points in their classes' colours and shapes, smaller when there are many."""
+    def points(
+        self,
+        points: Floats,
+        labels: Indices,
+        hollow: Mask | None = None,
+        size: float | None = None,
+        packed: bool = False,
+    ) -> None:
+        """Data points in their classes' colours and shapes, smaller when there are many. `packed` ones overlap."""
         if len(points) > crowd.MOST_MARKERS:
             seen = crowd.rows_in_view(points, self.extent)
             if seen is None:
@@ -64,7 +71,7 @@ class Sketch(Strokes):
         size = (size or point_size(len(points))) * self.theme.scale
         kinds = 2 * labels.astype(int) + (0 if hollow is None else hollow)
         # Drawing a crowd in a few rounds keeps the last class from burying the others.
-        for begin in range(rounds := 1 if len(points) < 1000 else 4):
+        for begin in range(rounds := 3 if packed or len(points) >= 1000 else 1):
             some, their_kinds = points[begin::rounds], kinds[begin::rounds]
             for kind in np.flatnonzero(np.bincount(their_kinds)).tolist():
                 self.markers(some[their_kinds == kind], class_marker(self.theme, kind // 2, size, bool(kind % 2)))

@@ -112,7 +112,7 @@ class LossesView(CanvasView):
     def _draw_points(self, sketch: Sketch) -> None:
         frame, rows = self.frame, self.rows
         if frame.learning:
-            sketch.points(self.places(rows), frame.data.labels[rows], size=7)
+            sketch.points(self.places(rows), frame.data.labels[rows], size=7, packed=True)
             if len(frame.selection):
                 sketch.dots(self.places(frame.selection[:_MOST]), 15, None, self.theme.highlight, 2)
             if len(rows) < len(frame.data):
