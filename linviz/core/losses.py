@@ -9,7 +9,7 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.model import smooth_maximum, softmax
-from linviz.core.shapes import Shape
+from linviz.core.shapes import Shape, Softplus
 
 
 class Loss(Protocol):
@@ -94,7 +94,8 @@ class Softmax(_ManyClasses):
     """log Σ exp(z) − z_y"""
 
     def value(self, z: Floats, t: np.ndarray) -> Floats:
-        return smooth_maximum(z - (z * t).sum(axis=-2, keepdims=True), axis=-2)
+        # As a two-class cost against all the rivals together, so that a tiny cost is not lost beside 1.
+        return Softplus().value((z * t).sum(axis=-2) - smooth_maximum(np.where(t, -np.inf, z), axis=-2))
 
     def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
         return self.value(z, t), softmax(z) - t, self.margins(z, t)

@@ -95,3 +95,11 @@ def test_the_extent_holds_the_path_at_equal_scales():
     extent = extent_for(path, run, plane, 1.5)
     assert extent.holds(path)
     assert (extent.right - extent.left) / (extent.top - extent.bottom) == pytest.approx(1.5)
+
+
+def test_tiny_costs_of_many_classes_keep_their_digits():
+    run = fit(Experiment(generate(Recipe("clusters", noise=0.3)), Settings(optimizer="newton")))
+    plane = plane_for(run, PlaneChoice(), 0)
+    a, b = plane.coordinates(run.trained[-1])
+    landscape = complete(survey(run, plane, Extent(0, a, b, b + 5)))
+    assert landscape.costs[0, -1] == pytest.approx(run.costs[-1], rel=1e-3, abs=0) and run.costs[-1] < 1e-7

@@ -194,9 +194,10 @@ class Use(RuleBasedStateMachine):
     def save(self):
         document, path = self.app.session.document, self.folder / f"{next(_names)}.linviz"
         save_as(self.app, path)
-        self.app.wait_until(lambda: document.path == path and not document.modified)
+        self.app.wait_until(lambda: document.path == path)
         saved, study = complete(load_study(path)), document.study
-        assert (saved.data.digest, saved.settings, saved.pins) == (study.data.digest, study.settings, study.pins)
+        same = (saved.data.digest, saved.settings, saved.pins) == (study.data.digest, study.settings, study.pins)
+        assert same or document.modified  # a sample that was loading may have arrived meanwhile
 
     @rule()
     def the_result_is_that_of_a_fresh_fit(self):
