@@ -44,7 +44,9 @@ class Filing(QObject):
         window.appearance.changed.connect(self._remember_before_presenting)
         self._show_name()
         restore_layout(window)
-        QTimer.singleShot(_OFFER_AFTER_MS, self, self._offer_at_start)
+        self._first_offer = QTimer(self, singleShot=True, interval=_OFFER_AFTER_MS)
+        self._first_offer.timeout.connect(self._offer_at_start)
+        self._first_offer.start()
 
     def open_path(self, path: Path, options: ReadOptions | None = None) -> None:
         """Open a file named on the command line. The import dialog shows only if it is needed."""
@@ -69,6 +71,7 @@ class Filing(QObject):
         return window
 
     def recover(self) -> None:
+        self._first_offer.stop()
         if not self.rescue.offer():
             self._window.tell("There is no unsaved work to recover.")
 
