@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from linviz.app.jobs import Jobs, waiting
 from linviz.core.dataset import Dataset
 from linviz.core.experiment import Experiment
+from linviz.core.projection import evenly
 from linviz.core.run import Run
 from linviz.core.settings import Settings
 from linviz.core.study import Study
@@ -78,7 +79,7 @@ class Runner(QObject):
     def _begin(self) -> None:
         study = self._working_on = self._wanted
         self._unanswered_since, self._so_far = perf_counter(), ()
-        wanted = {study.settings, *(pin.settings for pin in study.pins)}
+        wanted = set(study.all_settings)
         self._known = {s: run for s, run in self._known.items() if run.experiment.data is study.data and s in wanted}
         rows, width = study.data.shape
         if len(study.data) > _PREVIEW_ABOVE and rows * width <= 32 and study.settings not in self._known:
@@ -100,7 +101,7 @@ class Runner(QObject):
             if not previewed or runs[0].outcome != "running" or runs[0].steps >= self.runs[0].steps:
                 self._publish(study, runs, sampled=False)
 
-        cached = all(s in self._known for s in (study.settings, *(pin.settings for pin in study.pins)))
+        cached = all(s in self._known for s in study.all_settings)
         heavy = not cached and (len(study.data) > _PREVIEW_ABOVE or _is_heavy(study))
         work = waiting(delay, _exact(study, self._known))
         self.job.start(work, lambda runs: self._publish(study, runs, False), so_far, heavy=heavy, eager=0.025)
@@ -113,7 +114,7 @@ class Runner(QObject):
 
 
 def _exact(study: Study, known: dict[Settings, Run]) -> Work[Runs]:
-    every = (study.settings, *(pin.settings for pin in study.pins))
+    every = study.all_settings
     runs: Runs = ()
     for settings in every:
         work = train(Experiment(study.data, settings))
@@ -140,7 +141,7 @@ def _preview(study: Study) -> Work[Runs]:
 def _sample(data: Dataset) -> Dataset:
     if len(data) <= _SAMPLE:
         return data
-    rows = np.random.default_rng(0).choice(len(data), _SAMPLE, replace=False)
+    rows = evenly(len(data), _SAMPLE)
     missed = np.setdiff1d(np.arange(len(data.classes)), data.labels[rows])
     return data.subset(np.sort(np.append(rows, [(data.labels == label).argmax() for label in missed])).astype(int))
 
@@ -148,6 +149,6 @@ def _sample(data: Dataset) -> Dataset:
 def _is_heavy(study: Study) -> bool:
     rows, width = study.data.shape
     tries = {"random-search": 20, "coordinate-search": 2 * rows * width, "newton": rows * width / 4}
-    most = max(tries.get(s.optimizer, 1) for s in (study.settings, *(pin.settings for pin in study.pins)))
+    most = max(tries.get(s.optimizer, 1) for s in study.all_settings)
     solving = (rows * width) ** 3 / 10 if most == tries["newton"] else 0
     return bool((study.data.x.size + len(study.data) + 10 * width) * rows * max(most, 1) + solving > _HEAVY_ABOVE)

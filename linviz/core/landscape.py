@@ -9,6 +9,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices
 from linviz.core.plane import Extent, Plane
 from linviz.core.plane_costs import PlaneCosts, grid
+from linviz.core.projection import evenly
 from linviz.core.run import Run
 from linviz.core.work import Work, part
 
@@ -45,7 +46,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     sampled = rough and points * objective.rows > _ROUGH_POINTS * 2
     if sampled:
         size = max(_ROUGH_POINTS // objective.rows, 60)
-        objective = objective.on(np.sort(np.random.default_rng(0).choice(points, min(size, points), replace=False)))
+        objective = objective.on(evenly(points, size))
     cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 100))
     measure = PlaneCosts(objective, plane)
     a, b, places = grid(extent, cells)

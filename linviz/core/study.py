@@ -30,8 +30,13 @@ class Study:
     def __post_init__(self) -> None:
         if len(self.pins) > limits.PINS:
             raise InputError(f"At most {limits.PINS} runs can be pinned. Unpin one first.")
-        for settings in (self.settings, *(pin.settings for pin in self.pins)):
+        for settings in self.all_settings:
             check_start(settings, self.data)
+
+    @property
+    def all_settings(self) -> tuple[Settings, ...]:
+        """Of the current run, and then of each pinned one."""
+        return (self.settings, *(pin.settings for pin in self.pins))
 
     def experiment(self) -> Experiment:
         return Experiment(self.data, self.settings)
@@ -58,7 +63,7 @@ class Study:
 
     def anchored(self) -> "Study":
         """With every start written out, because a start drawn from the seed would follow the points' scale."""
-        if self.data.is_sparse or all(s.start is not None for s in (self.settings, *(p.settings for p in self.pins))):
+        if self.data.is_sparse or all(s.start is not None for s in self.all_settings):
             return self
 
         def anchor(settings: Settings) -> Settings:
@@ -73,9 +78,6 @@ class Study:
             count += 1
             unique = f"{name} ({count})"
         return replace(self, pins=(*self.pins, Pin(unique, self.settings)))
-
-    def unpinned(self, index: int) -> "Study":
-        return replace(self, pins=self.pins[:index] + self.pins[index + 1 :])
 
     def with_pin_renamed(self, index: int, name: str) -> "Study":
         if not name.strip():

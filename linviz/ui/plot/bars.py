@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
 from linviz.core.notation import number, shortened
 from linviz.ui.plot.markers import class_marker
-from linviz.ui.plot.sketch import Sketch, Style
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import Style
 
 _NUMBER = 40  # the room beside a bar for its number
 

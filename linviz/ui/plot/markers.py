@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, 
 from linviz.core.arrays import Floats
 from linviz.ui.theme import Theme
 
-CIRCLE = 1
+CIRCLE, DIAMOND, STAR, CROSS = 1, 3, 6, 7
 
 
 class Marker(NamedTuple):

@@ -14,8 +14,6 @@ from linviz.core.arrays import Floats, Indices, Mask
 from linviz.ui.plot import crowd, markers
 from linviz.ui.plot.markers import CIRCLE, Marker, class_marker
 from linviz.ui.plot.strokes import Strokes, Style, brush, pen
-from linviz.ui.plot.strokes import polygon_of as polygon_of
-from linviz.ui.plot.strokes import to_pixels as to_pixels
 from linviz.ui.theme import Theme
 
 Corner = Literal["top left", "top right", "bottom left", "bottom right"]

@@ -13,7 +13,8 @@ from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera
 from linviz.ui.plot.labels import Label, clear_offsets, write
-from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, Style
+from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch
+from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix
 
 Triple = tuple[float, float, float]

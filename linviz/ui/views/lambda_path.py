@@ -17,7 +17,8 @@ from linviz.core.sweeps import LambdaPath, lambda_path
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.plot import around
-from linviz.ui.plot.sketch import KeyEntry, Sketch, Style
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.plot.strokes import Style
 from linviz.ui.views.base import CanvasView
 
 WEIGHTS, NORM, ERRORS = range(3)

@@ -11,7 +11,7 @@ from linviz.core.plane import Extent
 from linviz.core.run import Run
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.labels import Label, along, clear_offsets, write
-from linviz.ui.plot.markers import CIRCLE, Marker
+from linviz.ui.plot.markers import CIRCLE, CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
@@ -20,7 +20,6 @@ from linviz.ui.views.plane_view import PlaneView
 
 _EXACT_HOVER = 400_000  # feature values
 _ARROWS = 11  # a side
-_STAR, _DIAMOND, _CROSS = 6, 3, 7
 
 
 class _Explore(Mouse):
@@ -169,19 +168,19 @@ class LandscapeView(PlaneView):
             labels.append(Label(sketch.pixels(path[0]), "start"))
         if frame.settings.cost == "perceptron":
             aside = np.abs(self.plane.origin).max() > 0.02 * (sketch.extent.right - sketch.extent.left)
-            sketch.markers((0, 0), Marker(_CROSS, 10 * theme.scale, theme.text, theme.card))
+            sketch.markers((0, 0), Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
             name = "trivial solution w = 0" + ", off this plane" * int(aside)
             labels.append(Label(sketch.pixels((0, 0)), name, below=True, size=11))
         if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
             place = self.plane.coordinates(frame.run.experiment.to_training(frame.weights if bayes is None else bayes))
-            sketch.markers(place, Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
+            sketch.markers(place, Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
             labels.append(Label(sketch.pixels(place), "Naive Bayes"))
             if not sketch.extent.holds(place):
                 notes.append(("Naive Bayes is out of view", None))
         if landscape and landscape.minimum is not None:
             whole = self.plane.is_whole or np.array_equal(landscape.minimum, path[-1])
             # Large enough to show from behind the step that comes to rest on it.
-            sketch.markers(landscape.minimum, Marker(_STAR, 21 * theme.scale, theme.text, theme.card))
+            sketch.markers(landscape.minimum, Marker(STAR, 21 * theme.scale, theme.text, theme.card))
             labels.append(Label(sketch.pixels(landscape.minimum), "minimum" if whole else "lowest here", below=True))
         return labels
 

@@ -18,7 +18,8 @@ from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.bars import Cell, Sheet
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.plot import around
-from linviz.ui.plot.sketch import Sketch, Style
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import Style
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import action_button
 from linviz.ui.views.pair_plot import draw_pairs, draw_pointed_pair

@@ -11,7 +11,7 @@ from linviz.core.geometry import regions
 from linviz.core.plane import Extent, drawn_rows
 from linviz.core.run import Run
 from linviz.ui.plot.camera import Camera, Orbit
-from linviz.ui.plot.markers import Marker
+from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.stage import Stage
 from linviz.ui.theme import mix
@@ -22,7 +22,6 @@ from linviz.ui.widgets import check_box
 
 _FINE_CELLS = 48  # a side, unless the picture is large
 _OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
-_STAR, _DIAMOND, _CROSS = 6, 3, 7
 
 
 class Route(NamedTuple):
@@ -226,19 +225,19 @@ class SurfaceView(PlaneView):
             point = np.append(shadow[:2], relief.height_of(0.0))
             aside = np.abs(plane.origin).max() > 0.04 * relief.box.half[0]
             stage.segments(point, shadow, theme.text, 1, "dot")
-            flat.markers(stage.seen(point), Marker(_CROSS, 10 * theme.scale, theme.text, theme.card))
+            flat.markers(stage.seen(point), Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
             stage.name(point, "trivial solution w = 0" + ", off this plane" * int(aside), size=11)
         if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
             point = self.routes[frame.run].points[-1]
             if bayes is not None:
                 point = relief.on_surface(plane.coordinates(frame.run.experiment.to_training(bayes)))
-            flat.markers(stage.seen(point), Marker(_DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
+            flat.markers(stage.seen(point), Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
             if not stage.name(point, "Naive Bayes"):
                 notes.append(("Naive Bayes is out of view", None))
         if (minimum := relief.landscape.minimum) is not None:
             whole = plane.is_whole or np.array_equal(minimum, self.terrain.path(frame.run)[-1])
             point = relief.on_surface(minimum)
-            flat.markers(stage.seen(point), Marker(_STAR, 21 * theme.scale, theme.text, theme.card))
+            flat.markers(stage.seen(point), Marker(STAR, 21 * theme.scale, theme.text, theme.card))
             stage.name(point, "minimum" if whole else "lowest here", below=True)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
             tried = relief.on_surface(plane.coordinates(candidates))

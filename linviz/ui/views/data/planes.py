@@ -9,8 +9,8 @@ from linviz.core.cube import Border, borders, face_regions
 from linviz.core.dataset import Dataset
 from linviz.core.model import class_scores, scores
 from linviz.core.notation import number
-from linviz.ui.plot.sketch import Style
 from linviz.ui.plot.stage import Box, Stage
+from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix
 
 
