@@ -13,12 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 from linviz.core import model, training
 from linviz.core.arrays import Floats, Indices
 from linviz.core.errors import InputError
+from linviz.core.experiment import Experiment
 from linviz.core.run import Run
 from linviz.core.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.labels import typed_labels
-from linviz.files.opening import new_study, open_study
+from linviz.files.opening import new_study, open_study, settings_for
 from linviz.files.python_data import dataset_of, is_frame, points_like
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
@@ -131,7 +132,7 @@ def fit(X: Any, y: Any, **settings: Unpack[SettingFlags]) -> FittedRun:
     """
     chosen = _settings(settings)
     data, labels = dataset_of(X, y)
-    return FittedRun(training.fit(new_study(data, chosen).experiment()), labels, named=is_frame(X))
+    return FittedRun(training.fit(Experiment(data, settings_for(data, chosen))), labels, named=is_frame(X))
 
 
 def load(path: str | os.PathLike[str], **flags: Unpack[FileFlags]) -> FittedRun:

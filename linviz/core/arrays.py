@@ -13,10 +13,13 @@ Matrix: TypeAlias = Any
 
 A = TypeVar("A", bound=np.ndarray)
 
+# numpy converts a plain number at every use, which on a few hundred points takes as long as the arithmetic.
+ZERO, ONE, MINUS_ONE = np.array(0.0), np.array(1.0), np.array(-1.0)
+
 
 def frozen(array: A) -> A:
     """Make `array` read-only, so that versions of an experiment can share it."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 

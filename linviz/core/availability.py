@@ -34,7 +34,7 @@ def unavailable(settings: Settings, shape: tuple[int, int]) -> str | None:
 
 def unlearnable(data: Dataset) -> str | None:
     """The reason that there is nothing to learn from these points, or None."""
-    present = [name for name, count in zip(data.classes, data.counts, strict=True) if count]
+    present = [name for name, count in zip(data.classes, data.counts.tolist(), strict=True) if count]
     if not present:
         return "There are no points yet, so there is nothing to learn."
     if len(present) == 1:

@@ -52,22 +52,23 @@ class Dataset:
 
     def checked(self) -> "Dataset":
         """This dataset, if it is within the limits and every value is usable. Call it on data from outside."""
-        widest = limits.WORDS if self.is_sparse else limits.FEATURES
+        sparse = self.is_sparse
         for count, most, what in (
             (len(self), limits.ROWS, "points"),
-            (len(self.features), widest, "features"),
+            (len(self.features), limits.WORDS if sparse else limits.FEATURES, "features"),
             (len(self.classes), limits.CLASSES, "classes"),
         ):
             if count > most:
                 raise InputError(f"There are {count:,} {what}; the limit is {most:,}.")
         if not self.features:
             raise InputError("There are no features.")
-        if len(self) and not 0 <= self.labels.min() <= self.labels.max() < len(self.classes):
+        if len(self.counts) > len(self.classes):
             raise InputError("A label does not belong to any class.")
         if self.texts is not None and len(self.texts) != len(self):
             raise InputError(f"There are {len(self.texts)} documents but {len(self)} labels.")
-        values = self.x.data if self.is_sparse else self.x
-        if values.size and not -limits.MAGNITUDE <= values.min() <= values.max() <= limits.MAGNITUDE:
+        values = self.x.data if sparse else self.x.ravel("F")
+        # The sum of squares is one quick pass, and it clears all ordinary data.
+        if not (np.vdot(values, values) < limits.MAGNITUDE or np.abs(values).max() <= limits.MAGNITUDE):
             raise InputError(f"Every feature value must be a finite number no larger than {limits.MAGNITUDE:g}.")
         return self
 
@@ -85,8 +86,8 @@ class Dataset:
 
     @lazy
     def counts(self) -> Indices:
-        """Points per class."""
-        return np.bincount(self.labels, minlength=len(self.classes))
+        """Points per class. A label that is out of range, on either side, makes it longer than `classes`."""
+        return np.bincount(self.labels.view(np.uint8), minlength=len(self.classes))
 
     @lazy
     def digest(self) -> str:

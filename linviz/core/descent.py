@@ -10,7 +10,7 @@ from linviz.core.experiment import Experiment
 from linviz.core.naive_bayes import naive_bayes
 from linviz.core.objective import Evaluation
 from linviz.core.optimizers.base import CurvatureVanished
-from linviz.core.step_rules import backtrack, first_length
+from linviz.core.step_rules import advance, backtrack, first_length
 
 # Where a step arrived, and the length and direction that took it there. Step 0 has no length.
 Step = tuple[Evaluation, float, Floats]
@@ -24,11 +24,11 @@ def descend(experiment: Experiment) -> Generator[Step, None, str]:
     settings, objective = experiment.settings, experiment.objective
     if settings.model == "naive-bayes" and not experiment.refusal:
         w = experiment.to_training(naive_bayes(experiment.split.train))
-        yield objective.evaluate(w), 0.0, np.zeros_like(w)
+        yield objective.evaluate(w), 0.0, np.zeros(w.shape)
         return "converged"
 
     here = objective.evaluate(objective.project(experiment.to_training(experiment.start())))
-    yield here, 0.0, np.zeros_like(here.w)
+    yield here, 0.0, np.zeros(here.w.shape)
     if experiment.refusal:
         return "refused"
     if not math.isfinite(here.cost):
@@ -58,7 +58,7 @@ def descend(experiment: Experiment) -> Generator[Step, None, str]:
             length, there = backtrack(seen, local, direction, length)
             here = there if batch is None else objective.evaluate(there.w)
         else:
-            here = objective.evaluate(objective.project(here.w + length * direction, here.w))
+            here = advance(objective, here.w, direction, length)
         if not (here.cost <= ceiling and np.vdot(here.w, here.w) < 1e280):
             return "diverged"
         yield here, length, direction

@@ -12,11 +12,13 @@ from linviz.core.dataset import Dataset
 from linviz.core.design import Design
 from linviz.core.errors import InputError
 from linviz.core.lazy import lazy
+from linviz.core.losses import TwoClasses
 from linviz.core.objective import Objective
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.scaling import Scaling
 from linviz.core.settings import Settings
+from linviz.core.small_objective import SmallObjective, is_small
 from linviz.core.split import Split, split_of
 
 
@@ -51,6 +53,8 @@ class Experiment:
         settings, rows = self.settings, self.data.shape[0]
         scaling = Scaling.identity(len(points.features)) if settings.standardize else self.split.scaling
         loss = COSTS[settings.cost].loss(rows)
+        if isinstance(loss, TwoClasses) and not points.is_sparse and is_small(len(points), len(scaling.mean)):
+            return SmallObjective(design, points.labels, loss, lam, settings.unit_norm, scaling)
         return Objective(design, points.labels, rows, loss, lam, settings.unit_norm, scaling, points.is_sparse)
 
     def optimizer(self) -> Optimizer:

@@ -11,6 +11,8 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.model import smooth_maximum, softmax
 from linviz.core.shapes import Shape, Softplus
 
+_SIGNS = np.array([-1, 1], np.float32)  # float32 holds ±1 exactly and leaves the scores' precision as it is
+
 
 class Loss(Protocol):
     def targets(self, labels: Indices, rows: int) -> np.ndarray: ...
@@ -34,8 +36,7 @@ class TwoClasses:
         self.shape = shape
 
     def targets(self, labels: Indices, rows: int) -> np.ndarray:
-        # float32 holds ±1 exactly and leaves the scores' precision as it is.
-        return (2 * labels[None] - 1).astype(np.float32)
+        return _SIGNS.take(labels[None])
 
     def margins(self, z: Floats, t: np.ndarray) -> Floats:
         return (z * t)[..., 0, :]

@@ -1,6 +1,6 @@
 """The minimum of an objective itself, for when the way there is of no interest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def minimum(experiment: Experiment, start: Floats) -> Work[tuple[Evaluation, boo
     w, optimizer = start, fastest_optimizer("softmax", experiment.data.shape)
     for rounding in _ROUNDINGS:
         loss = _RoundedHinge(COSTS["softmax"].loss(rows), rounding, squared=cost == "squared-hinge")
-        here, settled = yield from _settle(replace(objective, loss=loss), w, optimizer)
+        here, settled = yield from _settle(objective.with_loss(loss), w, optimizer)
         w = here.w
     with np.errstate(all="ignore"):
         return objective.evaluate(w), settled

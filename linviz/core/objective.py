@@ -24,7 +24,7 @@ class Evaluation(NamedTuple):
     errors: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Objective:
     """Works in training coordinates: standardized if the experiment standardizes, else the data's own."""
 
@@ -59,6 +59,9 @@ class Objective:
         design, labels = self.design.take(points), self.labels[points]
         return Objective(design, labels, self.rows, self.loss, self.lam, self.unit_norm, self.scaling, self.sparse)
 
+    def with_loss(self, loss: Loss) -> "Objective":
+        return Objective(self.design, self.labels, self.rows, loss, self.lam, self.unit_norm, self.scaling, self.sparse)
+
     def evaluate(self, w: Floats) -> Evaluation:
         total, errors, pulled = 0.0, 0, None
         for design, t in self.blocks:
@@ -70,10 +73,14 @@ class Objective:
         count = len(self.labels) or 1
         cost, gradient = float(total) / count, pulled / count
         if self.lam:
-            length = norm(w)
-            cost += self.lam * length * length
-            gradient[:, 1:] += 2 * self.lam * w[:, 1:]
+            cost = self.penalized(w, cost, gradient)
         return Evaluation(w, cost, gradient, errors)
+
+    def penalized(self, w: Floats, cost: float, gradient: Floats) -> float:
+        """The cost with λ's part. The gradient gains its part in place."""
+        length = norm(w)
+        gradient[:, 1:] += 2 * self.lam * w[:, 1:]
+        return cost + self.lam * length * length
 
     def costs(self, stack: Floats) -> Floats:
         """g at each of a stack of weights."""
@@ -93,6 +100,9 @@ class Objective:
             hessian += (bends[:, None] * centred[:, None]).reshape(len(hessian), -1) @ centred.T
         hessian = hessian.reshape(rows, width, rows, width) / (scaling.spread[:, None, None] * scaling.spread)
         return hessian.reshape(w.size, w.size) / (len(self.labels) or 1)
+
+    def standard_curvature(self, w: Floats) -> Floats:
+        return self.curvature(w, self.scaling)
 
     def project(self, w: Floats, previous: Floats | None = None) -> Floats:
         """Back onto ‖ω‖ = 1 with b left alone; or else, with several rows, centred. Takes a stack too."""
@@ -117,7 +127,7 @@ class Objective:
 
     def is_flat(self, here: Evaluation, tolerance: float) -> bool:
         # A bias's slope is the same in all coordinates, and it usually settles the question.
-        return abs(here.gradient[0, 0]) <= tolerance and self.steepness(here) <= tolerance
+        return abs(here.gradient.item(0)) <= tolerance and self.steepness(here) <= tolerance
 
     def steepness(self, here: Evaluation) -> float:
         """The size of the gradient that the stopping test uses: standardized, and tangent under unit norm."""

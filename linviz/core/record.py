@@ -19,8 +19,8 @@ Entry = tuple[Floats, Floats, tuple[float, ...]]
 class Record:
     """Keeps every step's figures, and every `stride`-th step's weights, doubling the stride when they outgrow it.
 
-    Nothing that a run can see is ever overwritten, so a run so far is a set of views and costs no copy. The arrays are
-    as long as the run could be, but memory is only taken up as it is written to, from the front.
+    Nothing that a run can see is ever overwritten, so a run so far shares the record's arrays. They are as long as the
+    run could be, but memory is only taken up as it is written to, from the front.
     """
 
     def __init__(self, experiment: Experiment) -> None:
@@ -28,13 +28,13 @@ class Record:
         self.count = 0
         rows, width = experiment.data.shape
         most = experiment.settings.steps + 1
-        self._figures = np.empty((most, 4)).T  # cost, ‖ω‖, length, test cost
-        self._errors = np.empty((most, 2), dtype=int).T
+        self._figures = np.empty((most, 4 if self._test is None else 6))  # ‖ω‖, then an entry's figures
         self._room = min(max(_KEPT_NUMBERS // (rows * width), 8), most)
         self._stride = 1
-        # Weights, the directions that led to them, and the directions that leave them. One place is for the last step.
-        self._moves = np.empty((self._room + 1, 3, rows, width)).swapaxes(0, 1)
-        self._last: tuple[Floats, Floats]
+        # Weights, the directions that led to them, and those that leave them, which differ only once it is thinned.
+        # One place is for the last step.
+        self._moves = np.empty((3, self._room + 1, rows, width))
+        self._last: Entry
 
     def tested(self, step: Step) -> Entry:
         here, length, direction = step
@@ -46,58 +46,62 @@ class Record:
     def extend(self, entries: Sequence[Entry]) -> None:
         if not entries:
             return
-        w, directions, figures = (np.array(column) for column in zip(*entries, strict=True))
-        span = slice(self.count, self.count + len(w))
-        omega = self._experiment.to_data(w)[..., 1:]
+        begin, end = self.count, self.count + len(entries)
+        weights, directions, figures = zip(*entries, strict=True)
+        moves, written = np.array((weights, directions)), self._figures[begin:end]
+        omega = self._experiment.to_data(moves[0])[..., 1:].reshape(len(entries), -1)
+        written[:, 0], written[:, 1:] = np.sqrt(np.vecdot(omega, omega)), figures
         # Only a start that overflows can leave a figure that is not finite; fmin turns NaN into the bound too.
-        figures = np.fmin(figures.T, sys.float_info.max)
-        self._figures[1, span] = np.fmin(np.sqrt(np.einsum("skn,skn->s", omega, omega)), sys.float_info.max)
-        self._figures[0, span], self._errors[0, span], self._figures[2, span] = figures[:3]
-        if self._test is not None:
-            self._figures[3, span], self._errors[1, span] = figures[3:]
+        np.fmin(written, sys.float_info.max, out=written)
 
-        while (span.stop - 1) // self._stride >= self._room:
+        while (end - 1) // self._stride >= self._room:
             self._thin()
-        self._keep(0, self.count, w)
-        self._keep(1, self.count, directions)
-        # The direction that leads to a step leaves the one before it, and none leads to step 0.
-        self._keep(2, max(self.count - 1, 0), directions if self.count else directions[1:])
-        self._last = (w[-1], directions[-1])
-        self.count += len(w)
+        self._keep(slice(2), begin, moves)
+        if self._stride > 1:
+            # The direction that leads to a step leaves the one before it, and none leads to step 0.
+            self._keep(slice(2, 3), max(begin - 1, 0), moves[1:, 0 if begin else 1 :])
+        self._last, self.count = entries[-1], end
 
-    def _keep(self, kind: int, step: int, values: Floats) -> None:
+    def _keep(self, kinds: slice, step: int, values: Floats) -> None:
         """`values` belong to consecutive steps from `step`."""
         skip = -step % self._stride
-        place, kept = (step + skip) // self._stride, values[skip :: self._stride]
-        self._moves[kind, place : place + len(kept)] = kept
+        place, kept = (step + skip) // self._stride, values[:, skip :: self._stride]
+        self._moves[kinds, place : place + kept.shape[1]] = kept
 
     def _thin(self) -> None:
-        every_other = self._moves[:, ::2]
+        parts = (self._moves[0], self._moves[1], self._departures)
         self._moves = np.empty_like(self._moves)
-        self._moves[:, : every_other.shape[1]] = every_other
+        for thinned, part in zip(self._moves, parts, strict=True):
+            thinned[: (len(part) + 1) // 2] = part[::2]
         self._stride *= 2
+
+    @property
+    def _departures(self) -> Floats:
+        departures: Floats = self._moves[1, 1:] if self._stride == 1 else self._moves[2]
+        return departures
 
     def run(self, outcome: str) -> Run:
         """While it is "running", the run ends at the last kept step."""
-        kept = np.arange(0, self.count, self._stride)
-        if outcome != "running" and kept[-1] != self.count - 1:
-            self._moves[:2, len(kept)] = self._last
-            kept = np.append(kept, self.count - 1)
-        costs, norms, lengths, test_costs = frozen(self._figures[:, : kept[-1] + 1])
-        errors, test_errors = frozen(self._errors[:, : kept[-1] + 1])
-        trained, directions, departures = frozen(self._moves[:, : len(kept)])
+        kept, last = np.arange(0, self.count, self._stride), self.count - 1
+        if last % self._stride:
+            if outcome == "running":
+                last -= last % self._stride
+            else:
+                self._moves[:2, len(kept)] = self._last[:2]
+                kept = np.append(kept, last)
+        figures, moves = frozen(self._figures[: last + 1].T), frozen(self._moves[:, : len(kept)])
         tested = self._test is not None
         return Run(
             self._experiment,
             outcome,
-            costs=costs,
-            errors=errors,
-            norms=norms,
-            lengths=lengths,
-            test_costs=test_costs if tested else None,
-            test_errors=test_errors if tested else None,
+            norms=figures[0],
+            costs=figures[1],
+            errors=frozen(figures[2].astype(int)),
+            lengths=figures[3],
+            test_costs=figures[4] if tested else None,
+            test_errors=frozen(figures[5].astype(int)) if tested else None,
             kept=kept,
-            trained=trained,
-            directions=directions,
-            departures=departures[:-1],
+            trained=moves[0],
+            directions=moves[1],
+            departures=frozen(self._departures[: len(kept) - 1]),
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.core.arrays import Floats, Matrix
+from linviz.core.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,20 +26,22 @@ class Scaling:
     @classmethod
     def of(cls, x: Matrix) -> "Scaling":
         points, features = x.shape
-        scaling = cls.identity(features)
         if points == 0:
-            return scaling
-        mean = np.asarray(x.sum(axis=0)) / points
+            return cls.identity(features)
+        mean, spread = np.zeros(features + 1), np.empty(features + 1)
         if isinstance(x, np.ndarray):
-            centred = x - mean
-            spread = np.sqrt(np.einsum("pn,pn->n", centred, centred) / points)
+            mean[1:] = centre = np.add.reduce(x) / points
+            centred = (x - centre).T
+            spread[1:] = np.sqrt(np.vecdot(centred, centred) / points)
         else:
-            spread = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - mean**2, 0))
-        size = np.abs(mean)
-        scaling.mean[1:] = mean
+            mean[1:] = centre = np.asarray(x.sum(axis=0)) / points
+            spread[1:] = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - centre**2, 0))
+        spread[0] = 1
         # A constant feature has only rounding for a spread, and dividing by that would magnify noise.
-        scaling.spread[1:] = np.where(spread > 1e-14 * size, spread, np.maximum(size, 1))
-        return scaling
+        constant = spread <= 1e-14 * np.abs(mean)
+        if np.count_nonzero(constant):
+            spread[constant] = np.maximum(np.abs(mean[constant]), 1)
+        return cls(mean, spread)
 
     @classmethod
     def robust(cls, x: Matrix) -> "Scaling":
@@ -54,6 +57,15 @@ class Scaling:
         typical = np.quantile(np.abs(sample - centre), 0.5, axis=0, method="lower")
         np.copyto(scaling.spread[1:], typical, where=typical > 1e-14 * np.abs(centre))
         return scaling
+
+    @lazy
+    def matrix(self) -> Floats:
+        """`to_data` is w·matrix, and `gradient_to_standard` is gradient·matrixᵀ. Only for few features."""
+        width = len(self.mean)
+        matrix = np.zeros((width, width))
+        matrix[:, 0] = -self.mean / self.spread
+        matrix.ravel()[:: width + 1] = np.reciprocal(self.spread)
+        return matrix
 
     def to_data(self, w: Floats) -> Floats:
         """Weights for standardized features, as weights that give the same scores in the data's units."""

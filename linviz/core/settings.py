@@ -50,14 +50,14 @@ class Settings:
         _check_choice("model", self.model, MODELS)
         if self.step_rule is not None:
             _check_choice("step_rule", self.step_rule, STEP_RULES)
+        values = vars(self)
         for name, bounds in _RANGES.items():
-            value = getattr(self, name)
-            if value is not None or name != "max_norm":
-                object.__setattr__(self, name, _checked_number(name, value, *bounds))
+            if values[name] is not getattr(Settings, name):
+                values[name] = _checked_number(name, values[name], *bounds)
         for name in ("unit_norm", "shuffle", "standardize"):
-            if getattr(self, name) not in (True, False):
-                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}.")
-            object.__setattr__(self, name, bool(getattr(self, name)))
+            if values[name] not in (True, False):
+                raise InputError(f"{name} must be true or false, not {values[name]!r}.")
+            values[name] = bool(values[name])
         if self.start is not None and not all(abs(weight) <= limits.MAGNITUDE for weight in self.start):
             raise InputError(f"Every start weight must be a finite number no larger than {limits.MAGNITUDE:g}.")
 

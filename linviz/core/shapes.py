@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import MINUS_ONE, ONE, Floats
 
 
 class Shape(Protocol):
@@ -50,7 +50,7 @@ class Softplus:
 
     def value(self, m: Floats) -> Floats:
         # np.logaddexp says the same, but it is not vectorized and takes several times as long.
-        if m.size > 2_000 and m.min() > -80:  # then exp(−m) fits even single precision, and two passes are saved
+        if m.size and m.item(m.argmin()) > -80:  # then exp(−m) fits even single precision, and two passes are saved
             out = np.negative(m)
             return np.log1p(np.exp(out, out=out), out=out)
         out = np.abs(m)
@@ -62,8 +62,8 @@ class Softplus:
         return np.expm1(-value)
 
     def curvature(self, m: Floats) -> Floats:
-        small = np.exp(-np.abs(m))
-        return small / np.square(1 + small)
+        small = np.exp(np.copysign(m, MINUS_ONE))
+        return small / np.square(small + ONE)
 
 
 class DoubleSoftplus(Softplus):

@@ -58,4 +58,4 @@ _alive: WeakValueDictionary[tuple[int, float, int, bool], Split] = WeakValueDict
 def split_of(data: Dataset, holdout: float, seed: int, standardize: bool) -> Split:
     """Experiments on the same points share one split for as long as any of them lives."""
     key = (id(data), holdout, seed if holdout else 0, standardize)
-    return _alive.get(key) or _alive.setdefault(key, Split(data, *key[1:]))
+    return _alive.setdefault(key, Split(data, *key[1:]))

@@ -18,6 +18,10 @@ def first_length(rule: str, alpha: float, step: int) -> float:
     return alpha / step if rule == "diminishing" else alpha
 
 
+def advance(objective: Objective, w: Floats, direction: Floats, length: float) -> Evaluation:
+    return objective.evaluate(objective.project(w + (direction if length == 1 else length * direction), w))
+
+
 def backtrack(objective: Objective, here: Evaluation, direction: Floats, length: float) -> tuple[float, Evaluation]:
     """Halve `length` until Armijo's test passes. Stays put if no length will do."""
     slope = float(np.vdot(objective.tangent(here.w, here.gradient), direction))
@@ -28,7 +32,7 @@ def backtrack(objective: Objective, here: Evaluation, direction: Floats, length:
         length /= 2
     allowed = here.cost + _ROUNDING * (1 + here.cost)
     for _ in range(_HALVINGS):
-        there = objective.evaluate(objective.project(here.w + length * direction, here.w))
+        there = advance(objective, here.w, direction, length)
         if there.cost <= allowed + _ARMIJO * length * slope:
             return length, there
         length /= 2

@@ -16,11 +16,13 @@ from linviz.files.tables import ReadOptions, read_table
 
 
 def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
-    """Unless the settings name an optimizer, it has the fastest that suits the problem."""
+    return Study(data, settings_for(data, settings))
+
+
+def settings_for(data: Dataset, settings: Mapping[str, Any]) -> Settings:
+    """Unless they name an optimizer, the fastest that suits the problem."""
     chosen = Settings(**settings)
-    if "optimizer" not in settings:
-        chosen = replace(chosen, optimizer=fastest_optimizer(chosen.cost, data.shape))
-    return Study(data, chosen)
+    return chosen if "optimizer" in settings else replace(chosen, optimizer=fastest_optimizer(chosen.cost, data.shape))
 
 
 def open_study(path: Path, options: ReadOptions, settings: Mapping[str, Any]) -> Work[tuple[Study, Sequence[str]]]:

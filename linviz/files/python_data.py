@@ -34,8 +34,11 @@ def dataset_of(points: Any, y: Any) -> tuple[Dataset, np.ndarray]:
     if x.shape[0] != len(labels):
         turned = " X needs a row for each point; try X.T." if x.shape[1] == len(labels) else ""
         raise InputError(f"X has {x.shape[0]:,} rows, but y has {len(labels):,} labels.{turned}")
-    _check_finite(x, features)
-    return Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts).checked(), values
+    try:
+        return Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts).checked(), values
+    except InputError:
+        _check_finite(x, features)  # which can say where
+        raise
 
 
 def points_like(data: Dataset, points: Any, by_name: bool) -> Matrix:
@@ -74,6 +77,8 @@ def _feature_names(points: Any, count: int) -> tuple[str, ...]:
 
 def _texts(points: Any) -> tuple[str, ...] | None:
     """The documents, if that is what these are."""
+    if isinstance(points, np.ndarray) and points.ndim != 1:
+        return None
     if not isinstance(points, list | tuple):
         if is_frame(points) and len(points.columns) == 1:
             points = points[points.columns[0]]
@@ -166,9 +171,8 @@ def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     """Each point's class, the classes' names, and their values."""
     given = _label_array(y)
     if given.dtype.kind in "biuf":
-        values = np.unique(given)
-        names = _class_names(values.tolist())
-        return values.searchsorted(given), tuple(names), values
+        values, labels = _ranked(given)
+        return labels, tuple(_class_names(values.tolist())), values
     items = given.tolist() if given.dtype.kind in "OUT" else list(given)
     try:
         distinct = list(dict.fromkeys(items))
@@ -181,6 +185,17 @@ def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     place = {by_name[name]: index for index, name in enumerate(names)}
     values = np.array(list(place), dtype=given.dtype)
     return np.fromiter(map(place.__getitem__, items), np.int8, len(items)), tuple(names), values
+
+
+def _ranked(numbers: np.ndarray) -> tuple[np.ndarray, Indices]:
+    """The distinct numbers in order, and the place of each number among them."""
+    if len(numbers):  # there are usually two, and then nothing need be sorted
+        least, most = numbers[numbers.argmin()], numbers[numbers.argmax()]
+        upper = numbers != least
+        if upper.tobytes() == (numbers == most).tobytes():
+            return np.array((least, most)), upper.view(np.int8)
+    values = np.unique(numbers)
+    return values, values.searchsorted(numbers)
 
 
 def _label_array(y: Any) -> np.ndarray:
@@ -206,7 +221,7 @@ def _class_names(values: Sequence[Any]) -> list[str]:
         raise InputError(f"y has {len(values):,} different labels; the limit is {limits.CLASSES} classes.")
     for value in values:
         # NaN and NaT differ from themselves, and pandas' NA will not say.
-        if value is None or not isinstance(same := value == value, bool | np.bool_) or not same:
+        if value is None or not isinstance(same := value == value, (bool, np.bool_)) or not same:
             raise InputError(f"y has a missing label ({'NaN' if isinstance(value, float) else value}). Drop its point.")
     return [_class_name(value) for value in values]
 
