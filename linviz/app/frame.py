@@ -31,6 +31,7 @@ class Frame:
     selection: Indices  # rows of `data`
     quality: Quality
     epoch: int  # changes when another data set arrives, and views should start over
+    blank: bool = False  # the run only holds the place of one that is on its way, and has nothing to show
 
     @property
     def data(self) -> Dataset:
@@ -63,8 +64,8 @@ class Frame:
 
     @property
     def learning(self) -> bool:
-        """False when there are too few points or the settings do not work together, so only the start exists."""
-        return self.run.experiment.refusal is None
+        """False when there are too few points, the settings do not work together, or the run is blank."""
+        return not self.blank and self.run.experiment.refusal is None
 
     @property
     def gives_probabilities(self) -> bool:

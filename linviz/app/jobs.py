@@ -5,15 +5,19 @@ work, whose single steps are too long for a slice, runs in a thread. Results alw
 """
 
 import gc
+import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 
@@ -21,12 +25,19 @@ T = TypeVar("T")
 
 _SLICE = 0.004
 _POLL_MS = 8
+_NICENESS = 10
 
 
 @dataclass
 class _Ending:
     result: Any = None
     error: Exception | None = None
+
+
+def is_wide(data: Dataset) -> bool:
+    """Whether there are so many weights that a few passes over them are heavy work."""
+    rows, width = data.shape
+    return rows * width > 20_000
 
 
 def at_once(make: Callable[[], T]) -> Work[T]:
@@ -61,6 +72,9 @@ class _Worker(threading.Thread):
         self.news: deque[Any] = deque(maxlen=1)
 
     def run(self) -> None:
+        if sys.platform == "linux":  # where each thread has a priority, and the window's gets no favour
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
         if self._before:
             self._before.join(0.25)  # so that a burst of requests does not pile up threads
             self._before = None

@@ -6,15 +6,15 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from linviz.app.jobs import Jobs, waiting
+from linviz.app.jobs import Jobs, is_wide, waiting
 from linviz.core.dataset import Dataset
 from linviz.core.experiment import Experiment
 from linviz.core.projection import evenly
 from linviz.core.run import Run
 from linviz.core.settings import Settings
 from linviz.core.study import Study
-from linviz.core.training import train
-from linviz.core.work import Work, complete
+from linviz.core.training import at_zero, train
+from linviz.core.work import Work, complete, part
 
 _SAMPLE = 1_000
 _PREVIEW_ABOVE = 3_000  # points
@@ -47,12 +47,15 @@ class Runner(QObject):
     def growing(self) -> bool:
         return self.job.busy
 
+    @property
+    def blank(self) -> bool:
+        """Whether w = 0 stands in for the run."""
+        return self.source is None and is_wide(self._wanted.data)
+
     def request(self, study: Study, in_gesture: bool, other_data: bool) -> None:
         self._wanted, self._in_gesture = study, in_gesture
         if other_data or not self.runs or self.runs[0].experiment.data.shape != study.data.shape:
-            # The old weights mean nothing for these points, so the start stands in until the run arrives.
-            start = Experiment(_sample(study.data), replace(study.settings, steps=0))
-            self.runs, self.source, self.sampled = (complete(train(start)),), None, False
+            self.runs, self.source, self.sampled = (_stand_in(study),), None, False
             self._working_on = None
         # Restarting at every move of the mouse would never let a slow run show anything.
         young = self._unanswered_since is not None and perf_counter() - self._unanswered_since < _PATIENCE
@@ -63,15 +66,11 @@ class Runner(QObject):
         """Keep the steps taken so far."""
         if not self.job.busy:
             return
-        self.job.cancel()
         study = self._wanted
         runs = self._so_far if self._working_on is study else ()
-        if not runs:
-            start = Experiment(study.data, replace(study.settings, steps=0))
-            runs = (replace(complete(train(start)), experiment=study.experiment(), outcome="running"),)
-        self._working_on = study
-        stopped = tuple(replace(run, outcome="stopped") if run.outcome == "running" else run for run in runs)
-        self._publish(study, stopped, sampled=False)
+        self._working_on, self._so_far = study, runs
+        heavy = not runs and _is_heavy(study)
+        self.job.start(_stopped(study, runs), lambda runs: self._publish(study, runs, False), heavy=heavy, eager=1)
 
     def rerun(self) -> None:
         self._begin()
@@ -111,6 +110,22 @@ class Runner(QObject):
         self.changed.emit()
         if self._wanted is not self._working_on:
             self._begin()
+
+
+def _stand_in(study: Study) -> Run:
+    """Until the run for other points arrives: its start, or w = 0 where even that would stall the window."""
+    settings = replace(study.settings, steps=0)
+    if is_wide(study.data):
+        return at_zero(Experiment(study.data, replace(settings, standardize=False, holdout=0)))
+    return complete(train(Experiment(_sample(study.data), settings)))
+
+
+def _stopped(study: Study, runs: Runs) -> Work[Runs]:
+    """The runs so far, or the start if there are none yet."""
+    if not runs:
+        start = yield from part(train(Experiment(study.data, replace(study.settings, steps=0))), 0.0, 1.0)
+        runs = (replace(start, experiment=study.experiment(), outcome="running"),)
+    return tuple(replace(run, outcome="stopped") if run.outcome == "running" else run for run in runs)
 
 
 def _exact(study: Study, known: dict[Settings, Run]) -> Work[Runs]:

@@ -183,9 +183,8 @@ class Session(QObject):
         quality: Quality = "stale" if runner.source != study else "preview" if runner.sampled else "exact"
         pins = runner.source.pins if runner.source else ()
         pinned = tuple(NamedRun(pin.name, run) for pin, run in zip(pins, runner.runs[1:], strict=False))
-        self.frame = Frame(
-            study, runner.runs[0], pinned, self.playback.step, self._selection, quality, self.document.epoch
-        )
+        step, epoch = self.playback.step, self.document.epoch
+        self.frame = Frame(study, runner.runs[0], pinned, step, self._selection, quality, epoch, runner.blank)
         in_motion = self.document.in_gesture or (self.playback.playing and self.display.plane.follow_step)
         self.terrain.follow(self.frame, self.display.plane, in_motion)
         self.changed.emit()

@@ -1,13 +1,17 @@
 """Keeps the landscape that the map and the surface share up to date."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.frame import Frame
-from linviz.app.jobs import Jobs, waiting
+from linviz.app.jobs import Jobs, at_once, is_wide, waiting
 from linviz.core.arrays import Floats
+from linviz.core.chart import Chart, chart_of
 from linviz.core.landscape import Landscape, survey
-from linviz.core.plane import Extent, Plane, PlaneChoice, drawn_rows, extent_for, plane_for, worth_framing
+from linviz.core.plane import Extent, Plane, PlaneChoice, drawn_rows, extent_for, worth_framing
 from linviz.core.run import Run
 
 _QUICK = 400  # scores per cell up to which the full landscape fits in a frame
@@ -15,33 +19,41 @@ _PAUSE = 0.15
 
 
 class Terrain(QObject):
-    """Works only while a view is watching. `plane` and `extent` are current; `landscape` follows, roughly at first."""
+    """Works only while a view is watching. `landscape` follows `plane` and `extent`, roughly at first.
+
+    `frame` has the runs that the plane was made for. With very many weights it lags behind the session's and is then
+    stale, and for other data there is no plane or frame at first.
+    """
 
     changed = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self.plane: Plane | None = None
+        self.frame: Frame | None = None
         self.extent = Extent(-1, 1, -1, 1)
         self.landscape: Landscape | None = None
         self.chosen: Extent | None = None  # by panning or zooming
-        self._rough_job, self._exact_job = jobs.job(), jobs.job()
+        self._chart_job, self._rough_job, self._exact_job = jobs.job(), jobs.job(), jobs.job()
         self._aspect = 1.15
         self._watchers: set[int] = set()
         self._inputs: tuple[Frame, PlaneChoice, bool] | None = None
         self._made_for: object = None
         self._framing: tuple[object, float] | None = None
-        self._surveyed: object = None
-        self._paths: dict[Run, Floats] = {}
+        self._surveyed: tuple[object, Plane] | None = None
+        self._chart: Chart | None = None
+        self._charted: tuple[object, Frame] | None = None  # the request that the chart answers, and its frame
+        self._subject: object = None
+
+    @property
+    def plane(self) -> Plane | None:
+        return self._chart.plane if self._chart else None
 
     def watch(self, watcher: object, watching: bool) -> None:
         (self._watchers.add if watching else self._watchers.discard)(id(watcher))
         if self._watchers:
             self._update()
         else:
-            self._rough_job.cancel()
-            self._exact_job.cancel()
-            self.landscape, self._paths, self._made_for, self._surveyed = None, {}, None, None
+            self._forget()
 
     def follow(self, frame: Frame, choice: PlaneChoice, in_motion: bool) -> None:
         self._inputs = (frame, choice, in_motion)
@@ -61,37 +73,65 @@ class Terrain(QObject):
 
     def path(self, run: Run) -> Floats:
         """Where the kept steps of the current run, or of a pinned one, fall on the plane."""
-        assert self.plane is not None and self._inputs is not None
-        if run not in self._paths:
-            own = self._inputs[0].run
-            self._paths[run] = self.plane.coordinates(
-                run.trained if run is own else own.experiment.to_training(run.path)
-            )
-        return self._paths[run]
+        assert self._chart is not None
+        return self._chart.paths[run]
 
     def trail(self, run: Run, position: int | None = None) -> Floats:
         """As much of the path as is worth drawing, up to a place on the timeline or to its end."""
         return self.path(run)[drawn_rows(len(run.kept) if position is None else run.index(position) + 1)]
 
+    def _forget(self) -> None:
+        for job in (self._chart_job, self._rough_job, self._exact_job):
+            job.cancel()
+        self.frame = self.landscape = self._chart = self._charted = self._made_for = self._surveyed = None
+
     def _update(self, in_motion: bool = False) -> None:
         if not self._watchers or self._inputs is None:
             return
         frame, choice, moving = self._inputs
-        run = frame.run
-        made_for = (run, frame.pinned, choice, frame.index if choice.follow_step else None, frame.quality == "exact")
+        self.frame = charted = self._charted_frame(frame, choice)
+        if charted is None or self._chart is None:
+            return
+        run, plane = charted.run, self._chart.plane
+        made_for = (self._chart, charted.quality == "exact")
         if made_for == self._made_for:
             return
-        self._made_for, self._paths = made_for, {}
-        before, self.plane = self.plane, plane_for(run, choice, frame.position)
-        self._frame_path(frame, self.plane, moving)
+        self._made_for = made_for
+        self._frame_path(charted, plane, moving)
 
         settings = run.experiment.settings
-        final = frame.quality == "exact" and run.outcome != "running"
+        final = charted.quality == "exact" and run.outcome != "running"
         surveyed = (run.experiment.split, settings.cost, settings.lam, settings.unit_norm, self.extent, final)
-        if surveyed != self._surveyed or before is None or not before.same_as(self.plane):
-            self._surveyed = surveyed
-            self._survey(run, self.plane, moving or in_motion, final)
+        if self._surveyed is None or surveyed != self._surveyed[0] or not plane.same_as(self._surveyed[1]):
+            self._surveyed = (surveyed, plane)
+            self._survey(run, plane, moving or in_motion, final)
         self.changed.emit()
+
+    def _charted_frame(self, frame: Frame, choice: PlaneChoice) -> Frame | None:
+        """Bring the chart up to date, or begin to. Returns as much of the frame as the present chart can show."""
+        request = (frame.run, frame.pinned, choice, frame.index if choice.follow_step else None)
+        if self._charted and self._charted[0] == request:
+            return frame
+        subject, wide = (frame.epoch, frame.data.shape), is_wide(frame.data)
+        if wide and subject != self._subject:
+            self._forget()
+        self._subject = subject
+        make = partial(chart_of, frame.run, [pin.run for pin in frame.pinned], choice, frame.position, self.plane)
+        if not wide:
+            self._chart_job.cancel()
+            self._chart, self._charted = make(), (request, frame)
+            return frame
+
+        def arrived(chart: Chart) -> None:
+            self._chart, self._charted = chart, (request, frame)
+            self._update()
+
+        # Starting afresh at each request would never chart a run that keeps growing.
+        if not (self._chart_job.busy or frame.blank):
+            self._chart_job.start(at_once(make), arrived, heavy=True)
+        if self._charted is None:
+            return None
+        return replace(frame, run=self._charted[1].run, pinned=self._charted[1].pinned, quality="stale")
 
     def _frame_path(self, frame: Frame, plane: Plane, moving: bool) -> None:
         run = frame.run
@@ -117,7 +157,8 @@ class Terrain(QObject):
         quick = len(objective.labels) * objective.rows**2 <= _QUICK
         eager = 0.05 if len(objective.labels) <= 5_000 and final else 0.0
         self._exact_job.cancel()
-        self._rough_job.start(survey(run, plane, self.extent, rough=moving or not quick), self._show, eager=eager)
+        first = survey(run, plane, self.extent, rough=moving or not quick)
+        self._rough_job.start(first, self._show, heavy=is_wide(run.experiment.data), eager=eager)
         if final and (moving or not quick):
             self._exact_job.start(
                 waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True

@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.model import scores
 from linviz.core.scaling import Scaling
 
 
@@ -46,12 +47,12 @@ class _Sparse:
         self._x, self._transposed, self._scaling = x, x.T, scaling
 
     def scores(self, w: Floats) -> Floats:
-        if self._scaling:
-            w = self._scaling.to_data(w)
-        return np.add((self._x @ w[:, 1:].T).T, w[:, :1], order="C")
+        return scores(self._scaling.to_data(w) if self._scaling else w, self._x)
 
     def pull(self, slope: Floats) -> Floats:
-        pulled = np.column_stack([slope.sum(axis=1), (self._transposed @ slope.T).T])
+        pulled = np.empty((len(slope), self._x.shape[1] + 1))
+        for row, slopes in zip(pulled, slope, strict=True):
+            row[0], row[1:] = slopes.sum(), self._transposed @ slopes
         return self._scaling.gradient_to_standard(pulled) if self._scaling else pulled
 
     def take(self, points: slice | Indices) -> Design:

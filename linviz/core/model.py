@@ -10,7 +10,10 @@ from linviz.core.arrays import Floats, Indices, Matrix
 
 def scores(w: Floats, x: Matrix) -> Floats:
     """z = b + xᵀω for the P×N points `x`."""
-    return w[:, 1:] @ x.T + w[:, :1]
+    if isinstance(x, np.ndarray):
+        return w[:, 1:] @ x.T + w[:, :1]
+    # Row by row, because SciPy would first transpose all the weights, however few words the documents hold.
+    return np.array([x @ row[1:] + row[0] for row in w])
 
 
 def class_scores(z: Floats) -> Floats:

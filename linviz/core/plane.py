@@ -47,13 +47,15 @@ class Plane:
     def coordinates(self, w: Floats) -> Floats:
         """Where weights, or a stack of them, fall on the plane."""
         flat = w.reshape(*w.shape[:-2], -1)
-        return flat[..., list(self.axes)] if self.axes else flat @ self.basis.reshape(2, -1).T
+        # With so small a result, `@` would keep the interpreter from other threads for the whole of a long product.
+        return flat[..., list(self.axes)] if self.axes else flat.dot(self.basis.reshape(2, -1).T)
 
     def weights(self, a: float, b: float) -> Floats:
         return self.origin + a * self.basis[0] + b * self.basis[1]
 
     def same_as(self, other: "Plane") -> bool:
-        return np.array_equal(self.origin, other.origin) and np.array_equal(self.basis, other.basis)
+        """By identity, since comparing millions of weights at every paint would stall the window."""
+        return self.basis is other.basis
 
 
 def plane_for(run: Run, choice: PlaneChoice, step: int) -> Plane:
@@ -65,7 +67,7 @@ def plane_for(run: Run, choice: PlaneChoice, step: int) -> Plane:
     held = run.trained[index]
     if size > 2 and (choice.best_fit or (chosen is None and size > 4)):
         basis, share = _best_basis(run.trained)
-        origin = held - np.tensordot(basis.reshape(2, -1) @ held.ravel(), basis, 1)
+        origin = held - np.tensordot(basis.reshape(2, -1).dot(held.ravel()), basis, 1)
         caption = f"the plane that best holds the path ({np.floor(share * 1000 + 1e-6) / 10:g}% of it)"
         return Plane(origin, basis, (f"first {units}direction", f"second {units}direction"), caption, None)
 
@@ -91,16 +93,18 @@ def _best_basis(path: Floats) -> tuple[Floats, float]:
     picks = np.unique(np.geomspace(1, len(path), count).round().astype(int) - 1)
     points = path[picks].reshape(len(picks), -1)
     centred = points - points.mean(axis=0)
-    centred /= np.abs(centred).max() or 1
-    variances, mixes = np.linalg.eigh(centred @ centred.T)
-    found = list(mixes.T[::-1][:2][variances[::-1][:2] > 1e-12 * max(variances[-1], 1e-30)] @ centred)
+    centred /= max(centred.max(), -centred.min()) or 1
+    variances, mixes = np.linalg.eigh(centred.dot(centred.T))
+    found = list(mixes.T[::-1][:2][variances[::-1][:2] > 1e-12 * max(variances[-1], 1e-30)].dot(centred))
     # A path that is a point or a line spans too little, so the weights themselves and then the axes make up the rest.
     basis: list[Floats] = []
     for vector in (*found, points[-1], *np.eye(3, points.shape[1])[::-1]):
-        rest = vector - sum((vector @ known) * known for known in basis)
-        if len(basis) < 2 and np.linalg.norm(rest) > 1e-6 * np.linalg.norm(vector):
+        if len(basis) == 2:
+            break
+        rest = vector - sum(vector.dot(known) * known for known in basis)
+        if np.linalg.norm(rest) > 1e-6 * np.linalg.norm(vector):
             # The sign is arbitrary; fixing it keeps the picture from flipping between edits.
-            facing = rest @ (points[0] - points.mean(axis=0) if basis else points[-1] - points[0])
+            facing = rest.dot(centred[0] if basis else points[-1] - points[0])
             basis.append(rest / np.linalg.norm(rest) * (-1 if facing < 0 else 1))
     total = variances.sum()
     return np.reshape(basis, (2, *path.shape[1:])), float(variances[-2:].sum() / total) if total > 0 else 1.0

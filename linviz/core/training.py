@@ -5,6 +5,8 @@ from time import perf_counter
 
 import numpy as np
 
+from linviz.core.arrays import frozen
+from linviz.core.costs import COSTS
 from linviz.core.descent import Step, descend
 from linviz.core.errors import InputError
 from linviz.core.experiment import Experiment
@@ -37,6 +39,17 @@ def fit(experiment: Experiment) -> Run:
     if experiment.refusal:
         raise InputError(experiment.refusal)
     return complete(train(experiment))
+
+
+def at_zero(experiment: Experiment) -> Run:
+    """A run that has yet to leave w = 0, where every point is a tie. It takes no pass over points or weights."""
+    rows, width = experiment.data.shape
+    loss, weights = COSTS[experiment.settings.cost].loss(rows), frozen(np.zeros((1, rows, width)))
+    cost, zero = loss.value(np.zeros((rows, 1)), loss.targets(np.zeros(1, int), rows)), np.zeros(1)
+    errors = np.array([len(experiment.split.train)])
+    return Run(
+        experiment, "running", cost, errors, zero, zero, None, None, np.zeros(1, int), weights, weights, weights[:0]
+    )
 
 
 def _advance(steps: Generator[Step, None, str], record: Record) -> str | None:

@@ -3,6 +3,9 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
+from linviz.core import limits
 from linviz.core.generators import Recipe, generate
 from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
@@ -14,22 +17,23 @@ from linviz.ui.views import VIEWS
 from tests.benchmarks.bench import Bench, Stalls, now, report, since, study
 
 
-def watch(bench, name, begin):
+def watch(bench, name, begin, seconds=600):
     bench.rest()
     began = now()
     with Stalls() as stalls:
         begin()
         exports = bench.window.findChildren(ExportProgress)
         jobs = [bench.session.jobs, *(export.job for export in exports if export.job.busy)]
-        bench.spin(lambda: not any(job.busy for job in jobs), 600)
-    report(f"stall: {name}", stalls.longest, f"in {since(began)[1] / 1000:.1f} s")
+        bench.spin(lambda: not any(job.busy for job in jobs) or since(began)[1] > 1000 * seconds, seconds + 5)
+    unfinished = ", unfinished" * any(job.busy for job in jobs)
+    report(f"stall: {name}", stalls.longest, f"in {since(began)[1] / 1000:.1f} s{unfinished}")
 
 
 def every_view(bench, name):
     for view in VIEWS:
         if view not in bench.window.workspace.visible().values():
-            watch(bench, f"{name}, opening {view}", lambda view=view: bench.window.workspace.show_view(view))
-    bench.window.workspace.reset()
+            watch(bench, f"{name}, opening {view}", lambda view=view: bench.window.workspace.show_view(view), 20)
+            bench.window.workspace.reset()
 
 
 def export(bench, path, view, size):
@@ -62,11 +66,27 @@ def measure():
         export(bench, folder / "b.png", None, (1400, 900))
         every_view(bench, "a million rows")
         bench.close()
+    widest()
 
 
-def documents(path):
+def widest():
+    """As many words and classes as the limits allow."""
+    rng, count = np.random.default_rng(0), 10_000
+    labels = np.arange(count) % limits.CLASSES
+    own = np.arange(limits.WORDS).reshape(count, -1)
+    common = rng.zipf(1.3, (count, 30)) * 7 % 2_000 + labels[:, None] * rng.integers(2, size=(count, 30))
+    texts = (" ".join(f"w{word}" for word in row) for row in np.hstack([own, common]))
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "widest.tsv"
+        path.write_text(
+            "label\ttext\n" + "".join(f"topic {y}\t{text}\n" for y, text in zip(labels, texts, strict=True))
+        )
+        documents(path, steps=10)
+
+
+def documents(path, **settings):
     """For any table of documents."""
-    bench = Bench(study(200))
+    bench = Bench(study(200, **settings))
     session = bench.session
     watch(bench, f"{path.name}: load and descend", lambda: bench.window.open_path(path))
     watch(bench, f"{path.name}: L-BFGS", lambda: session.set("", optimizer="lbfgs", lam=1e-4, tolerance=1e-8))

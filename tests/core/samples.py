@@ -7,6 +7,8 @@ from linviz.core.dataset import Dataset
 from linviz.core.experiment import Experiment
 from linviz.core.settings import Settings
 from linviz.core.training import fit
+from linviz.core.words import count_words
+from linviz.core.work import complete
 
 
 def dataset(x, labels, classes=None):
@@ -28,6 +30,17 @@ def documents(points=80, words=30, classes=2, seed=0):
     labels = np.arange(points) % classes
     rates = rng.gamma(3, 3 / words, size=(classes, words))
     return dataset(sparse.csr_array(rng.poisson(rates[labels]).astype(float)), labels)
+
+
+def wordy(classes=3, seed=0):
+    """Few documents, with so many words that the window works on their weights only in threads."""
+    rng, labels = np.random.default_rng(seed), np.arange(30) % classes
+    own = np.arange(21_000 // classes // 30 * 30).reshape(30, -1)
+    texts = tuple(
+        " ".join(f"w{n}" for n in (*row, *rng.choice(own[y], 40))) for row, y in zip(own, labels, strict=True)
+    )
+    x, words = complete(count_words(texts))
+    return Dataset(x, labels, words, tuple(f"c{k}" for k in range(classes)), texts=texts)
 
 
 def densified(data):

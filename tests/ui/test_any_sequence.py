@@ -30,6 +30,7 @@ from linviz.core.work import complete
 from linviz.files.experiment_file import load_study
 from linviz.ui.commands.data import TOOLS
 from linviz.ui.views import VIEWS
+from tests.core.samples import wordy
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 from tests.ui.filing_driver import save_as
 
@@ -54,6 +55,7 @@ DATA = {
     "both": lambda: scaled(np.array([1e9, 1e-9])),
     "wide": lambda: generate(Recipe("clusters", 40, features=7, classes=5)),
     "many": lambda: generate(Recipe("overlapping", 13_000)),
+    "wordy": wordy,
 }
 ACTIONS = [
     *("undo", "redo", "play", "step-on", "step-back", "to-start", "to-end", "stop", "rerun", "new-start", "start-here"),

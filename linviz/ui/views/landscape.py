@@ -29,8 +29,8 @@ class _Explore(Mouse):
         self.text = ""
 
     def hover(self, at: Pointer | None) -> None:
-        view, experiment = self._view, self._session.frame.run.experiment
-        self.at = at.point if at and view.frame.learning else None
+        view, experiment = self._view, self._view.frame.run.experiment
+        self.at = at.point if at and view.charted else None
         if self.at is None:
             self._session.ghost.set(None)
         else:
@@ -45,9 +45,10 @@ class _Explore(Mouse):
 
     def press(self, at: Pointer) -> bool:
         view = self._view
-        grabbed = at.left and view.plot.nearest(view.terrain.path(view.frame.run)[:1], at.pixel, 11) is not None
-        self._plane, self._experiment = view.plane, view.frame.run.experiment
-        return grabbed
+        self._plane, self._experiment = view.terrain.plane, view.frame.run.experiment
+        if self._plane is None or not at.left:
+            return False
+        return view.plot.nearest(view.terrain.path(view.frame.run)[:1], at.pixel, 11) is not None
 
     def drag(self, at: Pointer) -> None:
         self.hover(None)
@@ -65,8 +66,9 @@ class _Explore(Mouse):
             self._session.playback.replay()
 
     def _start_at(self, at: Pointer, gesture: bool = False) -> None:
-        w = self._experiment.to_data(self._plane.weights(*at.point))
-        self._session.edit("Start", lambda study: study.started_at(w), gesture)
+        if self._plane is not None:
+            w = self._experiment.to_data(self._plane.weights(*at.point))
+            self._session.edit("Start", lambda study: study.started_at(w), gesture)
 
 
 class LandscapeView(PlaneView):
@@ -83,11 +85,11 @@ class LandscapeView(PlaneView):
         self.plot.layer(
             self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients, self.frame.learning)
         )
-        self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.plane, self._route_width))
+        self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.terrain.plane, self._route_width))
         self.plot.layer(self._draw_progress)
 
     def refresh(self) -> None:
-        self.plot.x, self.plot.y = (Axis(label) for label in self.plane.labels)
+        self.plot.x, self.plot.y = (Axis(label) for label in (self.plane.labels if self.terrain.plane else ("", "")))
         self.plot.look_at(self.terrain.extent)
         self._bayes.ask()
         width, height = self.canvas.area
@@ -120,7 +122,7 @@ class LandscapeView(PlaneView):
 
     def _unfinished(self) -> list[tuple[Run, str]]:
         frame = self.frame
-        return [(run, colour) for run, colour in self.coloured_runs() if frame.learning and frame.position < run.steps]
+        return [(run, colour) for run, colour in self.coloured_runs() if self.charted and frame.position < run.steps]
 
     @property
     def _route_width(self) -> float:
@@ -134,7 +136,7 @@ class LandscapeView(PlaneView):
 
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, theme = self.frame, self.theme
-        if not frame.learning:
+        if not self.charted:
             self.draw_no_run(sketch)
             return
         notes, here = self.notes(), self.terrain.path(frame.run)[frame.index]

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
+from linviz.app.frame import Frame
 from linviz.core.arrays import Floats
 from linviz.core.comparisons import describe
 from linviz.core.model import class_scores, scores
 from linviz.core.notation import weight_name
 from linviz.core.plane import Plane
+from linviz.core.strongest import strongest
 from linviz.ui.actions import literal
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
@@ -40,6 +42,15 @@ class PlaneView(CanvasView):
 
     def fit(self) -> None:
         self.terrain.look_at(None)
+
+    @property
+    def frame(self) -> Frame:
+        return self.session.terrain.frame or self.session.frame
+
+    @property
+    def charted(self) -> bool:
+        """Whether there is a plane with a run on it."""
+        return self.terrain.plane is not None and self.frame.learning
 
     @property
     def plane(self) -> Plane:
@@ -72,22 +83,23 @@ class PlaneView(CanvasView):
         return list(zip(frame.data.labels[frame.selection].tolist(), np.transpose(parts, (2, 1, 0)), strict=True))
 
     def _offer_planes(self) -> None:
-        menu, choice, data, axes = self.plane_menu, self.display.plane, self.frame.data, self.plane.axes
+        menu, choice, data = self.plane_menu, self.display.plane, self.frame.data
+        axes = self.terrain.plane.axes if self.terrain.plane else None
         for action in menu.actions():
             if submenu := action.menu():
                 submenu.deleteLater()
         menu.clear()
-        size = self.frame.weights.size
-        strongest = np.argsort(-np.abs(self.frame.run.trained[-1]), axis=None, kind="stable")[:_MOST_OFFERED]
+        sizes = np.abs(self.frame.run.trained[-1]).ravel()
+        offered = strongest(sizes, _MOST_OFFERED).tolist()
         pair = axes or (1, 2)
         for axis, title in enumerate(("&Across", "&Up")):
             submenu = menu.addMenu(title)
-            for index in sorted({*strongest.tolist(), *pair}):
+            for index in sorted({*offered, *pair}):
                 chosen = [pair[1 - axis] if pair[1 - axis] != index else pair[axis]]
                 chosen.insert(axis, index)
                 ticked = axes is not None and axes[axis] == index
                 self._offer(submenu, literal(weight_name(data, index)), ticked, weights=tuple(chosen), best_fit=False)
-        if size > 2:
+        if len(sizes) > 2:
             self._offer(
                 menu, "The plane that &best holds the path", axes is None, best_fit=axes is not None, weights=pair
             )

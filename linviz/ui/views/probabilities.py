@@ -236,7 +236,7 @@ class ProbabilitiesView(CanvasView):
 
     def _draw_table(self, sketch: Sketch) -> None:
         if self.outputs is None or self.table is None:
-            sketch.message(self.frame.run.experiment.refusal or "There are no points to follow.")
+            sketch.message(self.frame.run.experiment.refusal or "")
             return
         sheet = Sheet(sketch)
         sheet.text(sheet.line_at(0), self.caption, colour=self.theme.highlight if self.own_scores else self.theme.muted)

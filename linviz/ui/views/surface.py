@@ -67,7 +67,7 @@ class SurfaceView(PlaneView):
         self._bayes.ask()
         width, height = self.canvas.area
         tall = round(float(np.clip(1.35 * height / max(width, 1) - 0.4, 0.55, 0.95)), 2)
-        made_for = (landscape, frame.run, frame.pinned, self.plane, log, tall)
+        made_for = (landscape, frame.run, frame.pinned, self.terrain.plane, log, tall)
         if made_for == self._made_for:
             return
         self._made_for = made_for
@@ -97,7 +97,7 @@ class SurfaceView(PlaneView):
     @property
     def _subject(self) -> object:
         """The camera is aimed afresh when this changes, and otherwise holds still."""
-        return self.frame.epoch, self.plane.labels
+        return self.frame.epoch, self.terrain.plane and self.terrain.plane.labels
 
     def _aim(self, relief: Relief, final: bool) -> None:
         if self._aimed != self._subject:
@@ -154,7 +154,7 @@ class SurfaceView(PlaneView):
 
     def _draw_progress(self, sketch: Sketch) -> None:
         frame, relief, theme = self.frame, self.relief, self.theme
-        if not frame.learning:
+        if not self.charted:
             self.draw_no_run(sketch)
             return
         if relief is not None:

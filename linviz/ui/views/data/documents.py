@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit
 
-from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.arrays import Floats, Indices, Mask, Matrix
 from linviz.core.model import margins, predictions, probabilities, scores
 from linviz.core.notation import shortened
 from linviz.core.plane import Extent
@@ -38,6 +38,9 @@ class DocumentsView(StripView):
         # Multiples of the golden ratio spread the rows evenly over their band, each always at the same height.
         scatter = (rows * 0.6180339887 % 1 - 0.5) * 0.76
         return np.column_stack([z[0] if len(w) == 1 else margins(z, labels), labels + scatter])
+
+    def wrong(self, w: Floats) -> Mask:
+        return super().wrong(w) if len(w) == 1 else self.places[:, 0] <= 0
 
     def frame_for(self, places: Floats) -> Extent:
         low, high = (round_up((side * places[:, 0]).max(initial=0)) for side in (-1, 1))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.arrays import Floats, Indices, Mask, Matrix
 from linviz.core.model import margins, scores
 from linviz.core.plane import Extent
 from linviz.core.projection import evenly
@@ -15,7 +15,8 @@ from linviz.ui.views.base import CanvasView
 from linviz.ui.views.data.annotations import draw_levels
 from linviz.ui.views.data.regions import shade
 
-_MOST = 6_000
+_MOST = 6_000  # points
+_PRODUCTS = 1_500_000  # of a feature and a weight, in one frame
 
 
 class _Pick(Mouse):
@@ -51,6 +52,10 @@ class StripView(CanvasView):
         """Where these rows, whose features are `x`, go under the weights `w`."""
         raise NotImplementedError
 
+    def wrong(self, w: Floats) -> Mask:
+        """Which of the points on show are misclassified."""
+        return margins(scores(w, self._x), self.frame.data.labels[self.rows]) <= 0
+
     def odds_per_unit(self) -> float:
         """The score at 1 along the horizontal axis, with two classes."""
         return 1.0
@@ -58,10 +63,15 @@ class StripView(CanvasView):
     def refresh(self) -> None:
         frame = self.frame
         data = frame.data
+        if frame.blank:
+            self.rows, self.places, self._sampled = self.rows[:0], self.places[:0], None
+            return
         sampled = (data, frame.settings.standardize and frame.run.experiment.split)
         if sampled != self._sampled:
             self._sampled, self._ranged = sampled, None
-            self.rows = evenly(len(data), _MOST if data.is_sparse else min(_MOST, 1_500_000 // len(data.features)))
+            # A sparse product takes a pass for each class, where a dense one takes them all together.
+            products = data.x.size * (data.shape[0] if data.is_sparse else 1)
+            self.rows = evenly(len(data), min(_MOST, max(_PRODUCTS * len(data) // max(products, 1), 100)))
             self._x = data.x if len(self.rows) == len(data) else data.x[self.rows]
             self.prepare(self._x)
         self.places = self.place(frame.weights, self._x, self.rows)
@@ -95,6 +105,9 @@ class StripView(CanvasView):
     def _draw(self, sketch: Sketch) -> None:
         frame, theme, rows = self.frame, self.theme, self.rows
         data, w = frame.data, frame.weights
+        if frame.blank:
+            self.draw_mark(sketch)
+            return
         notes: list[KeyEntry] = []
         if len(w) == 1 and self.display.shading:
             shade(sketch, np.array([[0, self.odds_per_unit(), 0]]), frame.gives_probabilities)
@@ -107,8 +120,7 @@ class StripView(CanvasView):
         sketch.points(self.places, data.labels[rows], hollow)
         size = point_size(len(rows))
         if frame.learning:
-            wrong = margins(scores(w, self._x), data.labels[rows]) <= 0
-            sketch.dots(self.places[wrong], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+            sketch.dots(self.places[self.wrong(w)], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
         chosen = frame.selection[:500]
         if len(chosen):
             sketch.dots(self.place(w, data.x[chosen], chosen), max(size, 8) + 11, None, theme.highlight, 2.2)
