@@ -8,13 +8,13 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Matrix
 from linviz.core.dataset import Dataset
-from linviz.core.design import design_of
+from linviz.core.design import Design, design_of
 from linviz.core.model import class_scores, margins, scores
 from linviz.core.scaling import Scaling
 from linviz.core.work import Work, rounds
 
 # Margins are in standardized coordinates, with no weight above 1.
-_ZERO = 1e-9
+TOUCHING = 1e-9
 _CLEARLY_POSITIVE = 1e-6
 _FIRST_POINTS = 100
 
@@ -24,8 +24,7 @@ class SeparationProgram:
         """The working set starts from the points that `guess`, in the data's units, does worst on."""
         self._data, self._scaling = data, Scaling.robust(data.x)
         self._design = design_of(data.x, self._scaling)
-        # Shrinking a far point's constraints changes no sign, and lets one tolerance serve every point.
-        self._sizes = np.ones(len(data)) if data.is_sparse else np.abs(self._design.columns()).max(axis=0)
+        self._sizes = sizes_of(data, self._design)
         self._points: Indices = np.zeros(0, dtype=int)
         self._rivals: Indices = np.zeros(0, dtype=int)
         with np.errstate(all="ignore"):
@@ -36,10 +35,10 @@ class SeparationProgram:
         for done in rounds():
             yield done
             w, least = self._solve(None)
-            if least <= _ZERO:
+            if least <= TOUCHING:
                 break
             z = self._scores(w)
-            if margins(z, self._data.labels).min() > _ZERO / 2:
+            if margins(z, self._data.labels).min() > TOUCHING / 2:
                 return self._scaling.to_data(w)
             if not self._admit(z, least / 2):
                 break
@@ -48,16 +47,20 @@ class SeparationProgram:
     def partly_separable(self) -> Work[bool]:
         """Maximize the sum of the margins while none is negative, and say whether any is then positive."""
         data = self._data
-        if not data.counts.all() or (data.is_sparse and _has_telltale_word(data)):
-            return True
         own = data.labels == np.arange(len(data.classes))[:, None]
         total = self._design.pull((len(own) * own - 1)[-data.shape[0] :] / self._sizes)
         for done in rounds():
             yield done
             z = self._scores(self._solve(total.ravel())[0])
-            if not self._admit(z, -_ZERO):
+            if not self._admit(z, -TOUCHING):
                 break
-        return bool(np.ptp(class_scores(z), axis=0).max() > _CLEARLY_POSITIVE)
+        return _some_lead(z)
+
+    def is_solved_by(self, w: Floats) -> bool:
+        """Whether these weights, in the data's units, give no negative margin and some positive."""
+        w = self._scaling.to_standard(w)
+        z = self._scores(w / (np.abs(w).max() or 1))
+        return bool(margins(z, self._data.labels).min() >= -TOUCHING) and _some_lead(z)
 
     def _scores(self, w: Floats) -> Floats:
         return self._design.scores(w) / self._sizes
@@ -111,7 +114,10 @@ class SeparationProgram:
         raise ArithmeticError(f"The separation test's linear program failed: {found.message}")
 
 
-def _has_telltale_word(data: Dataset) -> bool:
-    """Whether some class never uses a word that another does. That word's weight can fall for ever at no cost."""
-    uses = (data.labels == np.arange(len(data.classes))[:, None]).astype(float) @ data.x
-    return bool(data.x.min() >= 0 and (uses.any(axis=0) & ~uses.all(axis=0)).any())
+def _some_lead(z: Floats) -> bool:
+    return bool(np.ptp(class_scores(z), axis=0).max() > _CLEARLY_POSITIVE)
+
+
+def sizes_of(data: Dataset, design: Design) -> Floats:
+    """Shrinking a far point's constraints by its size changes no sign, and lets one tolerance serve every point."""
+    return np.ones(len(data)) if data.is_sparse else np.abs(design.columns()).max(axis=0)

@@ -115,6 +115,10 @@ def separation_tests(points=1_000_000):
     narrow = Dataset(x, x @ [1, 2] > 0.3, ("x1", "x2"), ("blue", "red"))
     cases = {"overlapping": generate(Recipe("overlapping", points)), "hairline gap": narrow}
     jobs = {f"Separation, {points:,} points, {name}": lambda d=d: complete(separation(d)) for name, d in cases.items()}
+    wide = generate(Recipe("clusters", 10_000, 30, 0, 300, 20))
+    apart = replace(wide, x=wide.x + 100 * (wide.labels == 0)[:, None])
+    for name, data in (("overlapping", wide), ("one class apart", apart)):
+        jobs[f"Separation, 6,020 weights, {name}"] = lambda data=data: complete(separation(data))
     jobs[f"Widest margin, {points:,} points, hairline gap"] = lambda: complete(widest_margin(narrow))
     return {name: {**times, "peak_mb": peak_megabytes(jobs[name])} for name, times in timed(jobs, 3).items()}
 

@@ -45,6 +45,9 @@ def test_the_verdict_is_that_of_one_whole_linear_program():
         scales = 10.0 ** np.random.default_rng(seed).choice([-9, 0, 9], len(data.features))
         for x in (data.x, sparse.csr_array(data.x), (data.x + 1000) * scales):
             assert complete(separation(dataset(x, data.labels, len(data.classes)))) == expected, seed
+        program = SeparationProgram(data, np.zeros(data.shape))
+        assert (complete(program.separator()) is not None) == (expected == "complete"), seed
+        assert complete(program.partly_separable()) == (expected != "none"), seed
     assert len(seen) == 6
 
 
@@ -81,6 +84,51 @@ def test_many_features(telltale):
     data = blobs(900, 70, classes=3, reach=0.05)
     x = np.column_stack([data.x, telltale * (np.arange(len(data)) == 5)])
     assert complete(separation(dataset(x, data.labels))) == ("quasi" if telltale else "none")
+
+
+def one_class_apart(x, labels):
+    return x + 20 * np.outer(labels == 0, np.linspace(-1, 1, x.shape[1]))
+
+
+def two_groups_apart(x, labels):
+    return x + 20 * np.outer(labels < 2, np.linspace(-1, 1, x.shape[1]))
+
+
+def nearly_dependent(x, labels):
+    return x @ (np.random.default_rng(0).normal(size=(60, 60)) * np.logspace(0, -3, 60)[:, None])
+
+
+def repeated_and_constant(x, labels):
+    return np.column_stack([x, x[:, 0] - 2 * x[:, 1], np.full(len(x), 3.3)])
+
+
+def a_category_that_one_class_lacks(x, labels):
+    """It is the one without a column of its own, so no single feature tells."""
+    category = np.arange(len(x)) // 5 % 4
+    category[(category == 0) & (labels == 3)] = 1
+    return np.column_stack([x, np.eye(4)[category, 1:]])
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (one_class_apart, "quasi"),
+        (two_groups_apart, "quasi"),
+        (a_category_that_one_class_lacks, "quasi"),
+        (nearly_dependent, "none"),
+        (repeated_and_constant, "none"),
+    ],
+)
+def test_usual_data_with_many_weights_needs_no_linear_program(monkeypatch, change, expected):
+    data = blobs(1_500, 60, classes=5, reach=0.05)
+    monkeypatch.delattr(optimize, "linprog")
+    assert complete(separation(dataset(change(data.x, data.labels), data.labels))) == expected
+
+
+def test_features_that_only_one_far_point_makes_alike_still_count():
+    data = blobs()
+    x = np.vstack([np.column_stack([data.x[:, 0], data.x[:, 0] + 0.1 * data.labels]), [[1e12, 1e12]] * 2])
+    assert complete(separation(dataset(x, [*data.labels, 0, 1]))) == "quasi"
 
 
 def test_documents():
