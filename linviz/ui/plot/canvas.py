@@ -25,10 +25,12 @@ class Canvas(pg.GraphicsView):
     def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
         self.plots: list[Plot] = []
         self._area = (400.0, 300.0)
+        self._axes: object = None
         super().__init__(parent, background=theme.card)
         self.theme = theme
         self.setMinimumSize(120, 70)
         self.setAcceptDrops(False)
+        self.setCacheMode(self.CacheModeFlag.CacheBackground)
         self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._pressed: tuple[Plot, Pointer] | None = None
@@ -57,6 +59,16 @@ class Canvas(pg.GraphicsView):
         self.arrange()
         for plot in self.plots:
             plot.refresh()
+        if (axes := [plot.axes_key for plot in self.plots]) != self._axes:
+            self._axes = axes
+            self.resetCachedContent()
+            self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        """Qt keeps this picture, so the axes cost nothing in a frame that leaves them alone."""
+        super().drawBackground(painter, rect)
+        for plot in self.plots:
+            plot.draw_axes(painter)
 
     def paint_vectors(self, painter: QPainter) -> None:
         self.arrange()

@@ -63,11 +63,9 @@ class Plot:
         self._arranged: object = None
         self._placed: object = None
         self._layers: list[_Layer] = []
-        self._axes = _Layer(self._draw_axes, lambda: (self.x, self.y, self.inner.getRect())) if framed else None
+        self._framed = framed
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         scene.addItem(self.box)
-        if self._axes:
-            scene.addItem(self._axes)
-            self._axes.setZValue(-1000)
 
     def layer(self, draw: Callable[[Sketch], object], key: Callable[[], Hashable] | None = None) -> None:
         """Add a layer on top. With a key, its picture is kept until the key or the view changes."""
@@ -130,7 +128,7 @@ class Plot:
             left, top, across, down = self.share
             self.outer = QRectF(round(left * width), round(top * height), round(across * width), round(down * height))
             inner = self.outer
-            if self._axes:
+            if self._framed:
                 inner = inner.marginsRemoved(margins(self.x, self.y, self.extent, self.outer.height() - 40, self.theme))
             self.inner = QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
             self._fit()
@@ -139,14 +137,11 @@ class Plot:
         view = (self.extent, self.size)
         if (placed := (self.share, self.inner.getRect(), view)) != self._placed:
             self._placed = placed
-            for item in filter(None, (self.box, self._axes)):
-                item.setVisible(self.share is not None)
+            self.box.setVisible(self.share is not None)
             self.box.setGeometry(self.inner)
             self.box.setRange(xRange=self.extent[:2], yRange=self.extent[2:])
         if self.share is None:
             return
-        if self._axes:
-            self._axes.refresh(self.outer, view)
         area = QRectF(0, 0, *view[1])
         for layer in self._layers:
             layer.refresh(area, view)
@@ -155,9 +150,8 @@ class Plot:
         """Draw everything afresh on another surface, in the canvas's coordinates."""
         if self.share is None:
             return
+        self.draw_axes(painter)
         with np.errstate(all="ignore"):
-            if self._axes:
-                self._draw_axes(painter)
             for layer in self._layers:
                 painter.save()
                 painter.translate(self.inner.topLeft())
@@ -165,8 +159,15 @@ class Plot:
                 layer.draw(painter, vector=True)
                 painter.restore()
 
-    def _draw_axes(self, painter: QPainter) -> None:
-        draw_axes(painter, self.outer, self.inner, self.x, self.y, self.extent, self.theme)
+    @property
+    def axes_key(self) -> Hashable:
+        """All that `draw_axes` depends on."""
+        return self._framed and self.share and (self.x, self.y, self.extent, self.inner.getRect(), self.outer.getRect())
+
+    def draw_axes(self, painter: QPainter) -> None:
+        if self._framed and self.share:
+            with np.errstate(all="ignore"):
+                draw_axes(painter, self.outer, self.inner, self.x, self.y, self.extent, self.theme)
 
     def _fit(self) -> None:
         left, right, bottom, top = self.extent = self._wanted

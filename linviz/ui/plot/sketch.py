@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -46,7 +48,7 @@ class Sketch(Strokes):
         if self.vector:
             markers.draw_vectors(self.painter, [QPointF(x, y) for x, y in pixels.tolist()], marker)
         elif len(pixels):
-            markers.draw_stamps(self.painter, pixels, marker)
+            markers.draw_stamps(self.painter, pixels, (marker,))
 
     def points(
         self,
@@ -67,12 +69,22 @@ class Sketch(Strokes):
                 return
             points, labels, hollow = points[seen], labels[seen], None if hollow is None else hollow[seen]
         size = (size or point_size(len(points))) * self.theme.scale
-        kinds = 2 * labels.astype(int) + (0 if hollow is None else hollow)
+        pixels = self.pixels(points)
+        rows = np.flatnonzero(self._near(pixels))
+        if not len(rows):
+            return
+        styles = 1 if hollow is None else 2
+        which = labels[rows] if hollow is None else 2 * labels[rows] + hollow[rows]
+        kinds = _class_markers(self.theme, int(which.max()) // styles + 1, size, styles)
         # Drawing a crowd in a few rounds keeps the last class from burying the others.
-        for begin in range(rounds := 3 if packed or len(points) >= 1000 else 1):
-            some, their_kinds = points[begin::rounds], kinds[begin::rounds]
-            for kind in np.flatnonzero(np.bincount(their_kinds)).tolist():
-                self.markers(some[their_kinds == kind], class_marker(self.theme, kind // 2, size, bool(kind % 2)))
+        turn = rows % 3 * len(kinds) + which if packed or len(points) >= 1000 else which
+        order = turn.astype(np.uint8).argsort(kind="stable")
+        pixels, which = pixels[rows[order]], which[order].astype(int)
+        if not self.vector:
+            markers.draw_stamps(self.painter, pixels, kinds, which)
+            return
+        for kind, run in groupby(zip(which.tolist(), pixels.tolist(), strict=True), itemgetter(0)):
+            markers.draw_vectors(self.painter, [QPointF(x, y) for _, (x, y) in run], kinds[kind])
 
     def text(
         self,
@@ -160,6 +172,12 @@ class Sketch(Strokes):
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(brush(f"#cd{self.theme.card[1:]}"))
         self.painter.drawRoundedRect(area, 3, 3)
+
+
+@lru_cache(maxsize=64)
+def _class_markers(theme: Theme, classes: int, size: float, styles: int) -> tuple[Marker, ...]:
+    """Class after class: the filled marker, and with two styles the hollow one."""
+    return tuple(class_marker(theme, label, size, bool(style)) for label in range(classes) for style in range(styles))
 
 
 def point_size(count: int) -> float:

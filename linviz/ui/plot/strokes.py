@@ -24,6 +24,7 @@ Style = Literal["solid", "dash", "dot"]
 
 FAR = 40  # pixels outside the plot at which lines are cut, since Qt is slow and wrong far away
 _FEW = 8
+_LONG = 300  # pixels
 _DASHES = {"dash": [3.5, 2.5], "dot": [1.0, 2.0]}
 _SMOOTH, _NO_PEN, _NO_BRUSH = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen), QBrush()
 
@@ -181,6 +182,18 @@ class Strokes:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _draw_polyline(self, pixels: list[QPointF] | QPolygonF, stroke: QPen) -> None:
+        if (
+            not self.vector
+            and isinstance(pixels, list)
+            and len(pixels) == 2
+            and (pixels[1] - pixels[0]).manhattanLength() > _LONG
+        ):
+            # Without round ends, which nobody sees on a long line, Qt has a much quicker way.
+            plain = QPen(stroke)
+            plain.setCapStyle(Qt.PenCapStyle.FlatCap)
+            self.painter.setPen(plain)
+            self.painter.drawLine(pixels[0], pixels[1])
+            return
         self.painter.setPen(stroke)
         self.painter.setBrush(_NO_BRUSH)
         self.painter.drawPolyline(pixels)
