@@ -11,11 +11,10 @@ from linviz.core.plane import Extent
 from linviz.core.run import Run
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.labels import Label, along, clear_offsets, write
-from linviz.ui.plot.markers import CIRCLE, CROSS, DIAMOND, STAR, Marker
+from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
-from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.plane_view import PlaneView
 
 _EXACT_HOVER = 400_000  # feature values
@@ -80,7 +79,6 @@ class LandscapeView(PlaneView):
         self.plot = self.canvas.plot()
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.terrain.look_at(self.plot.extent)
-        self._bayes = BayesWeights(self)
         self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
         self.plot.layer(
             self._draw_terrain, key=lambda: (self.terrain.landscape, self.display.gradients, self.frame.learning)
@@ -89,9 +87,9 @@ class LandscapeView(PlaneView):
         self.plot.layer(self._draw_progress)
 
     def refresh(self) -> None:
-        self.plot.x, self.plot.y = (Axis(label) for label in (self.plane.labels if self.terrain.plane else ("", "")))
+        self.plot.x, self.plot.y = map(Axis, self.plane.labels) if self.terrain.plane else [Axis(ticks=())] * 2
         self.plot.look_at(self.terrain.extent)
-        self._bayes.ask()
+        self.bayes.ask()
         width, height = self.canvas.area
         # Taken from the canvas rather than the plot, whose margins depend on the extent in their turn.
         margin = self.theme.scale
@@ -164,26 +162,14 @@ class LandscapeView(PlaneView):
         self.draw_mark(sketch)
 
     def _draw_landmarks(self, sketch: Sketch, notes: list[KeyEntry]) -> list[Label]:
-        frame, theme, landscape = self.frame, self.theme, self.terrain.landscape
-        path, labels = self.terrain.path(frame.run), []
-        if frame.settings.model == "descent":
-            labels.append(Label(sketch.pixels(path[0]), "start"))
-        if frame.settings.cost == "perceptron":
-            aside = np.abs(self.plane.origin).max() > 0.02 * (sketch.extent.right - sketch.extent.left)
-            sketch.markers((0, 0), Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
-            name = "trivial solution w = 0" + ", off this plane" * int(aside)
-            labels.append(Label(sketch.pixels((0, 0)), name, below=True, size=11))
-        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
-            place = self.plane.coordinates(frame.run.experiment.to_training(frame.weights if bayes is None else bayes))
-            sketch.markers(place, Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
-            labels.append(Label(sketch.pixels(place), "Naive Bayes"))
-            if not sketch.extent.holds(place):
-                notes.append(("Naive Bayes is out of view", None))
-        if landscape and landscape.minimum is not None:
-            whole = self.plane.is_whole or np.array_equal(landscape.minimum, path[-1])
-            # Large enough to show from behind the step that comes to rest on it.
-            sketch.markers(landscape.minimum, Marker(STAR, 21 * theme.scale, theme.text, theme.card))
-            labels.append(Label(sketch.pixels(landscape.minimum), "minimum" if whole else "lowest here", below=True))
+        labels, extent = [], sketch.extent
+        if self.frame.settings.model == "descent":
+            labels.append(Label(sketch.pixels(self.terrain.path(self.frame.run)[0]), "start"))
+        for kind, place, name, marker in self.landmarks(extent.right - extent.left):
+            sketch.markers(place, marker)
+            labels.append(Label(sketch.pixels(place), name, below=kind != "bayes", size=11 if kind == "zero" else 12))
+            if kind == "bayes" and not extent.holds(place):
+                notes.append((f"{name} is out of view", None))
         return labels
 
     def _write(self, sketch: Sketch, labels: list[Label], keys: list[QRectF]) -> None:

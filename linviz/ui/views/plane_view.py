@@ -1,8 +1,9 @@
 """What the map and the surface share: one landscape, and the choice of its plane."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QMenu
@@ -15,11 +16,20 @@ from linviz.core.notation import weight_name
 from linviz.core.plane import Plane
 from linviz.core.strongest import strongest
 from linviz.ui.actions import literal
+from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
+from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.widgets import small_menu
 
 _MOST_OFFERED = 40
+
+
+class Landmark(NamedTuple):
+    kind: Literal["zero", "bayes", "minimum"]
+    place: Floats  # on the plane
+    name: str
+    marker: Marker
 
 
 class PlaneView(CanvasView):
@@ -28,6 +38,7 @@ class PlaneView(CanvasView):
     def build_plots(self) -> None:
         self.terrain = self.session.terrain
         self.terrain.changed.connect(self.follow)
+        self.bayes = BayesWeights(self)
         self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
         self.plane_menu = button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
@@ -72,6 +83,24 @@ class PlaneView(CanvasView):
         """Which plane this is, and whose cost."""
         whose = f"cost of the current run ({describe(self.frame.settings)})" if self.frame.pinned else ""
         return [(text, None) for text in (whose, self.plane.caption) if text]
+
+    def landmarks(self, width: float) -> Iterator[Landmark]:
+        """The places worth naming, in a picture that shows this much of the plane."""
+        frame, theme, plane, landscape = self.frame, self.theme, self.plane, self.terrain.landscape
+        if frame.settings.cost == "perceptron":
+            aside = max(plane.origin.max(), -plane.origin.min()) > 0.02 * width
+            name = "trivial solution w = 0" + ", off this plane" * int(aside)
+            yield Landmark("zero", np.zeros(2), name, Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
+        ending, bayes = self.terrain.path(frame.run)[-1], self.bayes.weights
+        if bayes is not None or frame.settings.model != "descent":
+            place = ending if bayes is None else plane.coordinates(frame.run.experiment.to_training(bayes))
+            yield Landmark(
+                "bayes", place, "Naive Bayes", Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card)
+            )
+        if landscape and landscape.minimum is not None:
+            name = "minimum" if plane.is_whole or np.array_equal(landscape.minimum, ending) else "lowest here"
+            # Large enough to show from behind the step that comes to rest on it.
+            yield Landmark("minimum", landscape.minimum, name, Marker(STAR, 21 * theme.scale, theme.text, theme.card))
 
     def selected_scores(self) -> list[tuple[int, Floats]]:
         """For a few selected points: the label, and each class's score across the plane as a line (c, a, b)."""

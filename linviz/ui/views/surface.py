@@ -11,11 +11,9 @@ from linviz.core.geometry import regions
 from linviz.core.plane import Extent, drawn_rows
 from linviz.core.run import Run
 from linviz.ui.plot.camera import Camera, Orbit
-from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.stage import Stage
 from linviz.ui.theme import mix
-from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.plane_view import PlaneView
 from linviz.ui.views.relief import MOST_CELLS, ROUGH_CELLS, Relief
 from linviz.ui.widgets import check_box
@@ -55,7 +53,6 @@ class SurfaceView(PlaneView):
         self._walled: tuple[object, dict[int, Mask]] = (None, {})
         self._aimed: object = None
         self._offered: Camera | None = None  # the camera chosen for a landscape that may yet change
-        self._bayes = BayesWeights(self)
         self.plot.layer(
             self._draw_surface, key=lambda: (self.relief, self.orbit.camera, self._cells, self.display.gradients)
         )
@@ -64,7 +61,7 @@ class SurfaceView(PlaneView):
     def refresh(self) -> None:
         frame, landscape, log = self.frame, self.terrain.landscape, self.display.log_height
         self.log_box.setChecked(log)
-        self._bayes.ask()
+        self.bayes.ask()
         width, height = self.canvas.area
         tall = round(float(np.clip(1.35 * height / max(width, 1) - 0.4, 0.55, 0.95)), 2)
         made_for = (landscape, frame.run, frame.pinned, self.terrain.plane, log, tall)
@@ -220,25 +217,19 @@ class SurfaceView(PlaneView):
         for curve in relief.landscape.feasible[:1]:
             points = relief.on_surface(curve)
             stage.name(points[stage.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
-        if frame.settings.cost == "perceptron":
-            shadow = relief.on_surface((0, 0))
-            point = np.append(shadow[:2], relief.height_of(0.0))
-            aside = np.abs(plane.origin).max() > 0.04 * relief.box.half[0]
-            stage.segments(point, shadow, theme.text, 1, "dot")
-            flat.markers(stage.seen(point), Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
-            stage.name(point, "trivial solution w = 0" + ", off this plane" * int(aside), size=11)
-        if (bayes := self._bayes.weights) is not None or frame.settings.model != "descent":
-            point = self.routes[frame.run].points[-1]
-            if bayes is not None:
-                point = relief.on_surface(plane.coordinates(frame.run.experiment.to_training(bayes)))
-            flat.markers(stage.seen(point), Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card))
-            if not stage.name(point, "Naive Bayes"):
-                notes.append(("Naive Bayes is out of view", None))
-        if (minimum := relief.landscape.minimum) is not None:
-            whole = plane.is_whole or np.array_equal(minimum, self.terrain.path(frame.run)[-1])
-            point = relief.on_surface(minimum)
-            flat.markers(stage.seen(point), Marker(STAR, 21 * theme.scale, theme.text, theme.card))
-            stage.name(point, "minimum" if whole else "lowest here", below=True)
+        for kind, place, name, marker in self.landmarks(2 * relief.box.half[0]):
+            point = shadow = relief.on_surface(place)
+            if kind == "zero":
+                point = np.append(shadow[:2], relief.height_of(0.0))
+                stage.segments(point, shadow, theme.text, 1, "dot")
+            elif kind == "bayes" and frame.settings.model != "descent":
+                point = self.routes[frame.run].points[-1]
+            flat.markers(stage.seen(point), marker)
+            if (
+                not stage.name(point, name, below=kind == "minimum", size=11 if kind == "zero" else 12)
+                and kind == "bayes"
+            ):
+                notes.append((f"{name} is out of view", None))
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
             tried = relief.on_surface(plane.coordinates(candidates))
             here = np.broadcast_to(self._so_far(relief, frame.run)[1][-1], tried.shape)
