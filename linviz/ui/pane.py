@@ -3,15 +3,18 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from linviz.ui.actions import icon
+from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
 from linviz.ui.widgets import Card, Ticker, describe, small_menu
 
 
+@shielded
 class Pane(Card):
     switched = Signal()
     title_double_clicked = Signal()
@@ -52,7 +55,9 @@ class Pane(Card):
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 4, 6, 5)
         column.setSpacing(1)
+        self._second_row = QHBoxLayout()
         column.addLayout(self._header)
+        column.addLayout(self._second_row)
         column.addWidget(self._stack, 1)
 
     @property
@@ -73,6 +78,10 @@ class Pane(Card):
         self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
         self.tabs.blockSignals(False)
         self._show_current()
+        self._place_tools()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_tools()
 
     def restyle(self, theme: Theme) -> None:
         self.menu_button.setIcon(icon("dots-vertical", theme))
@@ -107,6 +116,18 @@ class Pane(Card):
             if self._tools and self._tools_owner:
                 self._tools.setParent(self._tools_owner)
             self._tools, self._tools_owner = tools, view
+            self._place_tools()
             if tools:
-                self._header.insertWidget(2, tools)
                 tools.show()
+
+    def _place_tools(self) -> None:
+        """Beside the titles, unless that would cut them to stubs."""
+        if self._tools is None:
+            return
+        others = (self._tools, self.menu_button, *([] if self.options.isHidden() else [self.options]))
+        room = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
+        if room < 0.85 * self.tabs.sizeHint().width():
+            if self._second_row.indexOf(self._tools) < 0:
+                self._second_row.addWidget(self._tools, 0, Qt.AlignmentFlag.AlignRight)
+        elif self._header.indexOf(self._tools) < 0:
+            self._header.insertWidget(2, self._tools)

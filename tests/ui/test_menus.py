@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabBar
 
 from linviz.core.generators import Recipe, generate
 from linviz.core.settings import Settings
@@ -68,3 +70,22 @@ def test_starting_from_this_step_keeps_the_picture(app):
 def test_class_buttons_do_not_read_as_sums(launch, classes, texts):
     commands = launch(Study(replace(generate(Recipe()), classes=classes), Settings(steps=1))).window.commands
     assert [commands[f"class-{number}"].text() for number in (1, 2)] == texts
+
+
+def test_a_views_tools_make_way_for_three_titles(launch):
+    app = launch(size=(1280, 720))
+    slider = app.view("losses").sharpness
+    tabs = next(bar for bar in app.window.findChildren(QTabBar) if bar.parent().isAncestorOf(slider))
+
+    def beside():
+        app.settle()
+        return slider.mapTo(tabs.parent(), QPoint()).y() < tabs.geometry().bottom()
+
+    assert beside()
+    for name in ("confusion", "sentence", "losses"):
+        app.act(f"view-{name}")
+    assert not beside() and tabs.width() >= 0.9 * tabs.sizeHint().width()
+    app.slide(slider, 0.1, 0.9)
+    assert app.session.display.sharpness > 1
+    app.act("reset-layout")
+    assert beside()

@@ -190,7 +190,8 @@ class Strokes:
         ):
             # Without round ends, which nobody sees on a long line, Qt has a much quicker way.
             plain = QPen(stroke)
-            plain.setCapStyle(Qt.PenCapStyle.FlatCap)
+            if stroke.capStyle() == Qt.PenCapStyle.RoundCap:
+                plain.setCapStyle(Qt.PenCapStyle.SquareCap)
             self.painter.setPen(plain)
             self.painter.drawLine(pixels[0], pixels[1])
             return

@@ -102,8 +102,8 @@ class LambdaPathView(CanvasView):
             (data, settings.cost, settings.model, settings.unit_norm, split),
             lambda: waiting(pause, lambda_path(Experiment(data, replace(settings, lam=0.0, start=None)))),
         )
-        if (found, self.canvas.area) != self._made_for:
-            self._made_for = (found, self.canvas.area)
+        if (made_for := (found, self.canvas.area, len(self.frame.study.pins))) != self._made_for:
+            self._made_for = made_for
             self.path = found if found and len(found.lams) else None
             self.set_hint("the minimum for each λ · click picks one" if self.path else "")
             for plot in self.canvas.plots:
@@ -187,7 +187,9 @@ class LambdaPathView(CanvasView):
         # The bias of points far from the origin would flatten everything else.
         with_bias = classes == 1 and total < rows and np.abs(bias).max() <= 4 * np.abs(omegas).max()
         count = min(total if total <= rows else rows - 1, _MOST_NAMED)
-        colours = [theme.pin_colour(index) for index in (0, 1, 2, 3, 5, 4)]
+        # The colours that no pinned run has come first, so that a weight is not taken for a run.
+        pins = len(self.frame.study.pins)
+        colours = [theme.pin_colour(index) for index in sorted((0, 1, 2, 3, 5, 4), key=lambda index: index < pins)]
         named = []
         for rank, row in enumerate(sorted(order[:count].tolist(), key=lambda row: indices[row])):
             name = weight_name(data, int(indices[row]))

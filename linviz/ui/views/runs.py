@@ -149,7 +149,7 @@ class RunsView(SheetView):
             run.errors[step],
             np.nan if run.test_errors is None else run.test_errors[step],
             run.norms[step],
-            np.nan if angle is None else angle,
+            np.nan if angle is None else round(angle, 2),
             run.steps,
         ]
 
