@@ -37,7 +37,7 @@ class _Ending:
 def is_wide(data: Dataset) -> bool:
     """Whether there are so many weights that a few passes over them are heavy work."""
     rows, width = data.shape
-    return rows * width > 20_000
+    return rows * width > 5_000
 
 
 def at_once(make: Callable[[], T]) -> Work[T]:
