@@ -4,19 +4,14 @@ Work on small arrays runs in short timer slices, because a thread would fight th
 work, whose single steps are too long for a slice, runs in a thread. Results always arrive in the window's thread.
 """
 
-import gc
-import os
-import sys
-import threading
-from collections import deque
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from linviz.app.workers import Ending, Worker, advance, living, tend
 from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import Work
@@ -25,13 +20,6 @@ T = TypeVar("T")
 
 _SLICE = 0.004
 _POLL_MS = 8
-_NICENESS = 10
-
-
-@dataclass
-class _Ending:
-    result: Any = None
-    error: Exception | None = None
 
 
 def is_wide(data: Dataset) -> bool:
@@ -54,54 +42,6 @@ class waiting(Generic[T]):
     work: Work[T]
 
 
-def _advance(work: Work[Any]) -> Any:
-    try:
-        return next(work)
-    except StopIteration as end:
-        return _Ending(end.value)
-    except Exception as error:
-        return _Ending(error=error)
-
-
-class _Worker(threading.Thread):
-    def __init__(self, work: Work[Any], before: "_Worker | None") -> None:
-        super().__init__(daemon=True)
-        self._work, self._before = work, before
-        self.cancelled = False
-        self.progress = 0.0
-        self.news: deque[Any] = deque(maxlen=1)
-
-    def run(self) -> None:
-        if sys.platform == "linux":  # where each thread has a priority, and the window's gets no favour
-            with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
-        if self._before:
-            self._before.join(0.25)  # so that a burst of requests does not pile up threads
-            self._before = None
-        while not self.cancelled:
-            news = _advance(self._work)
-            if isinstance(news, float):
-                self.progress = news
-                continue
-            self.news.append(news)
-            if isinstance(news, _Ending):
-                break
-        self._work.close()
-
-
-# A collection that began in a worker could destroy Qt objects there. So while any worker lives, it is done from here.
-_workers: set[_Worker] = set()
-
-
-def _tend_garbage() -> None:
-    if _workers:
-        _workers.difference_update([worker for worker in _workers if not worker.is_alive()])
-        if not _workers:
-            gc.enable()
-        elif gc.get_count()[0] > 20_000:
-            gc.collect(0)
-
-
 class Job(QObject):
     """Does one piece of work at a time. Make one with `Jobs.job`."""
 
@@ -112,7 +52,7 @@ class Job(QObject):
         super().__init__(parent)
         self.progress = 0.0
         self._work: Work[Any] | None = None
-        self._worker: _Worker | None = None
+        self._worker: Worker | None = None
         self._heavy = self._begun = False
         self._handlers: tuple[Callable[[Any], object] | None, ...] = ()
         self._timer = QTimer(self)
@@ -147,9 +87,7 @@ class Job(QObject):
         self._begun = True
         self._timer.start(_POLL_MS if self._heavy else 0)
         if self._heavy:
-            gc.disable()
-            self._worker = _Worker(self._work, self._worker)
-            _workers.add(self._worker)
+            self._worker = Worker(self._work, self._worker)
             self._worker.start()
         elif eager:
             self._slice(eager)
@@ -171,7 +109,7 @@ class Job(QObject):
         self._timer.stop()
         if self._worker:
             self._worker.join(2)
-        _tend_garbage()
+        tend()
 
     def _drop(self) -> None:
         if self._heavy and self._begun and self._worker:
@@ -181,9 +119,9 @@ class Job(QObject):
         self._work, self._handlers = None, ()
 
     def _tick(self) -> None:
-        _tend_garbage()
+        tend()
         if not self.busy:
-            if self._worker in _workers:
+            if self._worker in living:
                 self._timer.setInterval(_POLL_MS)
             else:
                 self._timer.stop()
@@ -202,13 +140,13 @@ class Job(QObject):
     def _slice(self, seconds: float) -> None:
         work, until = self._work, perf_counter() + seconds
         while work is not None and work is self._work and perf_counter() < until:
-            self._deliver(_advance(work))
+            self._deliver(advance(work))
 
     def _deliver(self, news: Any) -> None:
         done, provisional, failed = self._handlers
         if isinstance(news, float):
             self.progress = news
-        elif not isinstance(news, _Ending):
+        elif not isinstance(news, Ending):
             if provisional:
                 provisional(news)
         else:

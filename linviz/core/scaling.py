@@ -31,8 +31,8 @@ class Scaling:
         mean, spread = np.zeros(features + 1), np.empty(features + 1)
         if isinstance(x, np.ndarray):
             mean[1:] = centre = np.add.reduce(x) / points
-            centred = (x - centre).T
-            spread[1:] = np.sqrt(np.vecdot(centred, centred) / points)
+            centred = x - centre
+            spread[1:] = np.sqrt(np.add.reduce(np.square(centred, out=centred)) / points)
         else:
             mean[1:] = centre = np.asarray(x.sum(axis=0)) / points
             spread[1:] = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - centre**2, 0))

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QObject
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from linviz.app.jobs import Derived, Jobs, at_once
 from linviz.core.errors import InputError
@@ -32,6 +33,18 @@ def test_the_newest_request_wins_and_the_old_work_ends(jobs, qtbot, heavy):
     job.start(at_once(lambda: "new"), lambda result: results.append((result, threading.current_thread())), heavy=heavy)
     qtbot.waitUntil(lambda: closed.is_set() and not job.busy and gc.isenabled())
     assert results == [("new", threading.main_thread())]
+
+
+def test_blas_has_one_thread_only_while_a_worker_lives(jobs, qtbot):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    qtbot.waitUntil(gc.isenabled)
+    with threadpool_limits(2):
+        before, during = threads(), []
+        jobs.job().start(at_once(threads), during.append, heavy=True)
+        qtbot.waitUntil(lambda: bool(during) and gc.isenabled())
+        assert min(during[0], default=1) == 1 and threads() == before
 
 
 @pytest.mark.parametrize("heavy", [False, True])

@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from linviz.app.workers import Worker
 from linviz.ui.export.dialog import ExportDialog
 from linviz.ui.export.progress import ExportProgress
 
@@ -57,7 +58,7 @@ def finish(app):
 
 
 def workers():
-    return [thread for thread in threading.enumerate() if type(thread).__module__ == "linviz.app.jobs"]
+    return [thread for thread in threading.enumerate() if isinstance(thread, Worker)]
 
 
 def save(app, dialog, path):

@@ -13,6 +13,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
 
 from linviz.app.display import PROJECTIONS, TOGGLES
 from linviz.core.comparisons import COMPARISONS
@@ -209,7 +210,8 @@ class Use(RuleBasedStateMachine):
         assert frame.quality == "exact"
         runs = [frame.run, *(pin.run for pin in frame.pinned)]
         for run, wanted in zip(runs, [study.settings, *(pin.settings for pin in study.pins)], strict=True):
-            fresh = complete(train(Experiment(study.data, wanted)))
+            with threadpool_limits(1):  # as in the window, since threads change the order of long sums
+                fresh = complete(train(Experiment(study.data, wanted)))
             assert np.array_equal(run.path, fresh.path) and np.array_equal(run.costs, fresh.costs)
         for name in self.app.window.workspace.visible().values():
             text = drawn_text(self.app.window.workspace.view(name)).lower()

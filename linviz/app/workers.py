@@ -1,0 +1,83 @@
+"""Threads that do heavy work, and what the process does differently while any of them lives."""
+
+import gc
+import os
+import sys
+import threading
+from collections import deque
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from linviz.core.work import Work
+
+_NICENESS = 10
+
+
+@dataclass
+class Ending:
+    result: Any = None
+    error: Exception | None = None
+
+
+def advance(work: Work[Any]) -> Any:
+    try:
+        return next(work)
+    except StopIteration as end:
+        return Ending(end.value)
+    except Exception as error:
+        return Ending(error=error)
+
+
+class Worker(threading.Thread):
+    def __init__(self, work: Work[Any], before: "Worker | None") -> None:
+        super().__init__(daemon=True)
+        self._work, self._before = work, before
+        self.cancelled = False
+        self.progress = 0.0
+        self.news: deque[Any] = deque(maxlen=1)
+
+    def start(self) -> None:
+        if not living:
+            # A collection that began in a worker could destroy Qt objects there, so `tend` does them instead.
+            gc.disable()
+            _precautions.callback(gc.enable)
+            # With its own threads, BLAS takes one large product at a time, and the window's would wait for a worker's.
+            _precautions.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        living.add(self)
+        super().start()
+
+    def run(self) -> None:
+        if sys.platform == "linux":  # where each thread has a priority, and the window's gets no favour
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)
+        if self._before:
+            self._before.join(0.25)  # so that a burst of requests does not pile up threads
+            self._before = None
+        while not self.cancelled:
+            news = advance(self._work)
+            if isinstance(news, float):
+                self.progress = news
+                continue
+            self.news.append(news)
+            if isinstance(news, Ending):
+                break
+        self._work.close()
+
+
+living: set[Worker] = set()
+_precautions = ExitStack()
+_libraries = cache(ThreadpoolController)
+
+
+def tend() -> None:
+    """Call this often from the window's thread."""
+    if living:
+        living.difference_update([worker for worker in living if not worker.is_alive()])
+        if not living:
+            _precautions.close()
+        elif gc.get_count()[0] > 20_000:
+            gc.collect(0)
