@@ -67,6 +67,7 @@ def measure():
         every_view(bench, "a million rows")
         bench.close()
     widest()
+    widest_table()
 
 
 def widest():
@@ -84,6 +85,19 @@ def widest():
         documents(path, steps=10)
 
 
+def widest_table():
+    """As many features and classes as the limits allow."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path, bench = Path(scratch) / "widest.csv", Bench(study(200, steps=10))
+        data = generate(Recipe("clusters", 5_000, 3, features=limits.FEATURES, classes=limits.CLASSES))
+        complete(write_points(data, path))
+        watch(bench, f"{path.name}: load and descend", lambda: bench.window.open_path(path))
+        watch(bench, f"{path.name}: standardized", lambda: bench.session.set("", standardize=True, holdout=0.2))
+        export(bench, path.with_suffix(".png"), None, (1400, 900))
+        every_view(bench, path.name)
+        bench.close()
+
+
 def documents(path, **settings):
     """For any table of documents."""
     bench = Bench(study(200, **settings))
@@ -92,4 +106,7 @@ def documents(path, **settings):
     watch(bench, f"{path.name}: L-BFGS", lambda: session.set("", optimizer="lbfgs", lam=1e-4, tolerance=1e-8))
     every_view(bench, path.name)
     watch(bench, f"{path.name}: Naive Bayes", lambda: session.set("", model="naive-bayes"))
+    watch(
+        bench, f"{path.name}: a chosen start", lambda: session.edit("", lambda s: s.started_at(session.frame.weights))
+    )
     bench.close()
