@@ -12,6 +12,7 @@ from linviz.core.experiment import Experiment
 from linviz.core.notation import number
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.settings import Settings
+from linviz.core.start import start_of
 from linviz.core.study import Pin, Study
 
 # The changes for the current run, then the name and changes of each pinned run.
@@ -41,7 +42,7 @@ def _cures(study: Study) -> _Plan:
     # Early stopping is a cure only for weights that start small and grow.
     experiment = Experiment(study.data, replace(study.settings, start=None, unit_norm=False))
     start = experiment.start()
-    free["start"] = None if study.data.is_sparse else tuple(start.ravel().tolist())
+    free["start"] = None if study.data.is_sparse else start_of(start)
     limit = float(np.ceil(np.linalg.norm(experiment.to_training(start))) + 4)
     return free, {
         f"Stop at ‖w‖ > {number(limit)}": {**free, "max_norm": limit},

@@ -1,6 +1,6 @@
 """Everything about an experiment but its data. The names are those of the flags and of `linviz.fit`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -8,6 +8,7 @@ from linviz.core import limits
 from linviz.core.costs import COSTS
 from linviz.core.errors import InputError
 from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.start import checked_start
 from linviz.core.step_rules import STEP_RULES
 
 MODELS = {"descent": "Descent on the cost", "naive-bayes": "Naive Bayes"}
@@ -36,7 +37,7 @@ class Settings:
     unit_norm: bool = False
     max_norm: float | None = None
     tolerance: float = 1e-8
-    start: tuple[float, ...] | None = None  # in the data's units, row after row; None is drawn from the seed
+    start: Sequence[float] | None = None  # in the data's units, row after row; None is drawn from the seed
     seed: int = 0
     batch: int = 10
     shuffle: bool = True
@@ -58,8 +59,8 @@ class Settings:
             if values[name] not in (True, False):
                 raise InputError(f"{name} must be true or false, not {values[name]!r}.")
             values[name] = bool(values[name])
-        if self.start is not None and not all(abs(weight) <= limits.MAGNITUDE for weight in self.start):
-            raise InputError(f"Every start weight must be a finite number no larger than {limits.MAGNITUDE:g}.")
+        if self.start is not None:
+            values["start"] = checked_start(self.start)
 
     @property
     def rule(self) -> str:

@@ -11,6 +11,7 @@ from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.experiment import Experiment, check_start
 from linviz.core.settings import Settings
+from linviz.core.start import start_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Study:
 
     def started_at(self, w: Floats) -> "Study":
         """Descending from these weights, in the data's units."""
-        return self.changed(start=tuple(w.ravel().tolist()), model="descent")
+        return self.changed(start=start_of(w), model="descent")
 
     def edited(self, data: Dataset) -> "Study":
         """With an edited version of its points. No start moves, unless the weights change shape."""
@@ -68,7 +69,7 @@ class Study:
 
         def anchor(settings: Settings) -> Settings:
             start = np.clip(Experiment(self.data, settings).start(), -limits.MAGNITUDE, limits.MAGNITUDE)
-            return replace(settings, start=tuple(start.ravel().tolist()))
+            return replace(settings, start=start_of(start))
 
         return Study(self.data, anchor(self.settings), tuple(Pin(p.name, anchor(p.settings)) for p in self.pins))
 

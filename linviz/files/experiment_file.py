@@ -38,7 +38,7 @@ def save_study(study: Study, path: Path) -> Work[None]:
 
 def load_study(path: Path) -> Work[Study]:
     text = _contents(path)
-    outline, arrays = yield from part(outlined(text, LONG_ARRAYS), 0, 0.3)
+    outline, arrays = yield from part(outlined(text, LONG_ARRAYS, repeated="start"), 0, 0.3)
     try:
         heading = msgspec.json.decode(outline, type=_Heading)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:

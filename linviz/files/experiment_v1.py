@@ -72,10 +72,12 @@ def encode(study: Study) -> Iterator[tuple[bytes, float]]:
     data, x = study.data, study.data.x
     points = {"row_starts": x.indptr, "columns": x.indices, "values": x.data} if data.is_sparse else {"x": x}
     numbers = {"labels": data.labels, **points}
-    arrays: dict[str, Iterable[Piece]] = {key: number_pieces(array) for key, array in numbers.items()}
+    arrays: dict[str, list[Iterable[Piece]]] = {key: [number_pieces(array)] for key, array in numbers.items()}
     if data.texts is not None:
-        arrays["texts"] = text_pieces(map(_encodable, data.texts))
+        arrays["texts"] = [text_pieces(map(_encodable, data.texts))]
     empty: dict[str, Any] = {key: [] for key in arrays}
+    starts = [np.asarray(settings.start) for settings in study.all_settings if settings.start is not None]
+    arrays["start"] = [number_pieces(start) for start in starts]
     names = (tuple(map(_encodable, data.classes)), tuple(map(_encodable, data.features)))
     outline = _File(
         FORMAT,
@@ -84,7 +86,7 @@ def encode(study: Study) -> Iterator[tuple[bytes, float]]:
         [_Pin(_encodable(pin.name), _written(pin.settings)) for pin in study.pins],
         _Data(_encodable(data.name), _encodable(data.label_name), int(data.skipped_rows), *names, **empty),
     )
-    done, total = 0, sum(array.size for array in numbers.values()) + len(data.texts or ())
+    done, total = 0, sum(array.size for array in (*numbers.values(), *starts)) + len(data.texts or ())
     for piece, count in filled(outline, arrays):
         done += count
         yield piece, done / max(total, 1)
@@ -97,20 +99,25 @@ def _encodable(text: str) -> str:
 
 def _written(settings: Settings) -> _Settings:
     written = _Settings(**{name: getattr(settings, name) for name in _Settings.__struct_fields__})
-    written.start = None if settings.start is None else tuple(map(float, settings.start))
+    written.start = None if settings.start is None else ()
     return written
 
 
-def _read(settings: _Settings) -> Settings:
-    return Settings(**msgspec.structs.asdict(settings))
+def _read(settings: _Settings, arrays: Mapping[str, LongArray]) -> Work[Settings]:
+    found = msgspec.structs.asdict(settings)
+    if settings.start and len(settings.start) == 1 and (start := arrays.get(f"{settings.start[0]:g}")):
+        found["start"] = yield from start.into(np.empty(len(start)), float)
+    return Settings(**found)
 
 
 def decode(outline: bytes, arrays: Mapping[str, LongArray]) -> Work[Study]:
     """Raises ValueError or msgspec.DecodeError if the file is damaged."""
     file = msgspec.json.decode(outline, type=_File)
-    settings, pins = _read(file.settings), tuple(Pin(pin.name, _read(pin.settings)) for pin in file.pins)
+    settings, pins = (yield from part(_read(file.settings, arrays), 0, 0)), []
+    for pin in file.pins:
+        pins.append(Pin(pin.name, (yield from part(_read(pin.settings, arrays), 0, 0))))
     data = yield from part(_dataset(file.data, arrays), 0, 1)
-    return Study(data, settings, pins)
+    return Study(data, settings, tuple(pins))
 
 
 def _dataset(data: _Data, arrays: Mapping[str, LongArray]) -> Work[Dataset]:

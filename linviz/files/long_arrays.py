@@ -65,13 +65,13 @@ def text_pieces(texts: Iterable[str]) -> Iterator[Piece]:
         yield (b"," + _NEW_LINE).join(lines), len(lines)
 
 
-def filled(outline: Any, arrays: Mapping[str, Iterable[Piece]]) -> Iterator[Piece]:
-    """The JSON of `outline`, with the empty array under each of these keys filled in."""
+def filled(outline: Any, arrays: Mapping[str, list[Iterable[Piece]]]) -> Iterator[Piece]:
+    """The JSON of `outline`, with the arrays under these keys filled in. Each time a key appears, it takes its next."""
     text, done = msgspec.json.format(msgspec.json.encode(outline), indent=2), 0
     for found in _opening(arrays).finditer(text):
         yield text[done : found.end()], 0
         done, comma = found.end(), b""
-        for piece, count in arrays[found[1].decode()]:
+        for piece, count in arrays[found[1].decode()].pop(0):
             yield comma + _NEW_LINE + piece, count
             comma = b","
         yield _NEW_LINE[:-2] if comma else b"", 0
@@ -115,9 +115,14 @@ class LongArray:
         return array
 
 
-def outlined(text: bytes, keys: Sequence[str]) -> Generator[float, None, tuple[bytes, dict[str, LongArray]]]:
-    """`text` with the flat array under each of these keys emptied, and those arrays."""
-    opening, view = _opening(keys), memoryview(text)
+def outlined(
+    text: bytes, keys: Sequence[str], repeated: str
+) -> Generator[float, None, tuple[bytes, dict[str, LongArray]]]:
+    """`text` with the flat array under each of these keys emptied, and those arrays.
+
+    The `repeated` key can appear several times, so each of its arrays leaves a number behind, and is listed under that.
+    """
+    opening, view = _opening([*keys, repeated]), memoryview(text)
     outline, arrays, done, at = [], {key: LongArray(key) for key in keys}, 0, 0
     while found := opening.search(text, at):
         pieces: list[memoryview] = []
@@ -130,8 +135,9 @@ def outlined(text: bytes, keys: Sequence[str]) -> Generator[float, None, tuple[b
             yield at / len(text)
         if text[at : at + 1] == b"]" and (commas or bytes(pieces[0]).strip()):
             key = found[1].decode()
-            arrays[key] = LongArray(key, pieces, commas)
-            outline.append(view[done : found.end()])
+            number = str(len(arrays)) if key == repeated else ""
+            arrays[number or key] = LongArray(key, pieces, commas)
+            outline += [view[done : found.end()], memoryview(number.encode())]
             done = at
     return b"".join([*outline, view[done:]]), arrays
 

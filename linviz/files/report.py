@@ -125,7 +125,8 @@ class Report:
     def settings(self) -> dict[str, Any]:
         """Every setting, under the names that `linviz.fit` takes."""
         settings = self.run.experiment.settings
-        return {field.name: getattr(settings, field.name) for field in fields(settings)}
+        found = {field.name: getattr(settings, field.name) for field in fields(settings)}
+        return found | {"start": None if settings.start is None else tuple(settings.start)}
 
     def step_fields(self) -> dict[str, Any]:
         """The fields that need no further computing, as values that JSON can hold."""

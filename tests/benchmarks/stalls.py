@@ -109,4 +109,9 @@ def documents(path, **settings):
     watch(
         bench, f"{path.name}: a chosen start", lambda: session.edit("", lambda s: s.started_at(session.frame.weights))
     )
+    with tempfile.TemporaryDirectory() as scratch:
+        saved = Path(scratch) / "saved.linviz"
+        complete(save_study(session.study, saved))
+        session.document.mark_saved(session.study, None)
+        watch(bench, f"{path.name}: open its experiment", lambda: bench.window.open_path(saved))
     bench.close()

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+import linviz
 from linviz.core import limits
 from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
@@ -21,6 +22,7 @@ from linviz.core.words import count_words
 from linviz.core.work import complete
 from linviz.files import long_arrays
 from linviz.files.experiment_file import load_study, save_study
+from tests.core.samples import wordy
 
 FIXTURES = Path(__file__).with_name("fixtures")
 AWKWARD = ('say "x": [1, 2], {ok}', "back\\slash\\", "line\nbreak ],[ ünï 🙂", '\\", "texts": [', "", "ok ok")
@@ -103,6 +105,33 @@ def test_another_program_may_rewrite_the_file(make, layout, pieces, tmp_path):
     path = saved(Study(make(), Settings()), tmp_path)
     path.write_text(json.dumps(json.loads(path.read_bytes()), **layout), encoding="utf-8-sig", newline="\r\n")
     assert complete(load_study(path)).data.digest == make().digest
+
+
+@pytest.mark.parametrize("make", [numbers, wordy])
+@pytest.mark.parametrize("reordered", [False, True])
+def test_each_run_gets_its_own_start_back(make, reordered, tmp_path):
+    data = make()
+    starts = np.random.default_rng(0).normal(size=(3, *data.shape))
+    study = Study(data, Settings(steps=2)).pinned("seeded")
+    study = study.started_at(starts[0]).pinned("a").started_at(starts[1]).pinned("b").started_at(starts[2])
+    path = saved(study, tmp_path)
+    plain = json.loads(path.read_bytes())
+    assert plain["pins"][2]["settings"]["start"] == starts[1].ravel().tolist()
+    if reordered:  # the pins then come first
+        path.write_text(json.dumps(plain, sort_keys=True))
+    opened = complete(load_study(path))
+    assert opened.all_settings == study.all_settings and len(set(opened.all_settings)) == 4
+    assert np.array_equal(opened.experiment().start(), starts[2])
+    assert linviz.load(path).settings["start"] == tuple(starts[2].ravel())
+
+
+@pytest.mark.parametrize("start", [[0], [7], [], [0, 1, 2, "3"], [[0, 1, 2, 3]], [0, 1, 2, 1e101]])
+def test_a_wrong_start_is_refused(start, tmp_path):
+    path = saved(Study(numbers(), Settings()).anchored().pinned("a"), tmp_path)
+    plain = json.loads(path.read_bytes())
+    plain["pins"][0]["settings"]["start"] = start
+    path.write_text(json.dumps(plain))
+    assert "start" in refusal(path)
 
 
 def test_version_1_files_still_open():

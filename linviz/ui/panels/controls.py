@@ -1,5 +1,6 @@
 """The settings of the run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -24,7 +25,7 @@ _MOST_TYPED = 200  # weights
 _START_ROOM = 20  # characters
 
 
-def _brief(weights: tuple[float, ...]) -> str:
+def _brief(weights: Sequence[float]) -> str:
     """With as many digits as the field has room for. Large weights nearly cancel, so they keep theirs."""
     texts = [numbers(weights, digits) for digits in ((6, 3, 2) if max(map(abs, weights)) < 100 else (6,))]
     return next((text for text in texts if len(text) <= _START_ROOM), texts[len(texts) // 2])

@@ -1,5 +1,7 @@
 """Multiplying the weights by C, which leaves the boundary where it is and changes the cost."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -7,6 +9,7 @@ from linviz.app.session import Session
 from linviz.core.arrays import Floats
 from linviz.core.errors import InputError
 from linviz.core.model import norm
+from linviz.core.start import start_of
 from linviz.core.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.widgets import LogSlider, describe, label, one_number
@@ -20,7 +23,7 @@ class _Scale:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._base: Floats | None = None
-        self._start: tuple[float, ...] | None = None
+        self._start: Sequence[float] | None = None
         self._factor = 1.0
 
     @property
@@ -40,7 +43,7 @@ class _Scale:
         if not factor > 0:
             raise InputError("C must be above 0, or the classes would change sides.")
         w = self._weights() * factor
-        self._start, self._factor = tuple(w.ravel().tolist()), factor
+        self._start, self._factor = start_of(w), factor
         self._session.playback.seek(0)
         self._session.edit(_LABEL, lambda study: study.started_at(w), gesture)
 
