@@ -32,6 +32,7 @@ class Diagnosis:
 
 
 _PENALTY = Remedy("Set λ = 0.001", {"lam": 0.001})
+_STANDARDIZE = Remedy("Standardize", {"standardize": True})
 _UNIT_NORM = Remedy("Use unit norm", {"unit_norm": True})
 _BACKTRACK = Remedy("Use backtracking", {"step_rule": "backtracking"})
 _SOFTMAX = Remedy("Use softmax", {"cost": "softmax"})
@@ -110,7 +111,7 @@ def _badly_scaled(run: Run, settings: Settings, separation: str) -> Diagnosis | 
     else:
         return None
     sentence = f"The features are badly scaled: {cause}, so no one step length suits every weight."
-    return Diagnosis("badly-scaled", sentence, (Remedy("Standardize", {"standardize": True}), *_faster(run)))
+    return Diagnosis("badly-scaled", sentence, (_STANDARDIZE, *_faster(run)))
 
 
 def _diverged(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
@@ -177,6 +178,21 @@ def _no_minimum(run: Run, settings: Settings, separation: str) -> Diagnosis | No
     return Diagnosis("no-minimum", sentence, (_PENALTY, _UNIT_NORM))
 
 
+def _rounding(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
+    """Newton's method and L-BFGS ignore the data's units, but the scores still lose digits far from the origin."""
+    if run.outcome != "step-limit" or run.steps < 20 or settings.standardize:
+        return None
+    scaling = run.experiment.split.scaling
+    offsets = np.abs(scaling.mean / scaling.spread)[1:]
+    if offsets.max() < 1e4 or run.costs[run.steps // 2] - run.costs[-1] > 1e-4 * run.costs[-1]:
+        return None
+    sentence = (
+        f"{feature_label(run.experiment.data, int(offsets.argmax()))} lies {number(offsets.max(), 2)} standard "
+        "deviations from zero, so rounding hides the last of the slope and the run cannot converge."
+    )
+    return Diagnosis("rounding", sentence, (_STANDARDIZE,))
+
+
 def _ended(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
     if run.outcome == "converged":
         if run.costs[-1] == 0:
@@ -207,6 +223,7 @@ _FINDINGS: tuple[Callable[[Run, Settings, str], Diagnosis | None], ...] = (
     _oscillating,
     _early_stop,
     _no_minimum,
+    _rounding,
     _ended,
 )
 

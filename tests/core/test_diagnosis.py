@@ -20,6 +20,7 @@ CASES = {
     "overshoot": (OVERLAPPING, {"optimizer": "newton", "step_rule": "fixed", "start": (3, -6, 5)}),
     "no-curvature": (OVERLAPPING, {"optimizer": "newton", "start": (1e5, 0, 0)}),
     "badly-scaled": (generate(Recipe("badly-scaled")), {}),
+    "rounding": (replace(OVERLAPPING, x=OVERLAPPING.x + 1.7e9), {"optimizer": "newton"}),
     "jitter": (OVERLAPPING, {"optimizer": "sgd", "batch": 1}),
     "step-limit": (OVERLAPPING, {"steps": 5, "step_length": 3}),
     "weight-limit": (SEPARABLE, {"max_norm": 2}),
