@@ -12,7 +12,6 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linviz.app.workers import Ending, Worker, advance, living, tend
-from linviz.core.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 
@@ -20,12 +19,6 @@ T = TypeVar("T")
 
 _SLICE = 0.004
 _POLL_MS = 8
-
-
-def is_wide(data: Dataset) -> bool:
-    """Whether there are so many weights that a few passes over them are heavy work."""
-    rows, width = data.shape
-    return rows * width > 5_000
 
 
 def at_once(make: Callable[[], T]) -> Work[T]:

@@ -6,7 +6,7 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from linviz.app.jobs import Jobs, is_wide, waiting
+from linviz.app.jobs import Jobs, waiting
 from linviz.core.dataset import Dataset
 from linviz.core.experiment import Experiment
 from linviz.core.projection import evenly
@@ -50,7 +50,7 @@ class Runner(QObject):
     @property
     def blank(self) -> bool:
         """Whether w = 0 stands in for the run."""
-        return self.source is None and is_wide(self._wanted.data)
+        return self.source is None and self._wanted.data.is_wide
 
     def request(self, study: Study, in_gesture: bool, other_data: bool) -> None:
         self._wanted, self._in_gesture = study, in_gesture
@@ -115,7 +115,7 @@ class Runner(QObject):
 def _stand_in(study: Study) -> Run:
     """Until the run for other points arrives: its start, or w = 0 where even that would stall the window."""
     settings = replace(study.settings, steps=0)
-    if is_wide(study.data):
+    if study.data.is_wide:
         return at_zero(Experiment(study.data, replace(settings, standardize=False, holdout=0)))
     return complete(train(Experiment(_sample(study.data), settings)))
 

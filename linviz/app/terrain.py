@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.frame import Frame
-from linviz.app.jobs import Jobs, at_once, is_wide, waiting
+from linviz.app.jobs import Jobs, at_once, waiting
 from linviz.core.arrays import Floats
 from linviz.core.chart import Chart, chart_of
 from linviz.core.landscape import Landscape, survey
@@ -112,7 +112,7 @@ class Terrain(QObject):
         request = (frame.run, frame.pinned, choice, frame.index if choice.follow_step else None)
         if self._charted and self._charted[0] == request:
             return frame
-        subject, wide = (frame.epoch, frame.data.shape), is_wide(frame.data)
+        subject, wide = (frame.epoch, frame.data.shape), frame.data.is_wide
         if wide and subject != self._subject:
             self._forget()
         self._subject = subject
@@ -158,7 +158,7 @@ class Terrain(QObject):
         eager = 0.05 if len(objective.labels) <= 5_000 and final else 0.0
         self._exact_job.cancel()
         first = survey(run, plane, self.extent, rough=moving or not quick)
-        self._rough_job.start(first, self._show, heavy=is_wide(run.experiment.data), eager=eager)
+        self._rough_job.start(first, self._show, heavy=run.experiment.data.is_wide, eager=eager)
         if final and (moving or not quick):
             self._exact_job.start(
                 waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True

@@ -12,6 +12,8 @@ from linviz.core.arrays import Indices, Mask, Matrix, dense, frozen
 from linviz.core.errors import InputError
 from linviz.core.lazy import lazy
 
+MANY_WEIGHTS = 5_000
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -83,6 +85,12 @@ class Dataset:
     def shape(self) -> tuple[int, int]:
         """The shape of the weights: a row per score (one for two classes), holding the bias and then ω."""
         return (len(self.classes) if len(self.classes) > 2 else 1, len(self.features) + 1)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether there are so many weights that a few passes over them are heavy work."""
+        rows, width = self.shape
+        return rows * width > MANY_WEIGHTS
 
     @lazy
     def counts(self) -> Indices:

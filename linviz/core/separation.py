@@ -21,6 +21,7 @@ from linviz.core.objective import Evaluation
 from linviz.core.separation_program import SeparationProgram
 from linviz.core.separation_proofs import change_no_score, has_minimum, has_telltale, overlaps, runaway, separates
 from linviz.core.settings import Settings
+from linviz.core.start import start_of
 from linviz.core.whitening import Whitening
 from linviz.core.work import Work, part
 
@@ -39,11 +40,13 @@ def separation(data: Dataset, hint: Floats | None = None) -> Work[str]:
         return verdict
     groups = _confused_groups(w, data)
     overlap = verdict or (yield from part(_a_group_overlaps(data, groups), 0.4, 0.5))
-    if not overlap and (yield from part(SeparationProgram(data, w).separator(), 0.5, 0.7)) is not None:
+    program = None if overlap else SeparationProgram(data, w)
+    if program and (yield from part(program.separator(), 0.5, 0.7)) is not None:
         return "complete"
     if has_telltale(data) or (yield from part(_a_group_stands_apart(data, groups), 0.7, 0.8)):
         return "quasi"
-    away, program = (yield from part(runaway(w, data), 0.8, 0.85)), SeparationProgram(data, w)
+    away = yield from part(runaway(w, data), 0.8, 0.85)
+    program = program or SeparationProgram(data, w)
     if away is not None and program.is_solved_by(away):
         return "quasi"
     return "quasi" if (yield from part(program.partly_separable(), 0.85, 1.0)) else "none"
@@ -68,7 +71,7 @@ def _by_descent(data: Dataset, hint: Floats | None = None) -> Generator[float, N
         sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
     whitening = None if data.is_sparse else Whitening(sample)
     points = whitening.data if whitening else sample
-    start = (0.0,) * (points.shape[0] * points.shape[1]) if whitening else None
+    start = start_of(np.zeros(points.shape)) if whitening else None
     for stage, (optimizer, steps) in enumerate(_descents(points)):
         experiment = Experiment(points, Settings(optimizer=optimizer, steps=steps, tolerance=1e-12, start=start))
         here = yield from part(_towards_a_proof(experiment), stage / 2, (stage + 1) / 2)
@@ -80,7 +83,7 @@ def _by_descent(data: Dataset, hint: Floats | None = None) -> Generator[float, N
         if overlaps(w, sample):
             return _Finding("overlap", w)
         if whitening:
-            start = tuple(here.w.ravel().clip(-limits.MAGNITUDE, limits.MAGNITUDE))
+            start = start_of(here.w.clip(-limits.MAGNITUDE, limits.MAGNITUDE))
     return _Finding(None, w)
 
 

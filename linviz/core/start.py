@@ -7,9 +7,8 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Floats, frozen
+from linviz.core.dataset import MANY_WEIGHTS
 from linviz.core.errors import InputError
-
-LONG = 5_000  # weights
 
 
 class LongStart(Sequence[float]):
@@ -39,7 +38,7 @@ class LongStart(Sequence[float]):
 
 def start_of(w: Floats) -> Sequence[float]:
     """The weights row after row."""
-    return LongStart(w) if w.size > LONG else tuple(w.ravel().tolist())
+    return LongStart(w) if w.size > MANY_WEIGHTS else tuple(w.ravel().tolist())
 
 
 def checked_start(start: Sequence[float]) -> Sequence[float]:

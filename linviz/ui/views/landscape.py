@@ -165,9 +165,9 @@ class LandscapeView(PlaneView):
         labels, extent = [], sketch.extent
         if self.frame.settings.model == "descent":
             labels.append(Label(sketch.pixels(self.terrain.path(self.frame.run)[0]), "start"))
-        for kind, place, name, marker in self.landmarks(extent.right - extent.left):
+        for kind, place, name, marker, size in self.landmarks(extent.right - extent.left):
             sketch.markers(place, marker)
-            labels.append(Label(sketch.pixels(place), name, below=kind != "bayes", size=11 if kind == "zero" else 12))
+            labels.append(Label(sketch.pixels(place), name, below=kind != "bayes", size=size))
             if kind == "bayes" and not extent.holds(place):
                 notes.append((f"{name} is out of view", None))
         return labels

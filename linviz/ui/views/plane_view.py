@@ -30,6 +30,7 @@ class Landmark(NamedTuple):
     place: Floats  # on the plane
     name: str
     marker: Marker
+    size: float = 12  # of the name
 
 
 class PlaneView(CanvasView):
@@ -90,7 +91,7 @@ class PlaneView(CanvasView):
         if frame.settings.cost == "perceptron":
             aside = max(plane.origin.max(), -plane.origin.min()) > 0.02 * width
             name = "trivial solution w = 0" + ", off this plane" * int(aside)
-            yield Landmark("zero", np.zeros(2), name, Marker(CROSS, 10 * theme.scale, theme.text, theme.card))
+            yield Landmark("zero", np.zeros(2), name, Marker(CROSS, 10 * theme.scale, theme.text, theme.card), size=11)
         ending, bayes = self.terrain.path(frame.run)[-1], self.bayes.weights
         if bayes is not None or frame.settings.model != "descent":
             place = ending if bayes is None else plane.coordinates(frame.run.experiment.to_training(bayes))

@@ -217,7 +217,7 @@ class SurfaceView(PlaneView):
         for curve in relief.landscape.feasible[:1]:
             points = relief.on_surface(curve)
             stage.name(points[stage.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
-        for kind, place, name, marker in self.landmarks(2 * relief.box.half[0]):
+        for kind, place, name, marker, size in self.landmarks(2 * relief.box.half[0]):
             point = shadow = relief.on_surface(place)
             if kind == "zero":
                 point = np.append(shadow[:2], relief.height_of(0.0))
@@ -225,10 +225,7 @@ class SurfaceView(PlaneView):
             elif kind == "bayes" and frame.settings.model != "descent":
                 point = self.routes[frame.run].points[-1]
             flat.markers(stage.seen(point), marker)
-            if (
-                not stage.name(point, name, below=kind == "minimum", size=11 if kind == "zero" else 12)
-                and kind == "bayes"
-            ):
+            if not stage.name(point, name, below=kind == "minimum", size=size) and kind == "bayes":
                 notes.append((f"{name} is out of view", None))
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
             tried = relief.on_surface(plane.coordinates(candidates))
