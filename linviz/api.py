@@ -10,12 +10,13 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from linviz.core import model, training
 from linviz.core.arrays import Floats, Indices
 from linviz.core.errors import InputError
-from linviz.core.experiment import Experiment
-from linviz.core.run import Run
-from linviz.core.study import Pin, Study
+from linviz.core.models import scores as model
+from linviz.core.training import fitting as training
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.run import Run
+from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.labels import typed_labels

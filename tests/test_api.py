@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 import linviz
 from linviz.api import FileFlags
 from linviz.cli import main
-from linviz.core.settings import Settings
+from linviz.core.training.settings import Settings
 from linviz.files.tables import ReadOptions
 
 X = np.random.default_rng(0).normal(size=(60, 3))

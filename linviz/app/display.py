@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from linviz.core.plane import PlaneChoice
+from linviz.core.landscape.plane import PlaneChoice
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.shelf import Shelved
-from linviz.core.settings import Settings
-from linviz.core.study import Pin, Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Pin, Study
 
 _UNDO_STEPS = 1_000
 _UNDO_BYTES = 120_000_000

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.comparisons import describe
-from linviz.core.costs import COSTS
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.lazy import lazy
-from linviz.core.run import Run
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.objective.costs import COSTS
+from linviz.core.training.comparisons import describe
+from linviz.core.training.run import Run
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 
 # "exact" runs belong to the study as it stands, though they may still be growing. A "preview" ran on a sample of its
 # points. "stale" runs belong to an earlier study, with weights of the same shape.

@@ -17,7 +17,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
 from linviz.app.document import Document
 from linviz.app.jobs import Job
 from linviz.core.errors import InputError
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.core.work import Work
 from linviz.files.experiment_file import SUFFIX, save_study
 

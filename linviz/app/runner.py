@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.jobs import Jobs, waiting
-from linviz.core.dataset import Dataset
-from linviz.core.experiment import Experiment
-from linviz.core.projection import evenly
-from linviz.core.run import Run
-from linviz.core.settings import Settings
-from linviz.core.study import Study
-from linviz.core.training import at_zero, train
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.projection import evenly
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import at_zero, train
+from linviz.core.training.run import Run
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.core.work import Work, complete, part
 
 _SAMPLE = 1_000

@@ -15,15 +15,15 @@ from linviz.app.jobs import Derived, Jobs, waiting
 from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
 from linviz.app.terrain import Terrain
+from linviz.core.analysis.diagnosis import Diagnosis, diagnose
 from linviz.core.arrays import Floats, Indices
-from linviz.core.availability import unlearnable
-from linviz.core.dataset import Dataset
-from linviz.core.diagnosis import Diagnosis, diagnose
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.projection import telling_features
-from linviz.core.run import Run
-from linviz.core.separation import separation
-from linviz.core.study import Study
+from linviz.core.geometry.projection import telling_features
+from linviz.core.separation.verdict import separation
+from linviz.core.training.availability import unlearnable
+from linviz.core.training.run import Run
+from linviz.core.training.study import Study
 from linviz.core.work import Work, part
 
 _NOTHING: Indices = np.zeros(0, dtype=int)

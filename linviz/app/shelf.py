@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 
 _WORTH_PACKING = 20_000  # values
 

@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject, Signal
 from linviz.app.frame import Frame
 from linviz.app.jobs import Jobs, at_once, waiting
 from linviz.core.arrays import Floats
-from linviz.core.chart import Chart, chart_of
-from linviz.core.landscape import Landscape, survey
-from linviz.core.plane import Extent, Plane, PlaneChoice, drawn_rows, extent_for, worth_framing
-from linviz.core.run import Run
+from linviz.core.geometry.extent import Extent
+from linviz.core.landscape.chart import Chart, chart_of
+from linviz.core.landscape.plane import Plane, PlaneChoice, drawn_rows, extent_for, worth_framing
+from linviz.core.landscape.survey import Landscape, survey
+from linviz.core.training.run import Run
 
 _QUICK = 400  # scores per cell up to which the full landscape fits in a frame
 _PAUSE = 0.15

@@ -9,7 +9,7 @@ from linviz.app.display import Display
 from linviz.app.session import Session
 from linviz.core.lessons.lesson import Change, Claim, Lesson, Solution, Step
 from linviz.core.lessons.measures import Scene
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.files.lessons.studies import SETTINGS, changed, set_up
 
 Phase = Literal["predicting", "doing", "done"]

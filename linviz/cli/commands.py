@@ -9,12 +9,12 @@ from pathlib import Path
 from linviz.cli.flags import given
 from linviz.cli.summary import summary
 from linviz.cli.terminal import notice, printable, watched
-from linviz.core.diagnosis import diagnose
+from linviz.core.analysis.diagnosis import diagnose
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
-from linviz.core.training import train
+from linviz.core.training.fitting import train
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.opening import open_study
 from linviz.files.report import Report

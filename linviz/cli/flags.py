@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 
 from linviz import __version__
 from linviz.cli import values
-from linviz.core.costs import COSTS
 from linviz.core.errors import InputError
+from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.settings import MODELS, Settings
-from linviz.core.step_rules import STEP_RULES
+from linviz.core.optimizers.step_rules import STEP_RULES
+from linviz.core.training.settings import MODELS, Settings
 from linviz.files.tables import LAYOUTS
 from linviz.files.weights import WEIGHT_FORMATS
 from linviz.ui.views import VIEWS

@@ -7,7 +7,7 @@ import msgspec
 
 from linviz.core import limits
 from linviz.core.errors import InputError
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.core.work import Work, part
 from linviz.files import experiment_v1
 from linviz.files.atomic import replacing

@@ -8,10 +8,10 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Matrix
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.settings import Settings
-from linviz.core.study import Pin, Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Pin, Study
 from linviz.core.work import Work, part
 from linviz.files.long_arrays import LongArray, Piece, filled, number_pieces, text_pieces
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from linviz.core.availability import fastest_optimizer
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.availability import fastest_optimizer
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.core.work import Work, part
 from linviz.files.experiment_file import SUFFIX, load_study
 from linviz.files.tables import ReadOptions, read_table

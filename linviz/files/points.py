@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from linviz.core.dataset import Dataset, class_order
+from linviz.core.data.dataset import Dataset, class_order
 from linviz.core.work import Work
 from linviz.files.atomic import replacing
 from linviz.files.csv_text import guarded

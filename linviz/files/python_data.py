@@ -11,9 +11,9 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Floats, Indices, Matrix
-from linviz.core.dataset import Dataset, class_order
+from linviz.core.data.dataset import Dataset, class_order
 from linviz.core.errors import InputError
-from linviz.core.words import count_words, word_columns, words
+from linviz.core.features.words import count_words, word_columns, words
 from linviz.core.work import complete
 from linviz.files.tables.cells import is_numeric
 from linviz.files.tables.wording import listed, quoted

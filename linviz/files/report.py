@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.core.work import complete
 
 _ALWAYS = ("classes", "features", "points", "skipped_rows", "bias", "weights", "cost", "errors", "step", "steps")
@@ -104,7 +104,7 @@ class Report:
     @cached_property
     def max_margin(self) -> float | None:
         """The widest margin's distance to the nearest training point, for two separable classes."""
-        from linviz.core.widest_margin import widest_margin
+        from linviz.core.separation.widest_margin import widest_margin
 
         if len(self.classes) != 2 or self.separation != "complete":
             return None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import complete
 from linviz.files.resources import resource

@@ -2,9 +2,9 @@
 
 import math
 
-from linviz.core.costs import COSTS
-from linviz.core.experiment import Experiment
-from linviz.core.words import word_columns
+from linviz.core.features.words import word_columns
+from linviz.core.objective.costs import COSTS
+from linviz.core.training.experiment import Experiment
 
 
 def scikit_learn_call(experiment: Experiment) -> str | None:

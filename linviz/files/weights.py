@@ -8,9 +8,9 @@ from typing import TextIO
 
 import numpy as np
 
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.core.work import Work
 from linviz.files.atomic import replacing
 from linviz.files.csv_text import guarded

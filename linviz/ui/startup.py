@@ -22,7 +22,7 @@ from linviz.ui.system_libraries import ALWAYS, FOR_X11, advice, missing
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from linviz.core.study import Study
+    from linviz.core.training.study import Study
     from linviz.files.tables import ReadOptions
     from linviz.ui.window import Window
 

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.app.session import Session
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.resources import resource
 from linviz.files.tables import ReadOptions
 from linviz.ui.actions import Commands, Entry, literal

@@ -5,10 +5,10 @@ import pytest
 
 from linviz.app import document
 from linviz.app.session import Session
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
-from linviz.core.training import fit
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 
 
 @pytest.fixture

@@ -14,14 +14,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import linviz
-from linviz.core.dataset import Dataset
-from linviz.core.experiment import Experiment
-from linviz.core.generators import Recipe, generate
-from linviz.core.run import Run
-from linviz.core.separation import separation
-from linviz.core.settings import Settings
-from linviz.core.training import fit, train
-from linviz.core.widest_margin import widest_margin
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.separation.verdict import separation
+from linviz.core.separation.widest_margin import widest_margin
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit, train
+from linviz.core.training.run import Run
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 
 TOLERANCE = 1e-8

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from linviz.core.generators import Recipe, generate
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.work import complete
 from linviz.files.points import write_points
 

@@ -3,10 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from linviz.core.landscape import survey
-from linviz.core.plane import Extent, PlaneChoice, plane_for
-from linviz.core.plane_costs import PlaneCosts, grid
-from linviz.core.training import fit
+from linviz.core.geometry.extent import Extent
+from linviz.core.landscape.plane import PlaneChoice, plane_for
+from linviz.core.landscape.plane_costs import PlaneCosts, grid
+from linviz.core.landscape.survey import survey
+from linviz.core.training.fitting import fit
 from linviz.core.work import complete
 from tests.benchmarks.bench import Bench, medians, now, report, since, study, timed
 

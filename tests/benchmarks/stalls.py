@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from linviz.core import limits
-from linviz.core.generators import Recipe, generate
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
 from linviz.files.points import write_points

@@ -11,9 +11,9 @@ from sklearn.linear_model import LogisticRegression
 
 from linviz.cli import commands, main
 from linviz.cli.flags import given, parse
-from linviz.core.costs import COSTS
+from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.settings import Settings
+from linviz.core.training.settings import Settings
 from linviz.files.tables import ReadOptions
 
 X = np.random.default_rng(1).normal(size=(40, 2)).round(3)

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import sparse
 
-from linviz.core.dataset import Dataset
-from linviz.core.experiment import Experiment
-from linviz.core.settings import Settings
-from linviz.core.training import fit
-from linviz.core.words import count_words
+from linviz.core.data.dataset import Dataset
+from linviz.core.features.words import count_words
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 
 

@@ -12,13 +12,13 @@ from scipy import sparse
 
 import linviz
 from linviz.core import limits
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
-from linviz.core.generators import Recipe, blank, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Pin, Study
-from linviz.core.training import fit
-from linviz.core.words import count_words
+from linviz.core.features.words import count_words
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files import long_arrays
 from linviz.files.experiment_file import load_study, save_study
@@ -255,9 +255,9 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(failure, tmp_path, m
 HALF_A_SAVE = """
 import sys
 from pathlib import Path
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.experiment_file import save_study
 
 for done in save_study(Study(generate(Recipe(count=50_000)), Settings()), Path(sys.argv[1])):

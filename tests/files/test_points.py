@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from linviz.core.dataset import Dataset
-from linviz.core.words import count_words
+from linviz.core.data.dataset import Dataset
+from linviz.core.features.words import count_words
 from linviz.core.work import complete
 from linviz.files.csv_text import guarded, unguarded
 from linviz.files.points import write_points

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from linviz.core import model
-from linviz.core.dataset import Dataset
-from linviz.core.experiment import Experiment
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.training import fit
-from linviz.core.words import count_words
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.features.words import count_words
+from linviz.core.models import scores as model
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 from linviz.files.labels import typed_labels
 from linviz.files.weights import write_weights

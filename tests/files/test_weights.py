@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.experiment import Experiment
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.training import fit
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 from linviz.files.weights import write_history, write_weights
 

@@ -16,17 +16,17 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from linviz.app.display import PROJECTIONS, TOGGLES
-from linviz.core.comparisons import COMPARISONS
-from linviz.core.costs import COSTS
-from linviz.core.dataset import Dataset
-from linviz.core.experiment import Experiment
-from linviz.core.generators import GENERATORS, Recipe, blank, generate
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import GENERATORS, Recipe, blank, generate
+from linviz.core.landscape.plane import PlaneChoice
+from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.plane import PlaneChoice
-from linviz.core.settings import Settings
-from linviz.core.step_rules import STEP_RULES
-from linviz.core.study import Study
-from linviz.core.training import train
+from linviz.core.optimizers.step_rules import STEP_RULES
+from linviz.core.training.comparisons import COMPARISONS
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import train
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study
 from linviz.ui.commands.data import TOOLS

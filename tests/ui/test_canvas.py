@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
-from linviz.core.generators import Recipe, blank, generate
-from linviz.core.model import predictions, scores
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, blank, generate
+from linviz.core.models.scores import predictions, scores
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from tests.ui.driver import RIGHT, SHIFT
 
 POINTS = [(-2, -1), (-1, -2), (2, 1), (1, 2)]

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.views.confusion import Spot
 from tests.ui.cells import click_cell
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QTextBrowser
 
-from linviz.core.generators import GENERATORS
-from linviz.core.training import fit
+from linviz.core.data.generators import GENERATORS
+from linviz.core.training.fitting import fit
 from linviz.ui.panels.generator import GeneratorDialog
 from linviz.ui.views import VIEWS
 from tests.ui.driver import LEFT

@@ -9,10 +9,10 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linviz.cli import main
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.export import plot as plotting
 from linviz.ui.export.formats import Order
 from linviz.ui.export.moment import Moment

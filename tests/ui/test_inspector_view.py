@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.files.samples import load_sample
 from tests.ui.sheets import click, clipboard, figures, read, shown, sort
 

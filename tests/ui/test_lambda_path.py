@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from linviz.core.generators import Recipe, blank, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, blank, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.samples import load_sample
 from linviz.ui.views.lambda_path import ERRORS, NORM, WEIGHTS
 from tests.ui.figures import words_in

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from linviz.core.settings import Settings
-from linviz.core.study import Study
-from linviz.core.training import fit
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from tests.core.samples import wordy
 from tests.ui.driver import LEFT
 from tests.ui.figures import words_in

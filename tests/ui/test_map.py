@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.plot.labels import along
 from linviz.ui.plot.sketch import Sketch
 from tests.ui.figures import words_in

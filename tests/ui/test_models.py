@@ -3,10 +3,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from linviz.core.generators import Recipe, generate
-from linviz.core.naive_bayes import naive_bayes
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.samples import load_sample
 from linviz.ui.plot.sketch import Sketch
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import special
 
-from linviz.core.generators import Recipe, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.views.score_table import SCORE
 from tests.ui.cells import middle
 

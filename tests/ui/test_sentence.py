@@ -3,8 +3,8 @@ from scipy import special
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.samples import load_sample
 from tests.ui.cells import click_cell
 

@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from linviz.core.generators import Recipe, blank, generate
+from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.notation import number
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.plot.camera import Camera
 from linviz.ui.views.data.planes import Perpendiculars
 from tests.ui.driver import LEFT, PLAIN, RIGHT

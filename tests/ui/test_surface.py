@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage, QPainter
 
-from linviz.core.generators import Recipe, blank, generate
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import Recipe, blank, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.plot.camera import Camera
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.plot.stage import Lens, Stage

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.samples import load_sample
 
 

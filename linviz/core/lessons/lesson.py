@@ -13,11 +13,11 @@ Score = Annotated[float, Meta(ge=-1000, le=1000)]
 Views = Annotated[tuple[str, ...], Meta(min_length=1, max_length=3)]
 
 
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
     """A misspelt key is an error, rather than a silent default."""
 
 
-class Data(Table, frozen=True):
+class Data(Section, frozen=True):
     """Exactly one of `generator`, `sample`, and `points` with their `labels`."""
 
     generator: str | None = None
@@ -31,7 +31,7 @@ class Data(Table, frozen=True):
     labels: tuple[int, ...] = ()
 
 
-class Show(Table, frozen=True):
+class Show(Section, frozen=True):
     """How the views draw. A key that is left out keeps its value."""
 
     tool: Literal["place", "spray", "select", "flip", "erase", "boundary"] | None = None
@@ -56,17 +56,17 @@ class Show(Table, frozen=True):
         return {name: value for name in self.__struct_fields__ if (value := getattr(self, name)) is not None}
 
 
-class Pinned(Table, frozen=True):
+class Pinned(Section, frozen=True):
     name: Title
     settings: dict[str, Any] = field(default_factory=dict)  # where they differ from the step's
 
 
-class Move(Table, frozen=True):
+class Move(Section, frozen=True):
     point: Row
     to: tuple[float, ...]
 
 
-class Change(Table, frozen=True):
+class Change(Section, frozen=True):
     """What a step sets up, and what its solution then does."""
 
     settings: dict[str, Any] = field(default_factory=dict)
@@ -87,7 +87,7 @@ class Solution(Change, frozen=True):
     scale: Annotated[float, Meta(ge=1e-6, le=1e6)] | None = None  # entered as C beside “w × C”
 
 
-class Claim(Table, frozen=True):
+class Claim(Section, frozen=True):
     """A goal to reach, or one answer to a question. It is true when all of its checks hold."""
 
     text: Text
@@ -114,7 +114,7 @@ class Step(Change, frozen=True, kw_only=True):
         return [*(r for text in texts for r in text.readings), *(r for check in checks for r in check.readings)]
 
 
-class Lesson(Table, frozen=True):
+class Lesson(Section, frozen=True):
     """`data`, `settings`, `show` and `views` hold for every step that does not say otherwise."""
 
     title: Title

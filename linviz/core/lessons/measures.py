@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.costs import COSTS
-from linviz.core.dataset import Dataset
-from linviz.core.geometry import angle_between
-from linviz.core.model import class_scores, margins, probabilities, scores, smooth_maximum, softmax
+from linviz.core.data.dataset import Dataset
+from linviz.core.features.words import count_vector, word_columns
+from linviz.core.geometry.lines import angle_between
+from linviz.core.geometry.projection import signed_distances
+from linviz.core.models.scores import class_scores, margins, probabilities, scores, smooth_maximum, softmax
 from linviz.core.notation import numbers
+from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.projection import signed_distances
-from linviz.core.run import Run
-from linviz.core.settings import MODELS
-from linviz.core.step_rules import STEP_RULES
-from linviz.core.words import count_vector, word_columns
+from linviz.core.optimizers.step_rules import STEP_RULES
+from linviz.core.training.run import Run
+from linviz.core.training.settings import MODELS
 
 Value = float | int | str | None  # None where the measure does not apply
 
@@ -37,7 +37,7 @@ class Scene:
     before: "Scene | None" = None  # as the step was set up; None if this is that scene
 
 
-class Moment:
+class RunAtStep:
     """One run of a scene, at one step."""
 
     def __init__(self, scene: Scene, run: Run, step: int) -> None:
@@ -51,7 +51,7 @@ class Moment:
 
 
 class Measure(NamedTuple):
-    read: Callable[[Moment], Any]
+    read: Callable[[RunAtStep], Any]
     is_number: bool = True
     words: Collection[str] = ()  # all that it can be, where that does not depend on the data
 
@@ -66,33 +66,33 @@ def _distances(w: Floats, data: Dataset) -> Floats | None:
     return signed_distances(w, data.x, data.labels) if w[:, 1:].any() else None
 
 
-def _nearest(at: Moment) -> float | None:
+def _nearest(at: RunAtStep) -> float | None:
     distances = _distances(at.w, at.split.train)
     return None if distances is None else np.abs(distances).min()
 
 
-def _swing(at: Moment) -> float | None:
+def _swing(at: RunAtStep) -> float | None:
     before = at.scene.before or at.scene
     w = before.runs[0].weights_at(before.position)
     angle = angle_between(at.w, w) if w.shape == at.w.shape else None
     return None if angle is None else round(angle, 6)
 
 
-def _test_lead(at: Moment) -> int | None:
+def _test_lead(at: RunAtStep) -> int | None:
     own, rival = at.run.test_errors, at.scene.runs[-1].test_errors
     return None if own is None or rival is None else rival[-1] - own[-1]
 
 
-def _flips(at: Moment) -> int | None:
+def _flips(at: RunAtStep) -> int | None:
     before = (at.scene.before or at.scene).runs[0].experiment.data
     return np.sum(before.labels != at.data.labels) if len(before) == len(at.data) else None
 
 
-def _weight(column: int, at: Moment) -> float | None:
+def _weight(column: int, at: RunAtStep) -> float | None:
     return at.w[0, column] if len(at.w) == 1 and column < at.w.shape[1] else None
 
 
-def _setting(name: str, at: Moment) -> Value:
+def _setting(name: str, at: RunAtStep) -> Value:
     value = getattr(at.settings, name)
     return str(value).lower() if isinstance(value, bool) else value
 
@@ -101,10 +101,10 @@ def _choice(name: str, words: Collection[str] = ("true", "false")) -> Measure:
     return Measure(partial(_setting, name), False, words)
 
 
-def _of_point(read: Callable[[Moment, Dataset], Any], is_number: bool = True) -> Measure:
+def _of_point(read: Callable[[RunAtStep, Dataset], Any], is_number: bool = True) -> Measure:
     """Of the selected point, if there is just one."""
 
-    def measure(at: Moment) -> Any:
+    def measure(at: RunAtStep) -> Any:
         rows = at.scene.selection
         found = read(at, at.data.subset(np.array(rows))) if len(rows) == 1 else None
         return found.item() if isinstance(found, np.ndarray) else found
@@ -112,11 +112,11 @@ def _of_point(read: Callable[[Moment, Dataset], Any], is_number: bool = True) ->
     return Measure(measure, is_number)
 
 
-def _margin(at: Moment, point: Dataset) -> Floats:
+def _margin(at: RunAtStep, point: Dataset) -> Floats:
     return margins(scores(at.w, point.x), point.labels)
 
 
-def _point_cost(at: Moment, point: Dataset) -> Floats | None:
+def _point_cost(at: RunAtStep, point: Dataset) -> Floats | None:
     return COSTS[at.settings.cost].shape.value(_margin(at, point)) if len(at.w) == 1 else None
 
 
@@ -124,10 +124,10 @@ def _of_scores(read: Callable[[Floats], Any], is_number: bool = True) -> Measure
     return Measure(lambda at: read(np.array(at.scene.scores)) if at.scene.scores else None, is_number)
 
 
-def _of_sentence(read: Callable[[Moment, Floats], Any], is_number: bool = True) -> Measure:
+def _of_sentence(read: Callable[[RunAtStep, Floats], Any], is_number: bool = True) -> Measure:
     """`read` gets the sentence's word counts, as one row."""
 
-    def measure(at: Moment) -> Any:
+    def measure(at: RunAtStep) -> Any:
         if not (at.data.is_sparse and at.scene.sentence):
             return None
         return read(at, count_vector(at.scene.sentence, word_columns(at.data.features), len(at.data.features))[None])
@@ -135,7 +135,7 @@ def _of_sentence(read: Callable[[Moment, Floats], Any], is_number: bool = True) 
     return Measure(measure, is_number)
 
 
-def _strongest(sign: int, at: Moment) -> str | None:
+def _strongest(sign: int, at: RunAtStep) -> str | None:
     return at.data.features[int((sign * at.w[0, 1:]).argmax())] if len(at.w) == 1 else None
 
 
@@ -201,6 +201,6 @@ def measured(name: str, scene: Scene, run: Run, step: int) -> Value:
     if run.experiment.refusal:
         return None
     with np.errstate(all="ignore"):
-        value = MEASURES[name].read(Moment(scene, run, step))
+        value = MEASURES[name].read(RunAtStep(scene, run, step))
     value = value.item() if isinstance(value, np.generic) else value
     return None if isinstance(value, float) and not np.isfinite(value) else value

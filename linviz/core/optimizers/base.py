@@ -1,7 +1,7 @@
 """What every optimizer provides."""
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.objective import Evaluation, Objective
+from linviz.core.objective.objective import Evaluation, Objective
 
 
 class CurvatureVanished(Exception):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.objective import Evaluation
+from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 
 

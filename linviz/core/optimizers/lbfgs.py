@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.objective import Evaluation
+from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 
 _MEMORY = 10

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.objective import Evaluation
+from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import CurvatureVanished, Optimizer
 
 _SINGULAR = 1e-13  # curvature below this share of the greatest is rounding

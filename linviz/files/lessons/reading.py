@@ -13,8 +13,8 @@ from linviz.core.errors import InputError
 from linviz.core.lessons.checks import Check, Text, nearest
 from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
 from linviz.core.notation import shortened
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.lessons.studies import SETTINGS, changed, dataset, set_up, with_settings
 from linviz.files.resources import resource
 

@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 
 from linviz.core import limits
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
-from linviz.core.generators import Recipe, blank, generate
 from linviz.core.lessons.lesson import Change, Data, Lesson, Step
 from linviz.core.notation import shortened
-from linviz.core.settings import Settings
-from linviz.core.study import Pin, Study
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Pin, Study
 from linviz.files.samples import load_sample
 
 SETTINGS = tuple(field.name for field in fields(Settings))

@@ -7,9 +7,9 @@ from itertools import compress
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Mask, Matrix
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.words import count_words
+from linviz.core.features.words import count_words
 from linviz.core.work import Work, part
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from linviz.core import limits
-from linviz.core.dataset import Dataset, class_order
+from linviz.core.data.dataset import Dataset, class_order
 from linviz.core.errors import InputError
-from linviz.core.words import count_words
+from linviz.core.features.words import count_words
 from linviz.core.work import Work, part
 from linviz.files.tables.columns import Column
 from linviz.files.tables.grid import check_rows, check_size

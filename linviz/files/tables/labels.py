@@ -10,7 +10,7 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
-from linviz.core.dataset import class_order
+from linviz.core.data.dataset import class_order
 from linviz.core.errors import InputError
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing, number

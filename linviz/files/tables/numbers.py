@@ -20,7 +20,7 @@ _AS_NAN = {spelling: "nan" for word in NO_NUMBER for spelling in (word, word.upp
 _DECIMAL = re.compile(r"\.(?!\d{3}(?![\deE]))|\.(?<!\d\.)|\.(?<=\d{4}\.)|\.(?<=0\.)(?<![1-9]0\.)(?<![1-9]\d0\.)")
 
 
-class Cell(NamedTuple):
+class NumberCell(NamedTuple):
     line: int
     text: str
 
@@ -33,11 +33,11 @@ class NumberColumn:
         self.mark = ""
         self.notices: list[str] = []
         self._parts: list[Floats] = []
-        self._proof = Cell(0, "")
+        self._proof = NumberCell(0, "")
         self._grouped = False
         self._unit = ""
         # For each mark: the first cell like 1,234, and all such cells as a mask for each part that has any.
-        self._doubts: dict[str, tuple[Cell, list[tuple[Floats, Mask]]]] = {}
+        self._doubts: dict[str, tuple[NumberCell, list[tuple[Floats, Mask]]]] = {}
         self._typo: InputError | None = None
         self._typos = 0
 
@@ -48,7 +48,7 @@ class NumberColumn:
         large = np.abs(values) > limits.MAGNITUDE
         if large.any():
             row = int(large.argmax())
-            raise self._refusal(Cell(lines[row], cells[row]), f"is too large; the limit is {limits.MAGNITUDE:g}.")
+            raise self._refusal(NumberCell(lines[row], cells[row]), f"is too large; the limit is {limits.MAGNITUDE:g}.")
         self._parts.append(values)
 
     def holds_numbers(self) -> bool:
@@ -74,7 +74,7 @@ class NumberColumn:
         parts, self._parts, self._doubts = self._parts, [], {}
         return np.concatenate(parts) if parts else np.empty(0)
 
-    def _separates_thousands(self, mark: str, cell: Cell, table_marks: set[str]) -> bool:
+    def _separates_thousands(self, mark: str, cell: NumberCell, table_marks: set[str]) -> bool:
         if self.mark == mark:
             return False
         if self.mark and self._grouped:
@@ -127,25 +127,27 @@ class NumberColumn:
             found = number(text)
             if found is None:
                 if not lacks_number(text):
-                    self._mistyped(Cell(lines[row], text))
+                    self._mistyped(NumberCell(lines[row], text))
                 continue
             values[row] = found.value
             self._grouped |= found.grouped
             if found.unit:
                 if self._unit not in ("", found.unit):
-                    raise self._refusal(Cell(lines[row], text), f"is not in {self._unit}, as numbers above it are.")
+                    raise self._refusal(
+                        NumberCell(lines[row], text), f"is not in {self._unit}, as numbers above it are."
+                    )
                 self._unit = found.unit
             if found.doubtful:
                 if found.mark not in doubtful:
                     doubtful[found.mark] = np.zeros(len(cells), dtype=bool)
                 doubtful[found.mark][row] = True
             elif found.mark and found.mark != self.mark:
-                self._learn(found.mark, Cell(lines[row], text))
+                self._learn(found.mark, NumberCell(lines[row], text))
         for mark, mask in doubtful.items():
             self._doubt(mark, values, mask, cells, lines)
         return values
 
-    def _learn(self, mark: str, cell: Cell) -> None:
+    def _learn(self, mark: str, cell: NumberCell) -> None:
         if self.mark:
             raise self._refusal(
                 cell,
@@ -156,14 +158,14 @@ class NumberColumn:
 
     def _doubt(self, mark: str, values: Floats, mask: Mask, cells: Sequence[str], lines: Sequence[int]) -> None:
         first = int(mask.argmax())
-        self._doubts.setdefault(mark, (Cell(lines[first], cells[first]), []))[1].append((values, mask))
+        self._doubts.setdefault(mark, (NumberCell(lines[first], cells[first]), []))[1].append((values, mask))
 
-    def _mistyped(self, cell: Cell) -> None:
+    def _mistyped(self, cell: NumberCell) -> None:
         self._typos += 1
         if self._typo is None:
             self._typo = self._refusal(cell, "is not a number. Correct it, or choose other features (--features).")
         if not self.tentative:
             raise self._typo
 
-    def _refusal(self, cell: Cell, fault: str) -> InputError:
+    def _refusal(self, cell: NumberCell, fault: str) -> InputError:
         return InputError(f"{self.grid.place(cell.line, self.name)}: {quoted(cell.text.strip())} {fault}")

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from linviz.core.dataset import class_order
+from linviz.core.data.dataset import class_order
 from linviz.core.errors import InputError
 from linviz.core.work import Work, complete, part
 from linviz.files.tables.body import Body

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.files.tables.columns import Column
 
 PREVIEW_ROWS = 100

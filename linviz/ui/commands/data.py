@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from linviz.core import limits
-from linviz.core.dataset import Dataset
-from linviz.core.generators import GENERATORS, class_name
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import GENERATORS, class_name
 from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
 from linviz.ui.actions import Action, Entry, literal

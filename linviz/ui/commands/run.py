@@ -7,11 +7,11 @@ import numpy as np
 
 from linviz.app.playback import SPEEDS
 from linviz.core import limits
-from linviz.core.availability import unlearnable
-from linviz.core.comparisons import COMPARISONS, compared, describe
-from linviz.core.experiment import random_start
-from linviz.core.naive_bayes import naive_bayes
-from linviz.core.study import Study
+from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.training.availability import unlearnable
+from linviz.core.training.comparisons import COMPARISONS, compared, describe
+from linviz.core.training.experiment import random_start
+from linviz.core.training.study import Study
 from linviz.ui.actions import Action, Entry
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from typing import Any
 
 from linviz.app.session import Session
 from linviz.core.errors import InputError
-from linviz.core.experiment import Experiment
-from linviz.core.study import Study
-from linviz.core.training import train
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import train
+from linviz.core.training.study import Study
 from linviz.core.work import Work, complete
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, Order, Size, check_step, usual_size

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linviz.app.recovery import Recovery
-from linviz.core.generators import blank
-from linviz.core.settings import Settings
-from linviz.core.study import Study
+from linviz.core.data.generators import blank
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.files.tables import ReadOptions
 from linviz.ui.filing.drops import Drops
 from linviz.ui.filing.layout import remember_layout, restore_layout

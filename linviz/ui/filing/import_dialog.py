@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from linviz.app.jobs import Jobs
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.notation import counted, shortened
 from linviz.files.tables import ReadOptions, Table
 from linviz.ui.filing.attempt import Attempt, attempt

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from linviz.core.notation import shortened
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.files.experiment_file import SUFFIX
 from linviz.files.opening import open_study
 from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Table

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from linviz.app.recovery import Copy, claim_abandoned
 from linviz.core.errors import InputError
 from linviz.core.notation import shortened
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.files.experiment_file import load_study
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.prompts import Answer, Role, ask, report

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 
 from linviz.app.tutor import Tutor
-from linviz.core.generators import GENERATORS
+from linviz.core.data.generators import GENERATORS
 from linviz.core.lessons.lesson import Lesson
 from linviz.files.lessons import bundled_lessons
 from linviz.files.samples import SAMPLES

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy
 
 from linviz.app.session import Session
-from linviz.core.diagnosis import Diagnosis, Remedy
+from linviz.core.analysis.diagnosis import Diagnosis, Remedy
 from linviz.ui.actions import Commands, literal
 from linviz.ui.shield import shielded
 from linviz.ui.widgets import Card, label, plain_tip

@@ -8,13 +8,13 @@ from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QPushButton
 
 from linviz.app.session import Session
-from linviz.core.availability import unavailable
-from linviz.core.costs import COSTS
 from linviz.core.notation import numbers, parse_numbers
+from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.settings import MODELS
-from linviz.core.step_rules import STEP_RULES
-from linviz.core.study import Study
+from linviz.core.optimizers.step_rules import STEP_RULES
+from linviz.core.training.availability import unavailable
+from linviz.core.training.settings import MODELS
+from linviz.core.training.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.scale import add_scale

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.session import Session
-from linviz.core.study import Study
+from linviz.core.training.study import Study
 from linviz.ui.widgets import Choice, Field, LogSlider, check_box, describe, label, one_number
 
 

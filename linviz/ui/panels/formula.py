@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.app.jobs import Derived
 from linviz.app.session import Session
-from linviz.core.costs import COSTS
-from linviz.core.settings import Settings
+from linviz.core.objective.costs import COSTS
+from linviz.core.training.settings import Settings
 from linviz.core.work import Work
 from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLa
 from linviz.app.jobs import at_once
 from linviz.app.session import Session
 from linviz.core import limits
-from linviz.core.dataset import Dataset
-from linviz.core.generators import GENERATORS, Recipe, generate
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import GENERATORS, Recipe, generate
 from linviz.ui.widgets import Choice, label
 
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QPushButton
 from linviz.app.session import Session
 from linviz.core.arrays import Floats
 from linviz.core.errors import InputError
-from linviz.core.model import norm
-from linviz.core.start import start_of
-from linviz.core.study import Study
+from linviz.core.models.scores import norm
+from linviz.core.training.start import start_of
+from linviz.core.training.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.widgets import LogSlider, describe, label, one_number
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number, power_of_ten
-from linviz.core.plane import Extent
 from linviz.ui.theme import Theme
 
 

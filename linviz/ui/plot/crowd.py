@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.plane import Extent
+from linviz.core.geometry.extent import Extent
 
 MOST_MARKERS = 12_000  # in view; beyond that, points are dots
 _BLOCK = 32_768

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.plane import Extent
+from linviz.core.geometry.extent import Extent
 from linviz.ui.plot.axes import Axis, draw_axes, margins
 from linviz.ui.plot.mouse import Mouse
 from linviz.ui.plot.sketch import Sketch

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF
 
 from linviz.core.arrays import Floats
-from linviz.core.cube import clip_segments, inside
+from linviz.core.geometry.cube import clip_segments, inside
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera

@@ -16,8 +16,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.core.geometry import clip, corners
-from linviz.core.plane import Extent
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import clip, corners
 from linviz.ui.theme import Theme
 
 Style = Literal["solid", "dash", "dot"]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from linviz.core.arrays import Indices, Mask
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.notation import shortened
 from linviz.ui.plot.markers import Marker, class_marker
 from linviz.ui.sheet.sheet import Column

@@ -11,7 +11,7 @@ from linviz.app.frame import Frame
 from linviz.app.jobs import Derived
 from linviz.app.session import Session
 from linviz.core.notation import shortened
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.markers import class_marker
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch

@@ -2,7 +2,7 @@
 
 from linviz.app.jobs import Derived, at_once
 from linviz.core.arrays import Floats
-from linviz.core.naive_bayes import naive_bayes
+from linviz.core.models.naive_bayes import naive_bayes
 from linviz.ui.views.base import View
 
 

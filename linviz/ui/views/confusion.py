@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent
 
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived
+from linviz.core.analysis.confusion import confused_rows, confusions
 from linviz.core.arrays import Indices
 from linviz.core.notation import counted, shortened
-from linviz.core.tallies import confused_rows, confusions
 from linviz.core.work import Work, part
 from linviz.ui.plot.bars import Cell, Sheet
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.plane import Extent
-from linviz.core.run import Run
+from linviz.core.geometry.extent import Extent
+from linviz.core.training.run import Run
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch

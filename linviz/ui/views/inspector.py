@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit
 
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.ui.sheet.grid import scrolling_style
 from linviz.ui.sheet.sheet import Sheet
 from linviz.ui.shield import shielded

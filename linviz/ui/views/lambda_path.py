@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent
 
 from linviz.app.jobs import Derived, waiting
+from linviz.core.analysis.lambda_path import LambdaPath, lambda_path
 from linviz.core.arrays import Floats
-from linviz.core.experiment import Experiment
+from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number, power_of_ten, weight_name
-from linviz.core.plane import Extent
-from linviz.core.sweeps import LambdaPath, lambda_path
+from linviz.core.training.experiment import Experiment
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.plot import around

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linviz.core.arrays import Floats
-from linviz.core.geometry import regions
-from linviz.core.landscape import Landscape
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import regions
+from linviz.core.landscape.survey import Landscape
 from linviz.core.notation import number
-from linviz.core.plane import Extent
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.labels import Label, along, clear_offsets, write
 from linviz.ui.plot.markers import CIRCLE, Marker

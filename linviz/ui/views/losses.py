@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats
-from linviz.core.costs import COSTS
-from linviz.core.model import margins, scores
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import evenly
+from linviz.core.models.scores import margins, scores
 from linviz.core.notation import number
-from linviz.core.plane import Extent
-from linviz.core.projection import evenly
+from linviz.core.objective.costs import COSTS
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.markers import Marker
 from linviz.ui.plot.mouse import Mouse, Pointer

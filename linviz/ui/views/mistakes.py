@@ -3,7 +3,7 @@
 import numpy as np
 
 from linviz.app.frame import Frame
-from linviz.core import model
+from linviz.core.models import scores as model
 from linviz.core.notation import counted
 from linviz.ui.sheet.point_columns import FEW_FEATURES, class_column, held_out_column, number_column, text_column
 from linviz.ui.sheet.sheet import Column, Sheet

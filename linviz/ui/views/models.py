@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived, waiting
-from linviz.core.dataset import Dataset
+from linviz.core.analysis.model_comparison import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
+from linviz.core.analysis.weight_pairs import WeightPairs, weight_pairs
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number
-from linviz.core.plane import Extent
-from linviz.core.sweeps import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
-from linviz.core.weight_pairs import WeightPairs, weight_pairs
 from linviz.core.work import Work
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.bars import Cell, Sheet

@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from linviz.core.analysis.weight_pairs import WeightPairs
 from linviz.core.arrays import Floats
 from linviz.core.notation import numbers
-from linviz.core.weight_pairs import WeightPairs
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 

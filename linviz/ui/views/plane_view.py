@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from linviz.app.frame import Frame
+from linviz.core.analysis.strongest import strongest
 from linviz.core.arrays import Floats
-from linviz.core.comparisons import describe
-from linviz.core.model import class_scores, scores
+from linviz.core.landscape.plane import Plane
+from linviz.core.models.scores import class_scores, scores
 from linviz.core.notation import weight_name
-from linviz.core.plane import Plane
-from linviz.core.strongest import strongest
+from linviz.core.training.comparisons import describe
 from linviz.ui.actions import literal
 from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch

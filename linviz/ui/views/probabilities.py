@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from linviz.core.analysis.outputs import Outputs, outputs, point_scores
 from linviz.core.arrays import Floats
-from linviz.core.costs import COSTS
-from linviz.core.model import margins, scores
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import evenly
+from linviz.core.models.scores import margins, scores
 from linviz.core.notation import number, numbers, shortened
-from linviz.core.outputs import Outputs, outputs, point_scores
-from linviz.core.plane import Extent
-from linviz.core.projection import evenly
+from linviz.core.objective.costs import COSTS
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.bars import Sheet
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer

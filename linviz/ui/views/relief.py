@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from linviz.core.arrays import Floats, Mask
-from linviz.core.landscape import Landscape, Outline
+from linviz.core.landscape.survey import Landscape, Outline
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.stage import Box, Stage
 from linviz.ui.theme import mix

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QMenu
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
-from linviz.core.comparisons import describe
-from linviz.core.geometry import angle_between
-from linviz.core.run import Run
-from linviz.core.separation import separation
-from linviz.core.split import Split
-from linviz.core.study import Study
+from linviz.core.data.split import Split
+from linviz.core.geometry.lines import angle_between
+from linviz.core.separation.verdict import separation
+from linviz.core.training.comparisons import describe
+from linviz.core.training.run import Run
+from linviz.core.training.study import Study
 from linviz.core.work import Work, part
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.sheet.sheet import Column, Sheet

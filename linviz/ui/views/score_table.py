@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.core.costs import Cost
+from linviz.core.analysis.outputs import Outputs
 from linviz.core.notation import number
-from linviz.core.outputs import Outputs
+from linviz.core.objective.costs import Cost
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.bars import Cell, Sheet, Track, probability_text
 from linviz.ui.theme import Theme

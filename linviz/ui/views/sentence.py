@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from linviz.app.jobs import Derived, at_once
 from linviz.core.arrays import Floats
-from linviz.core.experiment import Experiment
-from linviz.core.model import class_scores, softmax
+from linviz.core.features.words import word_columns, words
+from linviz.core.models.scores import class_scores, softmax
 from linviz.core.notation import number, shortened
-from linviz.core.words import word_columns, words
+from linviz.core.training.experiment import Experiment
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.bars import Cell, Sheet, probability_text
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.core.analysis.inspection import Inspection, inspect_step
 from linviz.core.arrays import Floats, Indices
-from linviz.core.experiment import Experiment
-from linviz.core.inspection import Inspection, inspect_step
 from linviz.core.notation import shortened, weight_name
-from linviz.core.run import Run
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.run import Run
 from linviz.ui.sheet.point_columns import FEW_FEATURES, class_column, number_column, text_column
 from linviz.ui.sheet.sheet import Column, Sheet
 from linviz.ui.theme import Theme

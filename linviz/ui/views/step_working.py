@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linviz.core.analysis.inspection import Inspection, Update
 from linviz.core.arrays import Floats, Indices
-from linviz.core.dataset import Dataset
-from linviz.core.inspection import Inspection, Update
+from linviz.core.data.dataset import Dataset
 from linviz.core.notation import counted, number, numbers, shortened, weight_name
 from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.run import Run
+from linviz.core.training.run import Run
 from linviz.ui.sheet.sheet import Column, Sheet
 from linviz.ui.theme import Theme
 

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.core.cube import clip_segments, inside
-from linviz.core.geometry import regions
-from linviz.core.plane import Extent, drawn_rows
-from linviz.core.run import Run
+from linviz.core.geometry.cube import clip_segments, inside
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import regions
+from linviz.core.landscape.plane import drawn_rows
+from linviz.core.training.run import Run
 from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.stage import Stage

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from linviz.core import limits
 from linviz.core.arrays import Mask
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
 from linviz.ui.actions import literal

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from linviz.app.jobs import Derived
+from linviz.core.analysis.strongest import strongest, weight_ranges
 from linviz.core.arrays import Floats
 from linviz.core.notation import feature_label, number, shortened
-from linviz.core.strongest import strongest, weight_ranges
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.bars import Cell, Sheet, Track
 from linviz.ui.plot.mouse import Mouse, Pointer

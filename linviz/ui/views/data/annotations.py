@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.geometry import clip, corners, feet
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import clip, corners, feet
+from linviz.core.geometry.projection import Slice
 from linviz.core.notation import number
-from linviz.core.plane import Extent
-from linviz.core.projection import Slice
 from linviz.ui.plot.sketch import Sketch
 
 NORMAL_LENGTH = 52  # pixels

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from linviz.core.arrays import Floats
-from linviz.core.geometry import borders
+from linviz.core.geometry.lines import borders
 from linviz.ui.plot.mouse import Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.views.data.annotations import normal_arrow

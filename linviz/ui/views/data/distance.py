@@ -3,8 +3,8 @@
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Matrix
-from linviz.core.model import norm
-from linviz.core.projection import Spread, signed_distances
+from linviz.core.geometry.projection import Spread, signed_distances
+from linviz.core.models.scores import norm
 from linviz.ui.plot.axes import Axis
 from linviz.ui.views.data.strip import StripView
 

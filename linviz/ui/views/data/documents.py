@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit
 
 from linviz.core.arrays import Floats, Indices, Mask, Matrix
-from linviz.core.model import margins, predictions, probabilities, scores
+from linviz.core.geometry.extent import Extent
+from linviz.core.models.scores import margins, predictions, probabilities, scores
 from linviz.core.notation import shortened
-from linviz.core.plane import Extent
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.views.data.strip import StripView
 from linviz.ui.widgets import Ticker

@@ -2,7 +2,7 @@
 
 from linviz.app.jobs import Derived
 from linviz.core.notation import number
-from linviz.core.widest_margin import Margin, widest_margin
+from linviz.core.separation.widest_margin import Margin, widest_margin
 from linviz.ui.plot.sketch import KeyEntry
 from linviz.ui.views.base import View
 

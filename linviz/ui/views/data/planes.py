@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.core.cube import Border, borders, face_regions
-from linviz.core.dataset import Dataset
-from linviz.core.model import class_scores, scores
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.cube import Border, borders, face_regions
+from linviz.core.models.scores import class_scores, scores
 from linviz.core.notation import number
 from linviz.ui.plot.stage import Box, Stage
 from linviz.ui.plot.strokes import Style

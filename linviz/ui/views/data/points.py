@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from linviz.core.arrays import Indices
-from linviz.core.model import margins, scores
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import Slice, evenly
+from linviz.core.models.scores import margins, scores
 from linviz.core.notation import feature_label, shortened
-from linviz.core.plane import Extent
-from linviz.core.projection import Slice, evenly
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.crowd import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around

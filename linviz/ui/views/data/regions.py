@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QBrush, QColor, QLinearGradient
 
 from linviz.core.arrays import Floats
-from linviz.core.geometry import borders, clip, corners, regions
-from linviz.core.model import softmax
+from linviz.core.geometry.lines import borders, clip, corners, regions
+from linviz.core.models.scores import softmax
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix

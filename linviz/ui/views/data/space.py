@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.cube import inside
-from linviz.core.dataset import Dataset
-from linviz.core.model import class_scores, margins, scores
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.cube import inside
+from linviz.core.geometry.projection import evenly
+from linviz.core.models.scores import class_scores, margins, scores
 from linviz.core.notation import feature_label
-from linviz.core.projection import evenly
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import class_marker

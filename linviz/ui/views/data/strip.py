@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Mask, Matrix
-from linviz.core.model import margins, scores
-from linviz.core.plane import Extent
-from linviz.core.projection import evenly
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import evenly
+from linviz.core.models.scores import margins, scores
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from linviz.app.display import PROJECTIONS, Display
-from linviz.core.dataset import Dataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.notation import feature_label
 from linviz.ui.views.base import View
 from linviz.ui.widgets import Choice, describe, label

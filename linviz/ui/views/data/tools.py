@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 
 from linviz.core import limits
 from linviz.core.arrays import Floats, Indices
-from linviz.core.dataset import Dataset
-from linviz.core.geometry import corners
-from linviz.core.plane import Extent
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import corners
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 

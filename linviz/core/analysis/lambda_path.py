@@ -1,0 +1,95 @@
+"""The minimum for each λ."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.models.scores import norm
+from linviz.core.training.availability import unlearnable
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.minimum import minimum
+from linviz.core.work import Work, part
+
+_LAMBDAS = 41
+_STRONGEST = 12
+_SHOWING = 0.15  # seconds between provisional results
+
+
+@dataclass(frozen=True, eq=False)
+class LambdaPath:
+    """The minimum for each λ. The arrays have an entry per λ; a provisional path lacks the smallest ones."""
+
+    experiment: Experiment
+    refusal: str | None  # why there is no path, in which case the arrays are empty
+    span: tuple[float, float]  # the least and greatest λ of the finished path
+    lams: Floats  # ascending
+    features: Indices  # those in `weights`: all of them, or the strongest dozen
+    weights: Floats  # λ × rows × (1 + features), the bias first, in the data's units
+    norms: Floats  # ‖ω‖ over every feature, in the data's units
+    errors: Indices
+    test_errors: Indices | None
+    settled: np.ndarray  # False where the optimizer ran out of steps before the gradient vanished
+
+
+def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
+    """Goes from the greatest λ down, each fit starting from the one before."""
+    refusal, lams = _no_path(experiment), _lambdas(experiment)
+    settings, test = replace(experiment.settings, start=None), experiment.test_objective
+    found: list[Floats] = []
+    figures: list[tuple[float, int, int, bool]] = []
+    strength = np.zeros(len(experiment.data.features))
+    # A word counts by its weight alone; a measurement's weight depends on its units.
+    units = 1 if experiment.data.is_sparse else experiment.split.scaling.spread[1:]
+
+    def so_far() -> LambdaPath:
+        shown = np.arange(len(strength)) if len(strength) <= _STRONGEST else np.argsort(-strength)[:_STRONGEST]
+        columns = np.append(0, shown + 1)
+        weights = np.array([w[:, columns] for w in found[::-1]]).reshape(-1, experiment.data.shape[0], len(columns))
+        norms, errors, test_errors, settled = np.array(figures[::-1]).reshape(-1, 4).T
+        tested = None if test is None else test_errors.astype(int)
+        span, done = (float(lams[0]), float(lams[-1])), lams[len(lams) - len(found) :]
+        return LambdaPath(
+            experiment, refusal, span, done, shown, weights, norms, errors.astype(int), tested, settled > 0
+        )
+
+    if refusal:
+        return so_far()
+    w: Floats = np.zeros(experiment.data.shape)
+    showing = perf_counter() + _SHOWING
+    for index, lam in enumerate(lams[::-1]):
+        fitted = minimum(Experiment(experiment.data, replace(settings, lam=lam)), w)
+        here, settled = yield from part(fitted, index / len(lams), (index + 1) / len(lams))
+        w = here.w
+        found.append(experiment.to_data(w))
+        figures.append((norm(found[-1]), here.errors, 0 if test is None else test.evaluate(w).errors, settled))
+        strength = np.maximum(strength, np.abs(found[-1][:, 1:]).max(axis=0) * units)
+        if perf_counter() > showing:
+            yield so_far()
+            showing = perf_counter() + _SHOWING
+    return so_far()
+
+
+def _no_path(experiment: Experiment) -> str | None:
+    settings = experiment.settings
+    if settings.model != "descent":
+        return "Naive Bayes counts its weights, so λ has no effect on it."
+    if settings.unit_norm:
+        return "Under unit norm ‖ω‖ is always 1, so λ only adds a constant to the cost."
+    if settings.cost == "perceptron":
+        return "The perceptron cost is least at w = 0 whatever λ is. Choose the softmax or a hinge cost."
+    return unlearnable(experiment.data)
+
+
+def _lambdas(experiment: Experiment) -> Floats:
+    """From 1e-6 to 100 for features of unit spread. λ acts against a feature's variance, so the span follows that."""
+    low, high, settings = -6.0, 2.0, experiment.settings
+    if not (settings.standardize or experiment.data.is_sparse):
+        decades = np.round(2 * np.log10(experiment.split.scaling.spread[1:]))
+        low, high = low + decades.min(), high + decades.max()
+    if settings.lam:
+        low, high = min(low, np.floor(np.log10(settings.lam))), max(high, np.ceil(np.log10(settings.lam)))
+    exponents = np.linspace(np.clip(low, -300, 22), np.clip(high, -292, 30), _LAMBDAS)
+    # Two figures are enough to tell them apart, and read well once one is picked.
+    return np.array([float(f"{lam:.2g}") for lam in 10**exponents])

@@ -1,0 +1,130 @@
+"""Naive Bayes against logistic regression, along the number of training points."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.data.dataset import Dataset
+from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.models.scores import class_scores, margins, scores, smooth_maximum
+from linviz.core.training.availability import unlearnable
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.minimum import minimum
+from linviz.core.training.settings import Settings
+from linviz.core.work import Work, part
+
+NAIVE_BAYES, LOGISTIC = "Naive Bayes", "Logistic regression"
+
+_HOLDOUT = 0.3
+_SIZES = 8
+_DRAWS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    """One model, measured on the held-out points."""
+
+    name: str
+    w: Floats  # from all the training points, in the data's units
+    accuracy: float
+    log_loss: float
+    accuracies: Floats  # the learning curves, with an entry per size
+    log_losses: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ModelComparison:
+    """A provisional comparison has the final weights and measures, and lacks the curves' larger sizes."""
+
+    experiment: Experiment
+    refusal: str | None  # why there is no comparison, in which case there are no contenders
+    lam: float  # logistic regression's, at every size
+    holdout: float
+    test_points: int
+    sizes: Indices  # of the training sets on the learning curves, ascending; the last is all the training points
+    draws: int  # averaged at each size but the last
+    naive_bayes: Contender | None
+    logistic: Contender | None
+
+    @property
+    def accuracy_winner(self) -> str | None:
+        """The better model's name, or None for a tie."""
+        if self.naive_bayes is None or self.logistic is None:
+            return None
+        return _winner(self.naive_bayes.accuracy - self.logistic.accuracy)
+
+    @property
+    def log_loss_winner(self) -> str | None:
+        if self.naive_bayes is None or self.logistic is None:
+            return None
+        return _winner(self.logistic.log_loss - self.naive_bayes.log_loss)
+
+
+def _winner(bayes_lead: float) -> str | None:
+    return None if abs(bayes_lead) < 1e-9 else NAIVE_BAYES if bayes_lead > 0 else LOGISTIC
+
+
+def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
+    """Logistic regression takes the experiment's λ, or else 1/(2P), which is scikit-learn's default of C = 1."""
+    data, chosen = experiment.data, experiment.settings
+    settings = Settings(holdout=chosen.holdout or _HOLDOUT, seed=chosen.seed, standardize=chosen.standardize)
+    split = Experiment(data, settings).split
+    train, test = split.train, split.test
+    lam = chosen.lam or float(f"{0.5 / max(len(train), 1):.2g}")
+    refusal = unlearnable(data)
+    if refusal or test is None:
+        refusal = refusal or "There are too few points to hold any out for testing. Add some more."
+        return ModelComparison(experiment, refusal, lam, settings.holdout, 0, np.zeros(0, dtype=int), 0, None, None)
+
+    each = replace(settings, holdout=0.0, lam=lam)
+    least = min(2 * int(np.count_nonzero(train.counts)), len(train))
+    sizes = np.unique(np.geomspace(least, len(train), _SIZES).round().astype(int))
+    weights = yield from _both_models(train, each, 0.0, 0.2)
+    final = [_measures(w, test) for w in weights]
+    curves: list[Floats] = []  # for each size, models × measures
+
+    def so_far() -> ModelComparison:
+        table = np.reshape(curves, (-1, 2, 2)).transpose(1, 2, 0)
+        bayes, logistic = (
+            Contender(name, weights[model], *final[model], table[model, 0], table[model, 1])
+            for model, name in enumerate((NAIVE_BAYES, LOGISTIC))
+        )
+        done = sizes[: len(curves)]
+        return ModelComparison(experiment, None, lam, settings.holdout, len(test), done, _DRAWS, bayes, logistic)
+
+    for index, size in enumerate(sizes[:-1]):
+        yield so_far()
+        measured, done = [], 0.2 + 0.8 * index / len(sizes)
+        for draw in range(_DRAWS):
+            points = _stratified(train, size, np.random.default_rng([chosen.seed, 5, index, draw]))
+            measured.append([_measures(w, test) for w in (yield from _both_models(points, each, done, done))])
+        curves.append(np.mean(measured, axis=0))
+    curves.append(np.array(final))
+    return so_far()
+
+
+def _both_models(points: Dataset, settings: Settings, begin: float, end: float) -> Generator[float, None, list[Floats]]:
+    experiment = Experiment(points, settings)
+    here, _ = yield from part(minimum(experiment, np.zeros(points.shape)), begin, end)
+    return [naive_bayes(points), experiment.to_data(here.w)]
+
+
+def _measures(w: Floats, test: Dataset) -> tuple[float, float]:
+    """Accuracy and log loss."""
+    z = scores(w, test.x)
+    every = class_scores(z)
+    losses = smooth_maximum(every - every[test.labels, np.arange(len(test))])
+    return float((margins(z, test.labels) > 0).mean()), float(losses.mean())
+
+
+def _stratified(data: Dataset, size: int, rng: np.random.Generator) -> Dataset:
+    """`size` of the points: one of each class, and the rest in the classes' proportions."""
+    present = np.flatnonzero(data.counts)
+    spare = data.counts[present] - 1
+    counts = 1 + np.diff(np.cumsum(spare) * (size - len(present)) // spare.sum(), prepend=0)
+    rows = [
+        rng.choice(np.flatnonzero(data.labels == k), n, replace=False) for k, n in zip(present, counts, strict=True)
+    ]
+    return data.subset(np.concatenate(rows))

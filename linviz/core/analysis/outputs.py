@@ -1,0 +1,52 @@
+"""One point's way from its scores, through exponentials and probabilities, to its loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.models.scores import class_scores, smooth_maximum, softmax
+from linviz.core.objective.costs import Cost
+from linviz.core.objective.losses import PerClassLogistic
+
+_SAFE = 700  # exp overflows a little above 709
+
+
+@dataclass(frozen=True, eq=False)
+class Outputs:
+    """The arrays have an entry per class."""
+
+    scores: Floats
+    label: int
+    shift: float  # subtracted from every score before exp: 0, or the maximum if exp would be out of range
+    exponentials: Floats
+    probabilities: Floats
+    smooth_maximum: float
+    log_losses: Floats  # −log ŷ for the point's own class, and −log(1 − ŷ) for the others
+    counted: np.ndarray  # marks the classes that add to the loss
+    losses: Floats  # what each adds
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses.sum())
+
+
+def point_scores(w: Floats, x: Floats) -> Floats:
+    """A score for every class. It reads only the weights of the features that are not 0, as in a document."""
+    used = np.flatnonzero(x != 0)
+    return class_scores(w[:, 0] + w[:, used + 1] @ x[used])
+
+
+def outputs(z: Floats, label: int, cost: Cost) -> Outputs:
+    """`z` has a score for every class."""
+    own, top = np.arange(len(z)) == label, float(z.max())
+    shift = top if abs(top) > _SAFE else 0.0
+    # Log odds keep both logarithms exact where ŷ has rounded to 0 or 1.
+    log_odds = z - smooth_maximum(np.where(np.eye(len(z), dtype=bool), -np.inf, z), axis=1)
+    log_losses = np.logaddexp(0, np.where(own, -log_odds, log_odds))
+    counted = own | isinstance(cost.many, PerClassLogistic)
+    each = log_losses if cost.logistic else cost.shape.value(np.array([z[label] - z[~own].max()]))
+    losses = np.where(counted, each, 0.0)
+    return Outputs(
+        z, label, shift, np.exp(z - shift), softmax(z), float(smooth_maximum(z)), log_losses, counted, losses
+    )

@@ -1,0 +1,32 @@
+"""Which weights matter most, and how far they range over a run."""
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.training.run import Run
+from linviz.core.work import Work
+
+_BLOCK = 200_000  # numbers
+
+
+def strongest(values: Floats, count: int) -> Indices:
+    """The places of the `count` greatest values, greatest first."""
+    places = np.arange(0, len(values), max(len(values) // (40 * count), 1))
+    if len(places) < len(values):
+        # The best of a sample set a bar that few of the rest pass, which is quicker than a partition of them all.
+        best = places[np.argsort(-values[places], kind="stable")[:count]]
+        bar = values[best[-1]]
+        places = np.append(np.flatnonzero(values > bar), best[values[best] == bar])
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+def weight_ranges(run: Run, per_spread: bool) -> Work[tuple[float, float]]:
+    """The greatest |b| and the greatest |ω| at any kept step, in the data's units or per standard deviation."""
+    experiment, stride = run.experiment, max(_BLOCK // run.trained[0].size, 1)
+    bias = omega = 0.0
+    for begin in range(0, len(run.trained), stride):
+        w = experiment.to_data(run.trained[begin : begin + stride])
+        sizes = np.abs(experiment.split.scaling.to_standard(w) if per_spread else w)
+        bias, omega = max(bias, float(sizes[..., 0].max())), max(omega, float(sizes[..., 1:].max()))
+        yield begin / len(run.trained)
+    return bias, omega

@@ -1,0 +1,140 @@
+"""Seeded sample data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core import limits
+from linviz.core.arrays import Floats, Indices
+from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
+
+CLASS_NAMES = ("blue", "red", "green", "purple", "sky", "olive", "pink", "brown")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    kind: str = "separable"
+    count: int = 60
+    noise: float = 1.0  # relative to the generator's usual spread
+    seed: int = 0
+    features: int = 2
+    classes: int = 3  # read by "clusters" alone
+
+
+_Points = tuple[Floats, Indices]
+
+
+def _axis(features: int) -> Floats:
+    """The direction from blue to red."""
+    axis = np.resize([1.0, 0.75, 0.55], features)
+    return axis / np.linalg.norm(axis)
+
+
+def _blobs(recipe: Recipe, rng: np.random.Generator, reach: float, spread: float, every: int = 2) -> _Points:
+    labels = (np.arange(recipe.count) % every == 1).astype(int)
+    scatter = rng.normal(size=(recipe.count, recipe.features)) * spread * recipe.noise
+    return scatter + np.outer(2 * labels - 1, reach * _axis(recipe.features)), labels
+
+
+def _separable(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    x, labels = _blobs(recipe, rng, 1.7, 0.75)
+    axis, y = _axis(recipe.features), 2 * labels - 1
+    # Points that stray into the gap are mirrored back, so the classes separate however great the noise.
+    return x + np.outer(2 * y * np.maximum(0.35 - y * (x @ axis), 0), axis) + 0.4, labels
+
+
+def _overlapping(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    x, labels = _blobs(recipe, rng, 1.1, 1.0)
+    return x + 0.4, labels
+
+
+def _outlier(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    x, labels = _separable(recipe, rng)
+    x[0] = x[labels == 1].mean(axis=0) + 1.8 * _axis(recipe.features)
+    return x, labels
+
+
+def _unbalanced(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    return _blobs(recipe, rng, 1.1, 0.9, every=10)
+
+
+def _xor(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    index = np.arange(recipe.count)
+    labels, side = index % 2, 2 * (index // 2 % 2) - 1
+    x = rng.normal(size=(recipe.count, recipe.features)) * 0.5 * recipe.noise
+    if recipe.features == 1:  # red between two groups of blue
+        x[:, 0] += 2.5 * side * (1 - labels)
+    else:
+        x[:, :2] += 1.5 * np.column_stack([side, side * (2 * labels - 1)])
+    return x, labels
+
+
+def _badly_scaled(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    x, labels = _overlapping(recipe, rng)
+    return x * np.resize([100.0, 0.1, 1.0], recipe.features), labels
+
+
+def _correlated(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    """Every feature shares one source of noise, and only the first tells the classes apart."""
+    labels = np.arange(recipe.count) % 2
+    shared = 1.5 * rng.normal(size=(recipe.count, 1))
+    x = shared + 0.4 * recipe.noise * rng.normal(size=(recipe.count, recipe.features))
+    x[:, 0] += 0.8 * (2 * labels - 1)
+    return x, labels
+
+
+def _clusters(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    labels = np.arange(recipe.count) % recipe.classes
+    x = 0.8 * recipe.noise * rng.normal(size=(recipe.count, recipe.features))
+    if recipe.features == 1:
+        x[:, 0] += 2.5 * (labels - (recipe.classes - 1) / 2)
+    else:
+        angles = np.pi * (7 / 6 + 2 * labels / recipe.classes)
+        x[:, :2] += 1.5 / np.sin(np.pi / recipe.classes) * np.column_stack([np.cos(angles), np.sin(angles)])
+    return x, labels
+
+
+GENERATORS: dict[str, tuple[str, Callable[[Recipe, np.random.Generator], _Points]]] = {
+    "separable": ("Separable", _separable),
+    "overlapping": ("Overlapping", _overlapping),
+    "outlier": ("One outlier", _outlier),
+    "unbalanced": ("Unbalanced", _unbalanced),
+    "xor": ("XOR", _xor),
+    "badly-scaled": ("Badly scaled", _badly_scaled),
+    "correlated": ("Correlated features", _correlated),
+    "clusters": ("Several classes", _clusters),
+}
+
+
+def class_name(index: int) -> str:
+    """The name that a drawn class starts with."""
+    return CLASS_NAMES[index] if index < len(CLASS_NAMES) else f"class {index + 1}"
+
+
+def blank(features: int = 2, classes: int = 2) -> Dataset:
+    return _drawn(np.zeros((0, features)), np.zeros(0, dtype=int), classes, "Drawn")
+
+
+def generate(recipe: Recipe) -> Dataset:
+    if recipe.kind not in GENERATORS:
+        raise InputError(f"There is no generator called {recipe.kind!r}. Choose from {', '.join(GENERATORS)}.")
+    for what, value, least, most in (
+        ("count", recipe.count, 2, limits.ROWS),
+        ("noise", recipe.noise, 0, 100),
+        ("seed", recipe.seed, 0, 2**63 - 1),
+        ("number of features", recipe.features, 1, min(limits.FEATURES, 50_000_000 // max(recipe.count, 1))),
+        ("number of classes", recipe.classes, 2, limits.CLASSES),
+    ):
+        if not least <= value <= most:
+            raise InputError(f"The generator's {what} must be from {least:,} to {most:,}, not {value}.")
+    title, make = GENERATORS[recipe.kind]
+    x, labels = make(recipe, np.random.default_rng([recipe.seed, 4]))
+    # Three decimals keep the numbers short enough to check by hand.
+    return _drawn(x.round(3), labels, recipe.classes if recipe.kind == "clusters" else 2, title)
+
+
+def _drawn(x: Floats, labels: Indices, classes: int, name: str) -> Dataset:
+    features = tuple(f"x{number + 1}" for number in range(x.shape[1]))
+    return Dataset(x, labels, features, tuple(class_name(index) for index in range(classes)), name)

@@ -1,0 +1,1 @@
+"""Lines, planes and projections."""

@@ -1,0 +1,67 @@
+"""Lines and regions in a plane. A line is (c, a, b), the places where c + a·x + b·y = 0, like a row of weights."""
+
+import math
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry.extent import Extent
+
+
+def corners(extent: Extent) -> Floats:
+    left, right, bottom, top = extent
+    return np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
+def clip(polygon: Floats, line: Floats) -> tuple[Floats, Floats]:
+    """The part of a convex polygon on the line's positive side, and the two ends of the cut, if there is one."""
+    heights = (line[0] + polygon @ line[1:]).tolist()
+    points = polygon.tolist()
+    kept, cut = [], []
+    for index, height in enumerate(heights):
+        before = heights[index - 1]
+        if (before > 0) != (height > 0):
+            (x0, y0), (x, y), share = points[index - 1], points[index], before / (before - height)
+            cut.append([x0 + (x - x0) * share, y0 + (y - y0) * share])
+            kept.append(cut[-1])
+        if height > 0:
+            kept.append(points[index])
+    return np.array(kept).reshape(-1, 2), np.array(cut).reshape(-1, 2)
+
+
+def regions(lines: Floats, extent: Extent) -> list[Floats]:
+    """For each row of scores, the polygon in which it is the highest."""
+    found = []
+    for own, line in enumerate(lines):
+        polygon = corners(extent)
+        for other, rival in enumerate(lines):
+            if other != own and len(polygon):
+                polygon = clip(polygon, line - rival)[0]
+        found.append(polygon)
+    return found
+
+
+def borders(lines: Floats, extent: Extent) -> Floats:
+    """The decision boundary as segments, n×2×2: of one score's sign, or between the regions of several."""
+    if len(lines) == 1:
+        return clip(corners(extent), lines[0])[1].reshape(-1, 2, 2)
+    edges = np.concatenate([np.stack([p, np.roll(p, 1, axis=0)], axis=1) for p in regions(lines, extent)])
+    sides = np.reshape(extent, (2, 2))
+    on_side = np.abs(edges[..., None] - sides) <= 1e-9 * np.ptp(sides, axis=1, keepdims=True)
+    return edges[~on_side.all(axis=1).any(axis=(1, 2))]
+
+
+def feet(line: Floats, points: Floats) -> Floats:
+    """Where the perpendiculars from the points meet the line."""
+    size = math.hypot(line[1], line[2])
+    return points - np.multiply.outer((line[0] + points @ line[1:]) / size, line[1:] / size)
+
+
+def angle_between(one: Floats, other: Floats) -> float | None:
+    """In degrees, between the normals ω of two sets of weights. None if either has no boundary."""
+    first, second = one[:, 1:].ravel(), other[:, 1:].ravel()
+    sizes = np.linalg.norm(first), np.linalg.norm(second)
+    if not min(sizes) > 0:
+        return None
+    first, second = first / sizes[0], second / sizes[1]
+    return math.degrees(2 * math.atan2(np.linalg.norm(first - second), np.linalg.norm(first + second)))

@@ -1,0 +1,1 @@
+"""The cost over a plane through weight space."""

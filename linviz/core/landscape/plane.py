@@ -1,0 +1,137 @@
+"""A plane through weight space, on which the cost can be drawn. All of it is in training coordinates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.geometry.extent import Extent
+from linviz.core.notation import number, weight_name
+from linviz.core.training.run import Run
+
+_EARLY = 750  # steps
+
+
+@dataclass(frozen=True)
+class PlaneChoice:
+    weights: tuple[int, int] | None = None  # two entries of the flattened weights; None picks for the user
+    best_fit: bool = False  # instead, the plane that best holds the path
+    follow_step: bool = False  # hold the other weights at the current step instead of the final one
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The weights origin + a·basis[0] + b·basis[1]. The basis is orthonormal, and the origin is at right angles."""
+
+    origin: Floats
+    basis: Floats
+    labels: tuple[str, str]
+    caption: str
+    axes: tuple[int, int] | None  # the two weights, if the plane lies along them
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether there are no other weights, so that the picture is exact."""
+        return self.origin.size == 2
+
+    def coordinates(self, w: Floats) -> Floats:
+        """Where weights, or a stack of them, fall on the plane."""
+        flat = w.reshape(*w.shape[:-2], -1)
+        # With so small a result, `@` would keep the interpreter from other threads for the whole of a long product.
+        return flat[..., list(self.axes)] if self.axes else flat.dot(self.basis.reshape(2, -1).T)
+
+    def weights(self, a: float, b: float) -> Floats:
+        return self.origin + a * self.basis[0] + b * self.basis[1]
+
+    def same_as(self, other: "Plane") -> bool:
+        """By identity, since comparing millions of weights at every paint would stall the window."""
+        return self.basis is other.basis
+
+
+def plane_for(run: Run, choice: PlaneChoice, step: int) -> Plane:
+    data = run.experiment.data
+    size = run.trained[0].size
+    chosen = choice.weights if choice.weights and max(choice.weights) < size else None
+    units = "standardized " if run.experiment.settings.standardize else ""
+    index = run.index(step) if choice.follow_step else -1
+    held = run.trained[index]
+    if size > 2 and (choice.best_fit or (chosen is None and size > 4)):
+        basis, share = _best_basis(run.trained)
+        origin = held - np.tensordot(basis.reshape(2, -1).dot(held.ravel()), basis, 1)
+        caption = f"the plane that best holds the path ({np.floor(share * 1000 + 1e-6) / 10:g}% of it)"
+        return Plane(origin, basis, (f"first {units}direction", f"second {units}direction"), caption, None)
+
+    axes = chosen or ((0, 1) if size == 2 else (1, 2))
+    origin, basis = held.copy(), np.zeros((2, size))
+    origin.flat[list(axes)] = 0
+    basis[(0, 1), axes] = 1
+    others = [other for other in range(min(size, 5)) if other not in axes]
+    if size == 2:
+        caption = ""
+    elif size <= 4:
+        caption = "slice at " + ", ".join(f"{weight_name(data, i, False)} = {number(held.flat[i], 3)}" for i in others)
+    else:
+        caption = f"slice with the other {size - 2:,} weights at step {run.kept[index]:,}"
+    labels = (units + weight_name(data, axes[0]), units + weight_name(data, axes[1]))
+    return Plane(origin, basis.reshape(2, *held.shape), labels, caption, axes)
+
+
+def _best_basis(path: Floats) -> tuple[Floats, float]:
+    """The path's two principal directions, and the share of its variance that they hold."""
+    # A few dozen steps, denser early on where the path moves most, settle the directions well enough.
+    count = int(np.clip(200_000 // path[0].size, 4, 48))
+    picks = np.unique(np.geomspace(1, len(path), count).round().astype(int) - 1)
+    points = path[picks].reshape(len(picks), -1)
+    centred = points - points.mean(axis=0)
+    centred /= max(centred.max(), -centred.min()) or 1
+    variances, mixes = np.linalg.eigh(centred.dot(centred.T))
+    found = list(mixes.T[::-1][:2][variances[::-1][:2] > 1e-12 * max(variances[-1], 1e-30)].dot(centred))
+    # A path that is a point or a line spans too little, so the weights themselves and then the axes make up the rest.
+    basis: list[Floats] = []
+    for vector in (*found, points[-1], *np.eye(3, points.shape[1])[::-1]):
+        if len(basis) == 2:
+            break
+        rest = vector - sum(vector.dot(known) * known for known in basis)
+        if np.linalg.norm(rest) > 1e-6 * np.linalg.norm(vector):
+            # The sign is arbitrary; fixing it keeps the picture from flipping between edits.
+            facing = rest.dot(centred[0] if basis else points[-1] - points[0])
+            basis.append(rest / np.linalg.norm(rest) * (-1 if facing < 0 else 1))
+    total = variances.sum()
+    return np.reshape(basis, (2, *path.shape[1:])), float(variances[-2:].sum() / total) if total > 0 else 1.0
+
+
+def drawn_rows(count: int) -> Indices:
+    """Of a path this long: the early steps, where it moves most, and some of the rest. An odd stride keeps a zigzag."""
+    if count <= 2 * _EARLY:
+        return np.arange(count)
+    return np.concatenate([np.arange(_EARLY), np.arange(_EARLY, count - 1, count // _EARLY | 1), [count - 1]])
+
+
+def worth_framing(run: Run, path: Floats) -> Floats:
+    """The run's path on a plane, less the far end of a diverging one, beside which the rest would be a dot."""
+    costs = run.costs[run.kept]
+    near = costs <= 20 * (1 + float(costs[0]))
+    near[:2] = True
+    rows = np.flatnonzero(near)
+    return path[rows[drawn_rows(len(rows))]]
+
+
+def extent_for(points: Floats, run: Run, plane: Plane, aspect: float) -> Extent:
+    """A view of `points` and of w = 0, `aspect` times as wide as high. The axes get equal scales if that suits."""
+    objective = run.experiment.objective
+    # The size of weight at which a score changes by about 1 across the data.
+    natural = np.ones(2)
+    if plane.axes:
+        sizes = 1 / objective.scaling.spread
+        sizes[0] = 1 + np.abs(objective.scaling.mean * sizes).max() / 2
+        natural = sizes[np.array(plane.axes) % len(sizes)]
+    corners = [points, np.outer([-0.7, 0.7], natural)]
+    if objective.unit_norm:
+        corners.append(np.array([[-1.0, -1.0], [1.0, 1.0]]))
+    everything = np.concatenate(corners)
+    low, high = everything.min(axis=0), everything.max(axis=0)
+    centre, half = (low + high) / 2, (high - low) * 0.68
+    stretch = half[0] / half[1] / aspect
+    if 1 / 4 < stretch < 4:
+        half *= (max(1 / stretch, 1), max(stretch, 1))
+    return Extent(*(float(centre[axis] + side * half[axis]) for axis in (0, 1) for side in (-1, 1)))

@@ -1,0 +1,75 @@
+"""The cost at many places on a plane at once."""
+
+from collections.abc import Callable, Generator
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry.extent import Extent
+from linviz.core.landscape.plane import Plane
+from linviz.core.objective.objective import Objective
+
+_BLOCK = 48_000  # scores at a time, which keeps the temporaries in the processor's cache
+_POINTS = 4_096
+
+
+class PlaneCosts:
+    """Scores are linear in the weights, so three per point give them all over the plane, however many features."""
+
+    def __init__(self, objective: Objective, plane: Plane) -> None:
+        self._objective = objective
+        self._frame = np.stack([plane.origin, *plane.basis])
+        self._scores = np.stack([objective.design.scores(w) for w in self._frame])
+        omegas = self._frame[:, :, 1:]
+        self._products = np.einsum("ikn,jkn->kij", omegas, omegas)
+
+    def costs(self, places: Floats, rough: bool = False) -> Generator[float, None, Floats]:
+        """g at each of the places (a, b). `rough` allows single precision, which is plenty for a picture."""
+        value = self._objective.loss.value
+        totals = yield from self._over_points(
+            places, rough, lambda z, t: value(z, t) @ np.ones(z.shape[-1], z.dtype), np.add, 0
+        )
+        return totals / (len(self._objective.labels) or 1) + self._objective.lam * self.squared_norms(places).sum(0)
+
+    def worst_margins(self, places: Floats) -> Generator[float, None, Floats]:
+        margins = self._objective.loss.margins
+        return self._over_points(places, True, lambda z, t: margins(z, t).min(axis=-1), np.minimum, np.inf)
+
+    def squared_norms(self, places: Floats) -> Floats:
+        """‖ω‖² for each row of the weights (rows) at each place (columns)."""
+        mix = _mix(places)
+        return np.maximum(np.einsum("kci,ci->kc", mix @ self._products, mix), 0)
+
+    def _over_points(
+        self, places: Floats, rough: bool, measure: Callable[..., Floats], combine: np.ufunc, initial: float
+    ) -> Generator[float, None, Floats]:
+        mix, result = _mix(places), np.full(len(places), float(initial))
+        _, rows, points = self._scores.shape
+        reach = np.abs(mix).max(axis=0)
+        wide = rough and (np.ptp(places, axis=0) > 0.05 * reach[1:]).all()
+        for begin in range(0, points, _POINTS):
+            scores = self._scores[:, :, begin : begin + _POINTS].reshape(3, -1) * reach[:, None]
+            # Single precision fails on huge or tiny scores, and on a view so narrow that they barely change across it.
+            single = wide and 1e-3 < np.abs(scores).max() < 1e12
+            kind = np.float32 if single else np.float64
+            scores, scaled = scores.astype(kind), (mix / np.where(reach > 0, reach, 1)).astype(kind)
+            targets = self._objective.targets[:, begin : begin + _POINTS]
+            cells = max(_BLOCK // scores.shape[1], 1)
+            for count, first in enumerate(range(0, len(places), cells)):
+                chunk = slice(first, first + cells)
+                z = (scaled[chunk] @ scores).reshape(-1, rows, targets.shape[1])
+                with np.errstate(all="ignore"):
+                    combine(result[chunk], measure(z, targets), out=result[chunk])
+                if count % 8 == 7:
+                    yield (begin + targets.shape[1] * first / len(places)) / points
+        return result
+
+
+def grid(extent: Extent, cells: int) -> tuple[Floats, Floats, Floats]:
+    """The two axes of a square grid, and its places row by row from the bottom."""
+    a, b = np.linspace(extent.left, extent.right, cells), np.linspace(extent.bottom, extent.top, cells)
+    return a, b, np.column_stack([np.tile(a, cells), np.repeat(b, cells)])
+
+
+def _mix(places: Floats) -> Floats:
+    return np.column_stack([np.ones(len(places)), places])

@@ -1,0 +1,145 @@
+"""The cost over a stretch of a plane, with what is worth marking on it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import contourpy
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import evenly
+from linviz.core.landscape.plane import Plane
+from linviz.core.landscape.plane_costs import PlaneCosts, grid
+from linviz.core.training.run import Run
+from linviz.core.work import Work, part
+
+BANDS = 14
+_ROUGH_POINTS = 600
+_ROUGH_CELLS = 40
+
+# Points (n×2), and the offsets at which each ring or line begins, followed by n.
+Outline = tuple[Floats, Indices]
+_NO_LINE: Outline = (np.zeros((0, 2)), np.zeros(1, dtype=int))
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    run: Run
+    plane: Plane
+    extent: Extent
+    a: Floats
+    b: Floats
+    costs: Floats  # a row for each b
+    levels: Floats  # the edges of the bands, lowest first
+    bands: list[Outline | None]
+    contours: list[Outline]  # at the inner levels
+    minimum: Floats | None  # the lowest feasible place, if it is in view
+    feasible: list[Floats]  # where ‖ω‖ = 1, under that constraint
+    flat: Outline | None  # the perceptron's perfect separators
+    sampled: bool  # from a sample of the points, and so only a preview
+
+
+def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[Landscape]:
+    """The landscape of this run's objective. A rough one is coarse and, for many points, from a sample."""
+    objective, settings = run.experiment.objective, run.experiment.settings
+    points = len(objective.labels)
+    sampled = rough and points * objective.rows > _ROUGH_POINTS * 2
+    if sampled:
+        size = max(_ROUGH_POINTS // objective.rows, 60)
+        objective = objective.on(evenly(points, size))
+    cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 100))
+    measure = PlaneCosts(objective, plane)
+    a, b, places = grid(extent, cells)
+    costs = yield from part(measure.costs(places, rough=True), 0.0, 0.9)
+    costs = np.fmin(costs, 1e300).reshape(cells, cells)
+
+    flat = None
+    if settings.cost == "perceptron" and points:
+        worst = yield from part(measure.worst_margins(places), 0.9, 0.95)
+        flat = _outline(_contours(a, b, worst.reshape(cells, cells)).filled(0, np.inf))
+    feasible = _feasible(measure, plane, a, b, places) if settings.unit_norm else []
+
+    minimum = None
+    ending = plane.coordinates(run.trained[-1])
+    if settings.unit_norm:
+        minimum = yield from part(_lowest_on(feasible, measure, extent), 0.95, 1.0)
+    elif settings.cost != "perceptron" and costs.min() > 0 and not run.experiment.refusal:
+        place = yield from part(_lowest_near(places[costs.argmin()], measure, extent), 0.95, 1.0)
+        # Where the classes separate, a dip between grid lines is no minimum: the cost goes on falling.
+        if place is not None and not (run.can_run_away and plane.is_whole and run.errors.min() == 0):
+            minimum = place
+    if minimum is not None and run.outcome == "converged" and _close(minimum, ending, extent):
+        minimum = ending
+
+    levels = _levels(costs)
+    lines = _contours(a, b, costs)
+    bands = [_outline(band) for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
+    contours = [_outline(line) or _NO_LINE for line in lines.multi_lines(levels[1:-1])]
+    return Landscape(run, plane, extent, a, b, costs, levels, bands, contours, minimum, feasible, flat, sampled)
+
+
+def _levels(costs: Floats) -> Floats:
+    """By share of the area, closer together low down, so that the valley shows whatever the walls do."""
+    ordered = np.sort(costs, axis=None)
+    levels = np.unique(ordered[(np.linspace(0, 1, BANDS + 1) ** 1.7 * (len(ordered) - 1)).astype(int)])
+    # Differences at the size of single-precision rounding are noise, not terrain.
+    levels = levels[np.append(True, np.diff(levels) > 3e-6 * levels[1:] + 1e-30)]
+    return levels if len(levels) > 1 else np.array([ordered[0], ordered[0] * 2 + 1])
+
+
+def _contours(a: Floats, b: Floats, heights: Floats) -> contourpy.ContourGenerator:
+    return contourpy.contour_generator(a, b, heights, fill_type="ChunkCombinedOffset", line_type="ChunkCombinedOffset")
+
+
+def _outline(found: tuple | list) -> Outline | None:
+    (points,), (offsets,) = found
+    return None if points is None else (points, offsets.astype(int))
+
+
+def _feasible(measure: PlaneCosts, plane: Plane, a: Floats, b: Floats, places: Floats) -> list[Floats]:
+    moving = np.flatnonzero(plane.basis[:, :, 1:].any(axis=(0, 2)))
+    if len(moving) != 1:  # several rows' constraints meet a plane in points at most
+        return []
+    found = _outline(_contours(a, b, np.sqrt(measure.squared_norms(places)[moving[0]]).reshape(len(b), -1)).lines(1))
+    return [] if found is None else np.split(found[0], found[1][1:-1])
+
+
+def _lowest_on(curves: list[Floats], measure: PlaneCosts, extent: Extent) -> Generator[float, None, Floats | None]:
+    if not curves:
+        return None
+    places = np.concatenate(curves)
+    costs = yield from measure.costs(places)
+    best: Floats = places[costs.argmin()]
+    at_edge = np.isclose(best[:, None], np.reshape(extent, (2, 2)), rtol=1e-9, atol=0).any()
+    return None if at_edge or costs.min() == 0 else best
+
+
+_STENCIL = np.array([(i, j) for j in (-1, 0, 1) for i in (-1, 0, 1)], dtype=float)
+_SHARES = 0.5 ** np.arange(6)[:, None]
+
+
+def _lowest_near(place: Floats, measure: PlaneCosts, extent: Extent) -> Generator[float, None, Floats | None]:
+    """Newton's method on differences. A narrow valley's lowest grid point can lie far from its minimum."""
+    reach = np.array([extent.right - extent.left, extent.top - extent.bottom]) / 400
+    for _ in range(12):
+        g = (yield from measure.costs(place + _STENCIL * reach)).reshape(3, 3)
+        if not 0 < g.min() <= g.max() < np.inf:
+            return None
+        g, lowest = g / g.max(), g[1, 1]
+        twist = (g[2, 2] - g[2, 0] - g[0, 2] + g[0, 0]) / 4
+        bend = [[g[1, 2] - 2 * g[1, 1] + g[1, 0], twist], [twist, g[2, 1] - 2 * g[1, 1] + g[0, 1]]]
+        step = np.linalg.lstsq(bend, [(g[1, 0] - g[1, 2]) / 2, (g[0, 1] - g[2, 1]) / 2], rcond=1e-9)[0]
+        tries = place + np.concatenate([_SHARES * step, _STENCIL]) * reach
+        costs = yield from measure.costs(tries)
+        best: Floats = tries[costs.argmin()]
+        if not extent.holds(best):
+            return None
+        if costs.min() >= lowest or _close(best, place, extent, 0.001):
+            return best
+        place = best
+    return None
+
+
+def _close(one: Floats, other: Floats, extent: Extent, share: float = 0.02) -> bool:
+    return bool((np.abs(one - other) <= share * np.ptp(np.reshape(extent, (2, 2)), axis=1)).all())

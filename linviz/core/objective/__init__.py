@@ -1,0 +1,1 @@
+"""The function that training minimizes."""

@@ -1,0 +1,74 @@
+"""Points arranged for training: the only place that touches the features, and only through matrix products."""
+
+from typing import Protocol
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.features.scaling import Scaling
+from linviz.core.models.scores import scores
+
+
+class Design(Protocol):
+    """The (N+1)×P matrix whose columns are (1, x)."""
+
+    def scores(self, w: Floats) -> Floats: ...
+
+    def pull(self, slope: Floats) -> Floats:
+        """Turn derivatives by the scores (K×P) into their sum over the points, by the weights."""
+
+    def take(self, points: slice | Indices) -> "Design": ...
+
+    def columns(self) -> Floats: ...
+
+
+class _Dense:
+    def __init__(self, matrix: Floats) -> None:
+        self._matrix = matrix
+        self._transposed = matrix.T
+
+    def scores(self, w: Floats) -> Floats:
+        return w @ self._matrix
+
+    def pull(self, slope: Floats) -> Floats:
+        return slope @ self._transposed
+
+    def take(self, points: slice | Indices) -> Design:
+        return _Dense(self._matrix[:, points])
+
+    def columns(self) -> Floats:
+        return self._matrix
+
+
+class _Sparse:
+    """Centring would fill the matrix, so the weights are converted instead of the points."""
+
+    def __init__(self, x: Matrix, scaling: Scaling | None) -> None:
+        self._x, self._transposed, self._scaling = x, x.T, scaling
+
+    def scores(self, w: Floats) -> Floats:
+        return scores(self._scaling.to_data(w) if self._scaling else w, self._x)
+
+    def pull(self, slope: Floats) -> Floats:
+        pulled = np.empty((len(slope), self._x.shape[1] + 1))
+        for row, slopes in zip(pulled, slope, strict=True):
+            row[0], row[1:] = slopes.sum(), self._transposed @ slopes
+        return self._scaling.gradient_to_standard(pulled) if self._scaling else pulled
+
+    def take(self, points: slice | Indices) -> Design:
+        return _Sparse(self._x[points], self._scaling)
+
+    def columns(self) -> Floats:
+        return design_of(self._x.toarray(), self._scaling).columns()
+
+
+def design_of(x: Matrix, scaling: Scaling | None) -> Design:
+    """The design of the P×N points `x`, standardized if a scaling is given."""
+    if not isinstance(x, np.ndarray):
+        return _Sparse(x, scaling)
+    matrix = np.empty((x.shape[1] + 1, x.shape[0]))
+    matrix[0], matrix[1:] = 1, x.T
+    if scaling:
+        matrix -= scaling.mean[:, None]
+        matrix /= scaling.spread[:, None]
+    return _Dense(matrix)

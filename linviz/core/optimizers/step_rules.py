@@ -1,0 +1,39 @@
+"""How far a step goes along its direction."""
+
+import math
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.objective.objective import Evaluation, Objective
+
+STEP_RULES = {"fixed": "Fixed", "diminishing": "Diminishing", "backtracking": "Backtracking"}
+
+_ARMIJO = 1e-4
+_ROUNDING = 1e-15
+_HALVINGS = 60
+
+
+def first_length(rule: str, alpha: float, step: int) -> float:
+    return alpha / step if rule == "diminishing" else alpha
+
+
+def advance(objective: Objective, w: Floats, direction: Floats, length: float) -> Evaluation:
+    return objective.evaluate(objective.project(w + (direction if length == 1 else length * direction), w))
+
+
+def backtrack(objective: Objective, here: Evaluation, direction: Floats, length: float) -> tuple[float, Evaluation]:
+    """Halve `length` until Armijo's test passes. Stays put if no length will do."""
+    slope = float(np.vdot(objective.tangent(here.w, here.gradient), direction))
+    if not -math.inf < slope < 0:
+        return 0.0, here
+    # Costs are never negative, so a length that promises to fall below zero fails without being tried.
+    while here.cost + _ARMIJO * length * slope < 0:
+        length /= 2
+    allowed = here.cost + _ROUNDING * (1 + here.cost)
+    for _ in range(_HALVINGS):
+        there = advance(objective, here.w, direction, length)
+        if there.cost <= allowed + _ARMIJO * length * slope:
+            return length, there
+        length /= 2
+    return 0.0, here

@@ -1,0 +1,1 @@
+"""Whether a boundary can separate the classes, and by how much."""

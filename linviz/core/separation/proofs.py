@@ -1,0 +1,104 @@
+"""Proofs about separation that are quick to check. Each says yes, or that it cannot tell."""
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.data.dataset import Dataset
+from linviz.core.features.scaling import Scaling
+from linviz.core.models.scores import margins, probabilities, scores
+from linviz.core.objective.costs import COSTS
+from linviz.core.objective.design import design_of
+from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.separation.linear_program import TOUCHING, sizes_of
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
+from linviz.core.work import Work
+
+_HESSIAN_WEIGHTS = 4_000
+_HESSIAN_PRODUCTS = 2e11
+
+
+def separates(w: Floats, data: Dataset) -> bool:
+    """Whether every margin is positive by more than rounding could account for."""
+    with np.errstate(all="ignore"):
+        least = margins(scores(w, data.x), data.labels).min()
+        return bool(least > 0 and least > 1e-15 * scores(np.abs(w), abs(data.x)).max())
+
+
+def overlaps(w: Floats, data: Dataset) -> bool:
+    """Whether the softmax cost's gradient at w proves that no weights give every point a positive margin.
+
+    The rivals' probabilities weigh the margins of any weights v to a sum of −∇g·v. So where they are large beside the
+    gradient, the least margin is no more than the linear program would take for touching.
+    """
+    design, rows = design_of(data.x, Scaling.robust(data.x)), len(w)
+    loss = COSTS["softmax"].loss(rows)
+    with np.errstate(all="ignore"):
+        slopes = loss.evaluate(scores(w, data.x), loss.targets(data.labels, rows))[1]
+        rivals = np.abs(slopes).max(axis=0).dot(sizes_of(data, design))
+        return bool(rivals > 1e-3 and np.abs(design.pull(slopes)).sum() < TOUCHING * rivals)
+
+
+def has_minimum(objective: Objective, here: Evaluation) -> bool:
+    """Whether the softmax cost's derivatives prove that its points, which are whitened, have no separation at all.
+
+    Along a unit direction that gives no point a negative margin, the slope is at least the curvature divided by the
+    greatest margin. So where the curvature outweighs the gradient there is no such direction.
+    """
+    x, (rows, width) = objective.design.columns(), here.w.shape
+    needed = 20 * np.linalg.norm(x, axis=0).max() * np.linalg.norm(here.gradient) + 1e-10
+    # Giving each point only its least likely class bounds the curvature with a matrix the size of one row's.
+    least = probabilities(objective.design.scores(here.w)).min(axis=0)
+    if np.linalg.eigvalsh((x * least).dot(x.T) / len(least))[0] > needed:
+        return True
+    if rows == 1 or here.w.size > _HESSIAN_WEIGHTS or needed > 1e-3:
+        return False
+    # Adding one vector to every row changes nothing, so the first is held at zero.
+    hessian = objective.curvature(here.w, Scaling.identity(width - 1))[width:, width:]
+    return bool(np.linalg.eigvalsh(hessian)[0] > needed)
+
+
+def runaway(w: Floats, data: Dataset) -> Work[Floats | None]:
+    """The part of w along which the softmax cost has lost its curvature, unless that is too dear to find."""
+    if data.is_sparse or w.size > _HESSIAN_WEIGHTS or len(data) * w.size**2 > _HESSIAN_PRODUCTS:
+        return None
+    objective = Experiment(data, Settings()).objective
+    scaling, away = objective.scaling, np.zeros_like(w)
+    for done in (0.0, 0.5):  # farther out, the flat directions are flatter, and so better known
+        yield done
+        with np.errstate(all="ignore"):
+            hessian = objective.standard_curvature(w + 3 * away)
+        if not np.isfinite(hessian).all():
+            return None
+        bends, axes = np.linalg.eigh(hessian)
+        flat = axes[:, bends < 1e-9]
+        away = scaling.to_data(flat.dot(scaling.to_standard(w).ravel().dot(flat)).reshape(w.shape))
+    return away
+
+
+def change_no_score(directions: Floats, data: Dataset) -> bool:
+    """Whether each of these rows of weights scores every dense point 0, as for a constant or a repeated feature."""
+    if not len(directions):
+        return True
+    sizes = np.abs(directions * Scaling.robust(data.x).spread)[:, 1:].max(axis=1)
+    return all(
+        np.abs(scores(w[None], data.x)).max() < TOUCHING * size for w, size in zip(directions, sizes, strict=True)
+    )
+
+
+def has_telltale(data: Dataset) -> bool:
+    """Whether one feature, or a class without points, lets some margins grow for ever while none falls."""
+    if not data.counts.all():
+        return True
+    own = data.labels == np.arange(len(data.classes))[:, None]
+    if data.is_sparse:  # a word that some class never uses
+        uses = own.astype(float) @ data.x
+        return bool(data.x.min() >= 0 and (uses.any(axis=0) & ~uses.all(axis=0)).any())
+    low, high = np.stack([(x.min(axis=0), x.max(axis=0)) for x in (data.x[rows] for rows in own)], axis=1)
+    varies = high.max(axis=0) - low.min(axis=0) > TOUCHING * np.abs([low, high]).max(axis=(0, 1))
+    for label in range(len(own)):
+        below = high[label] <= np.delete(low, label, axis=0).min(axis=0)
+        above = low[label] >= np.delete(high, label, axis=0).max(axis=0)
+        if (varies & (below | above)).any():
+            return True
+    return False

@@ -1,0 +1,90 @@
+"""Ready-made comparisons: each pins the runs to compare with, and leaves the first of them as the current run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from linviz.core.errors import InputError
+from linviz.core.notation import number
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.training.availability import fastest_optimizer, unavailable
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
+from linviz.core.training.start import start_of
+from linviz.core.training.study import Pin, Study
+
+# The changes for the current run, then the name and changes of each pinned run.
+_Plan = tuple[dict[str, Any], dict[str, dict[str, Any]]]
+
+_PLAIN: dict[str, Any] = {"model": "descent", "step_rule": None, "max_norm": None}
+
+
+def _costs(study: Study) -> _Plan:
+    shared = {"optimizer": "gd", "lam": 0.0, "unit_norm": False}
+    return {**shared, "cost": "softmax"}, {"ReLU": {**shared, "cost": "perceptron"}}
+
+
+def _optimizers(study: Study) -> _Plan:
+    shared = {"cost": "softmax", "step_length": 1.0}
+    return {**shared, "optimizer": "gd"}, {"Newton": {**shared, "optimizer": "newton"}}
+
+
+def _step_lengths(study: Study) -> _Plan:
+    others = {f"α = {number(length)}": {"optimizer": "gd", "step_length": length} for length in (0.1, 10.0)}
+    return {"optimizer": "gd", "step_length": 1.0}, others
+
+
+def _cures(study: Study) -> _Plan:
+    fastest = fastest_optimizer("softmax", study.data.shape)
+    free: dict[str, Any] = {"cost": "softmax", "optimizer": fastest, "step_length": 1.0, "lam": 0.0, "unit_norm": False}
+    # Early stopping is a cure only for weights that start small and grow.
+    experiment = Experiment(study.data, replace(study.settings, start=None, unit_norm=False))
+    start = experiment.start()
+    free["start"] = None if study.data.is_sparse else start_of(start)
+    limit = float(np.ceil(np.linalg.norm(experiment.to_training(start))) + 4)
+    return free, {
+        f"Stop at ‖w‖ > {number(limit)}": {**free, "max_norm": limit},
+        "Unit norm": {**free, "unit_norm": True},
+        "λ = 0.01": {**free, "lam": 0.01},
+    }
+
+
+COMPARISONS: dict[str, tuple[str, Callable[[Study], _Plan]]] = {
+    "costs": ("ReLU against softmax", _costs),
+    "optimizers": ("Gradient descent against Newton", _optimizers),
+    "step-lengths": ("Three step lengths", _step_lengths),
+    "cures": ("No control against early stopping, λ and unit norm", _cures),
+}
+
+
+def compared(study: Study, comparison: str) -> Study:
+    """The study with its pins replaced by those of a ready-made comparison, all from the same start."""
+    study = study.anchored()
+    current, others = COMPARISONS[comparison][1](study)
+    plain = replace(study.settings, **_PLAIN)
+    pins = tuple(Pin(name, replace(plain, **changes)) for name, changes in others.items())
+    for pin in pins:
+        if reason := unavailable(pin.settings, study.data.shape):
+            raise InputError(reason)
+    return Study(study.data, replace(plain, **current), pins)
+
+
+def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
+    """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
+    if settings.model == "naive-bayes":
+        return "Naive Bayes"
+    method = "GD" if settings.optimizer == "gd" else OPTIMIZERS[settings.optimizer].title
+    parts = ["ReLU" if settings.cost == "perceptron" else settings.cost.capitalize(), method]
+    if any(each.step_length != 1 for each in (settings, *beside)):
+        parts.append(f"α = {number(settings.step_length, 3)}")
+    if settings.step_rule:
+        parts.append(settings.step_rule)
+    if settings.lam:
+        parts.append(f"λ = {number(settings.lam, 3)}")
+    if settings.unit_norm:
+        parts.append("unit norm")
+    if settings.max_norm:
+        parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
+    return ", ".join(parts)

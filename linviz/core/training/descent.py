@@ -1,0 +1,64 @@
+"""The one loop that every optimizer runs in. Cancelling is ceasing to iterate."""
+
+import math
+from collections.abc import Generator
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.objective.objective import Evaluation
+from linviz.core.optimizers.base import CurvatureVanished
+from linviz.core.optimizers.step_rules import advance, backtrack, first_length
+from linviz.core.training.experiment import Experiment
+
+# Where a step arrived, and the length and direction that took it there. Step 0 has no length.
+Step = tuple[Evaluation, float, Floats]
+
+
+def descend(experiment: Experiment) -> Generator[Step, None, str]:
+    """Yield step 0 and every sound step after it, then return how the run ended.
+
+    Overflow is one of the things on show, so the caller should silence numpy's warnings.
+    """
+    settings, objective = experiment.settings, experiment.objective
+    if settings.model == "naive-bayes" and not experiment.refusal:
+        w = experiment.to_training(naive_bayes(experiment.split.train))
+        yield objective.evaluate(w), 0.0, np.zeros(w.shape)
+        return "converged"
+
+    here = objective.evaluate(objective.project(experiment.to_training(experiment.start())))
+    yield here, 0.0, np.zeros(here.w.shape)
+    if experiment.refusal:
+        return "refused"
+    if not math.isfinite(here.cost):
+        return "diverged"
+
+    optimizer, rule = experiment.optimizer(), settings.rule
+    ceiling = 1e6 * (1 + here.cost)
+    step = 0
+    while True:
+        if settings.max_norm is not None and np.linalg.norm(here.w) > settings.max_norm:
+            return "weight-limit"
+        if objective.is_flat(here, settings.tolerance):
+            return "converged"
+        if step == settings.steps:
+            return "step-limit"
+        step += 1
+
+        batch = optimizer.batch(step)
+        seen = objective if batch is None else objective.on(batch)
+        local = here if batch is None else seen.evaluate(here.w)
+        length = first_length(rule, settings.step_length, step)
+        try:
+            direction = optimizer.direction(local, step, length)
+        except CurvatureVanished:
+            return "diverged"
+        if rule == "backtracking":
+            length, there = backtrack(seen, local, direction, length)
+            here = there if batch is None else objective.evaluate(there.w)
+        else:
+            here = advance(objective, here.w, direction, length)
+        if not (here.cost <= ceiling and np.vdot(here.w, here.w) < 1e280):
+            return "diverged"
+        yield here, length, direction

@@ -1,0 +1,85 @@
+"""A Run is what came of an Experiment, and carries it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.lazy import lazy
+from linviz.core.objective.costs import COSTS
+from linviz.core.optimizers.base import Optimizer
+from linviz.core.separation.verdict import separation
+from linviz.core.training.experiment import Experiment
+from linviz.core.work import complete
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The figures have an entry for every step. The weights are thinned on a long, wide run, to the steps `kept`."""
+
+    experiment: Experiment
+    # "converged", "weight-limit", "diverged" or "step-limit"; or "refused", "running" or "stopped" by the user
+    outcome: str
+    costs: Floats
+    errors: Indices
+    norms: Floats  # ‖ω‖ in the data's units
+    lengths: Floats  # the αₖ that led to each step
+    test_costs: Floats | None
+    test_errors: Indices | None
+    kept: Indices
+    trained: Floats  # kept × rows × (N+1), in training coordinates
+    directions: Floats  # the d that led to each kept step
+    departures: Floats  # the d that leaves each kept step but the last
+
+    @property
+    def steps(self) -> int:
+        return len(self.costs) - 1
+
+    @lazy
+    def path(self) -> Floats:
+        """The kept weights in the data's units."""
+        return self.experiment.to_data(self.trained)
+
+    def index(self, step: int) -> int:
+        """The place among the kept steps of the last one at or before `step`."""
+        return max(int(self.kept.searchsorted(step, side="right")) - 1, 0)
+
+    def weights_at(self, step: int) -> Floats:
+        """In the data's units."""
+        return self.experiment.to_data(self.trained[self.index(step)])
+
+    @property
+    def final(self) -> Floats:
+        return self.experiment.to_data(self.trained[-1])
+
+    @property
+    def can_run_away(self) -> bool:
+        """Whether this objective has no minimum if the classes can be separated."""
+        settings = self.experiment.settings
+        free = settings.lam == 0 and not settings.unit_norm
+        return free and settings.model == "descent" and COSTS[settings.cost].logistic
+
+    @lazy
+    def separation(self) -> str:
+        """Of the training points. It can take a while, so it is worked out only when asked for."""
+        return complete(separation(self.experiment.split.train, self.final))
+
+    @property
+    def stop(self) -> str:
+        runs_away = self.outcome == "converged" and self.can_run_away and self.separation != "none"
+        return "no-minimum" if runs_away else self.outcome
+
+    def batch_at(self, step: int) -> Indices | None:
+        """The training points that make the step after `step`, if the optimizer uses batches."""
+        return self._replay.batch(step + 1) if step < self.steps else None
+
+    def candidates_at(self, step: int) -> Floats | None:
+        """The weights, in training coordinates, that a search tries from `step`."""
+        if step >= self.steps:
+            return None
+        with np.errstate(all="ignore"):
+            return self._replay.candidates(self.trained[self.index(step)], step + 1, self.lengths[step + 1])
+
+    @lazy
+    def _replay(self) -> Optimizer:
+        return self.experiment.optimizer()

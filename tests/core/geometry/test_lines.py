@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import angle_between, borders, feet, regions
+from linviz.core.geometry.projection import Slice, Spread, signed_distances, telling_features
+from linviz.core.models.scores import scores
+from linviz.core.notation import number, parse_numbers
+from linviz.files.samples import load_sample
+
+BOX = Extent(-2, 3, -1, 1)
+
+
+def area(polygon):
+    x, y = polygon.T
+    return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_regions_tile_the_view_and_borders_are_ties(seed):
+    lines = np.random.default_rng(seed).normal(size=(4, 3))
+    found = regions(lines, BOX)
+    assert sum(map(area, found)) == pytest.approx(10)
+    for label, polygon in enumerate(found):
+        if len(polygon):
+            assert (lines @ [1, *polygon.mean(axis=0)]).argmax() == label
+    for segment in borders(lines, BOX):
+        second, first = np.sort(lines @ [1, *segment.mean(axis=0)])[-2:]
+        assert first == pytest.approx(second)
+
+
+def test_there_is_no_boundary_without_a_normal():
+    assert len(borders(np.array([[1.0, 0, 0]]), BOX)) == 0
+    assert angle_between(np.array([[1.0, 0, 0]]), np.array([[0.0, 1, 0]])) is None
+
+
+def test_feet_and_angles():
+    assert feet(np.array([-2.0, 1, 1]), np.array([[3.0, 3]])) == pytest.approx(np.array([[1, 1]]))
+    assert angle_between(np.array([[5.0, 1, 0]]), np.array([[0.0, 2, 2]])) == pytest.approx(45)
+
+
+def test_a_slice_scores_its_places_as_the_model_does():
+    data = generate(Recipe("overlapping", features=5))
+    cut, w = Slice(data, (3, 1)), np.arange(6.0)[None]
+    assert np.array_equal(cut.places, data.x[:, [3, 1]])
+    place = np.array([0.4, -2])
+    assert cut.lines(w) @ [1, *place] == pytest.approx(scores(w, cut.features_at(place))[0])
+    assert cut.lines(cut.weights(w, np.array([[1.0, 2, 3]]))) == pytest.approx(np.array([[1, 2, 3]]))
+
+
+def test_the_remaining_direction_is_the_first_component_of_what_is_left():
+    data = generate(Recipe("correlated", count=300, features=5))
+    normal = np.array([1.0, -2, 0, 0.5, 1])
+    unit = normal / np.linalg.norm(normal)
+    expected = PCA(1).fit(data.x - np.outer(data.x @ unit, unit)).components_[0]
+    assert abs(Spread(data.x).main_direction(normal) @ expected) == pytest.approx(1)
+    assert signed_distances(np.array([[0, *normal]]), data.x, data.labels) == pytest.approx(data.x @ unit)
+
+
+def test_iris_opens_on_its_petals():
+    assert telling_features(load_sample("iris")) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(-0.0, "0"), (-1.23456, "−1.235"), (12345.6, "12346"), (1e-7, "1e−7"), (np.nan, "–")]
+)
+def test_numbers_are_written_plainly(value, text):
+    assert number(value) == text
+
+
+def test_written_numbers_read_back():
+    assert parse_numbers("0.5, −2;1e−3 4") == (0.5, -2, 0.001, 4)

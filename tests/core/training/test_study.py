@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.errors import InputError
+from linviz.core.training.comparisons import COMPARISONS, compared
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+
+STUDY = Study(generate(Recipe()), Settings())
+
+
+def test_editing_points_moves_no_start():
+    study = STUDY.pinned("first")
+    edited = study.edited(study.data.added([400, -900], 1))
+    for settings in (edited.settings, edited.pins[0].settings):
+        assert np.array_equal(Experiment(edited.data, settings).start(), study.experiment().start())
+
+
+def test_a_new_class_gets_a_start_of_the_right_shape():
+    study = STUDY.anchored().pinned("first")
+    assert study.edited(study.data.with_class("green")).experiment().start().shape == (3, 3)
+
+
+def test_pins_are_named_apart_and_limited():
+    study = STUDY
+    for _ in range(6):
+        study = study.pinned("run")
+    assert len({pin.name for pin in study.pins}) == 6
+    with pytest.raises(InputError, match="At most 6"):
+        study.pinned("run")
+
+
+@pytest.mark.parametrize("name", COMPARISONS)
+def test_comparisons_differ_from_one_start(name):
+    study = compared(STUDY.changed(cost="hinge" if name != "step-lengths" else "softmax", optimizer="adam"), name)
+    every = [study.settings, *(pin.settings for pin in study.pins)]
+    assert len({settings.start for settings in every}) == 1
+    assert len({fit(Experiment(study.data, settings)).final.tobytes() for settings in every}) == len(every) > 1
