@@ -47,7 +47,7 @@ def succeeds(*command, **options):
 
 def install_system_packages():
     """As root on Debian or Ubuntu, install what is missing. Otherwise say how to."""
-    libraries = runpy.run_path(str(ROOT / "linviz" / "ui" / "system_libraries.py"))
+    libraries = runpy.run_path(str(ROOT / "linviz" / "ui" / "faults" / "system_libraries.py"))
     absent = libraries["missing"]({**libraries["ALWAYS"], **libraries["FOR_X11"], **libraries["FOR_WAYLAND"]})
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         absent["a font"] = "fonts-dejavu-core"

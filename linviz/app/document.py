@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from linviz.app.shelf import Shelved
+from linviz.app.undo_storage import StoredDataset
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Pin, Study
 
@@ -19,7 +19,7 @@ _epochs = count()
 
 @dataclass(frozen=True)
 class _Version:
-    points: Shelved
+    points: StoredDataset
     settings: Settings
     pins: tuple[Pin, ...]
     label: str
@@ -63,7 +63,7 @@ class Document(QObject):
 
     def open(self, study: Study, path: Path | None = None, modified: bool = False) -> None:
         """Begin afresh, with no history."""
-        self._versions = [_Version(Shelved(study.data), study.settings, study.pins, "", next(_epochs))]
+        self._versions = [_Version(StoredDataset(study.data), study.settings, study.pins, "", next(_epochs))]
         self.committed = study  # without the gesture in progress
         self._place = 0
         self._draft: Study | None = None
@@ -105,7 +105,7 @@ class Document(QObject):
     def _push(self, study: Study, label: str, epoch: int) -> None:
         if study != self.committed:
             now = self._versions[self._place]
-            points = now.points if study.data is self.committed.data else Shelved(study.data)
+            points = now.points if study.data is self.committed.data else StoredDataset(study.data)
             self._versions[self._place + 1 :] = [_Version(points, study.settings, study.pins, label, epoch)]
             self._move(self._place + 1, study)
             self._trim()

@@ -31,7 +31,7 @@ def recovery_folder() -> Path:
     return Path(data) / "linviz" / "recovery"
 
 
-class Copy:
+class RecoveryCopy:
     """One window's unsaved study, and the name that Save As would suggest for it."""
 
     def __init__(self, folder: Path) -> None:
@@ -70,9 +70,11 @@ class Copy:
         yield from save_study(study, self.file)
 
 
-def claim_abandoned(passed_over: Container[Path] = ()) -> Copy | None:
+def claim_abandoned(passed_over: Container[Path] = ()) -> RecoveryCopy | None:
     """The newest copy whose window is gone. Nobody else can claim it until it is released."""
-    copies = [Copy(folder) for folder in recovery_folder().glob("*/") if folder.is_dir() and folder not in passed_over]
+    copies = [
+        RecoveryCopy(folder) for folder in recovery_folder().glob("*/") if folder.is_dir() and folder not in passed_over
+    ]
     for copy in sorted(copies, key=lambda copy: copy.written or datetime.max, reverse=True):
         if copy.claim():
             if copy.written:
@@ -90,7 +92,7 @@ class Recovery(QObject):
         super().__init__(parent)
         self.name = Path()
         self._document = document
-        self._copy: Copy | None = None
+        self._copy: RecoveryCopy | None = None
         self._kept: Study | None = None
         self._failing = False
         # Not among the session's jobs, because nothing should wait for it.
@@ -104,7 +106,7 @@ class Recovery(QObject):
         """Whether a crash now would lose nothing."""
         return not self._document.modified or self._kept is self._document.committed
 
-    def adopt(self, copy: Copy) -> None:
+    def adopt(self, copy: RecoveryCopy) -> None:
         """Carry on with the claimed copy that the document was just opened from, so that there is always one."""
         self._job.close()
         self._discard()
@@ -136,9 +138,9 @@ class Recovery(QObject):
         else:
             self._job.start(copy.write(study, self.name), lambda _: self._wrote(study), failed=self._fail, heavy=True)
 
-    def _place(self) -> Copy:
+    def _place(self) -> RecoveryCopy:
         recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        copy = self._copy or Copy(recovery_folder() / uuid.uuid4().hex)
+        copy = self._copy or RecoveryCopy(recovery_folder() / uuid.uuid4().hex)
         # The lock comes before the folder, or another window could take it for abandoned.
         if copy is not self._copy and not copy.claim():
             raise OSError("a lock file cannot be made there")

@@ -12,9 +12,9 @@ from linviz.app.display import Display
 from linviz.app.document import Document
 from linviz.app.frame import Frame, NamedRun, Quality
 from linviz.app.jobs import Derived, Jobs, waiting
+from linviz.app.landscape_jobs import LandscapeJobs
 from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
-from linviz.app.terrain import Terrain
 from linviz.core.analysis.diagnosis import Diagnosis, diagnose
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
@@ -52,7 +52,7 @@ class Session(QObject):
         self.document = Document(study, self)
         self.playback = Playback(self)
         self.runner = Runner(self.jobs, self, known)
-        self.terrain = Terrain(self.jobs, self)
+        self.landscape_jobs = LandscapeJobs(self.jobs, self)
         self.display = Display(axes=telling_features(study.data))
         self.ghost = Hovered(self)  # weights under the mouse on the map, in the data's units
         self.probe = Hovered(self)  # the features of the place under the mouse on the canvas
@@ -124,7 +124,7 @@ class Session(QObject):
         """A paused copy of this moment, which an export can step through. It reuses the finished runs."""
         finished = self.runner.runs if self.frame.quality == "exact" else ()
         copy = Session(self.study, known=tuple(run for run in finished if run.outcome != "running"))
-        copy.terrain.chosen = self.terrain.chosen
+        copy.landscape_jobs.chosen = self.landscape_jobs.chosen
         copy.display, copy._selection = self.display, self._selection
         if self.playback.step < self.playback.last:
             copy.playback.set_length(self.playback.last, growing=True)
@@ -186,5 +186,5 @@ class Session(QObject):
         step, epoch = self.playback.step, self.document.epoch
         self.frame = Frame(study, runner.runs[0], pinned, step, self._selection, quality, epoch, runner.blank)
         in_motion = self.document.in_gesture or (self.playback.playing and self.display.plane.follow_step)
-        self.terrain.follow(self.frame, self.display.plane, in_motion)
+        self.landscape_jobs.follow(self.frame, self.display.plane, in_motion)
         self.changed.emit()

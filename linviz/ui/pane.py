@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
 
 from linviz.ui.actions import icon
-from linviz.ui.shield import shielded
+from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from linviz.core.errors import InputError
-from linviz.ui.display import WITHOUT_DISPLAY, reachable_display
-from linviz.ui.system_libraries import ALWAYS, FOR_X11, advice, missing
+from linviz.ui.faults.display_check import WITHOUT_DISPLAY, reachable_display
+from linviz.ui.faults.system_libraries import ALWAYS, FOR_X11, advice, missing
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

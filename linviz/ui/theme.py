@@ -75,7 +75,7 @@ class Theme:
     def faded(self, colour: str, share: float = 0.6) -> str:
         return mix(colour, self.card, share)
 
-    def terrain(self, height: float) -> str:
+    def height_colour(self, height: float) -> str:
         """The landscape's colour, from its floor (0) to its top (1)."""
         low, middle, high = ("#1b262b", "#2c5358", "#5c928f") if self.dark else ("#f7f9f0", "#a9c8c0", "#58898b")
         return mix(low, middle, 2 * height) if height < 0.5 else mix(middle, high, 2 * height - 1)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from linviz.core.errors import InputError
 from linviz.core.notation import number, parse_numbers
-from linviz.ui.shield import shielded
+from linviz.ui.faults.shield import shielded
 
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 

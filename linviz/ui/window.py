@@ -28,7 +28,8 @@ from linviz.ui.actions import Commands, Entry, literal
 from linviz.ui.appearance import Appearance
 from linviz.ui.commands import data, run, view
 from linviz.ui.export import commands as export
-from linviz.ui.faults import FaultGuard
+from linviz.ui.faults.dialog import FaultGuard
+from linviz.ui.faults.shield import shielded
 from linviz.ui.filing import commands as filing
 from linviz.ui.filing.filing import Filing
 from linviz.ui.lessons import commands as lessons
@@ -39,7 +40,6 @@ from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.panels.toolbar import Toolbar
-from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.workspace import Workspace
 

@@ -60,7 +60,7 @@ class Bench(Driver):
     def note_painted(self, canvas):
         view = canvas.parent()
         name = view.objectName() or view.parent().objectName()
-        self.painted[name] = (self.session.frame, self.session.terrain.landscape)
+        self.painted[name] = (self.session.frame, self.session.landscape_jobs.landscape)
         self.painted_at.setdefault(name, now())
 
     def spin(self, condition, seconds=120):

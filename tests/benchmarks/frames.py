@@ -57,7 +57,7 @@ def playback(points):
         bench.spin(lambda: len(bench.painted) == 4 and all(f.step == step for f, _ in bench.painted.values()))
 
     # In turns, because a shared machine's speed drifts.
-    redraw = matplotlib_redraw(bench.frame.run, bench.session.terrain.landscape)
+    redraw = matplotlib_redraw(bench.frame.run, bench.session.landscape_jobs.landscape)
     turns = [(timed(frame, 20), timed(redraw, 3)) for _ in range(9)]
     ours, theirs = (medians(column) for column in zip(*turns, strict=True))
     report(f"playback, {points:,} points", ours, f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms")

@@ -11,8 +11,8 @@ from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
 from linviz.files.points import write_points
 from linviz.ui.export.formats import Order
-from linviz.ui.export.moment import Moment
 from linviz.ui.export.progress import ExportProgress
+from linviz.ui.export.snapshot import Snapshot
 from linviz.ui.views import VIEWS
 from tests.benchmarks.bench import Bench, Stalls, now, report, since, study
 
@@ -37,8 +37,8 @@ def every_view(bench, name):
 
 
 def export(bench, path, view, size):
-    moment = Moment(bench.window)
-    watch(bench, f"export {path.suffix}", lambda: moment.save(moment.figure(view, size), Order(path, size)))
+    snapshot = Snapshot(bench.window)
+    watch(bench, f"export {path.suffix}", lambda: snapshot.save(snapshot.figure(view, size), Order(path, size)))
 
 
 def measure():

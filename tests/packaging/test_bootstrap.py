@@ -17,8 +17,8 @@ ROOT = Path(__file__).parents[2]
 def bootstrap(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "packaging", tmp_path / "packaging")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    (tmp_path / "linviz" / "ui").mkdir(parents=True)
-    shutil.copy(ROOT / "linviz" / "ui" / "system_libraries.py", tmp_path / "linviz" / "ui")
+    (tmp_path / "linviz" / "ui" / "faults").mkdir(parents=True)
+    shutil.copy(ROOT / "linviz" / "ui" / "faults" / "system_libraries.py", tmp_path / "linviz" / "ui" / "faults")
     spec = importlib.util.spec_from_file_location("bootstrap", tmp_path / "packaging" / "bootstrap.py")
     script = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(script)
@@ -65,7 +65,7 @@ def test_a_half_made_environment_is_made_again(bootstrap, harm):
 @pytest.mark.skipif(sys.platform != "linux", reason="about Linux's libraries")
 @pytest.mark.parametrize("root", [True, False])
 def test_root_installs_a_missing_library_and_others_are_told_how(bootstrap, root, monkeypatch, capsys):
-    with (bootstrap.ROOT / "linviz" / "ui" / "system_libraries.py").open("a") as file:
+    with (bootstrap.ROOT / "linviz" / "ui" / "faults" / "system_libraries.py").open("a") as file:
         file.write('ALWAYS["libabsent.so.1"] = "libabsent1"\n')
     monkeypatch.setattr("os.geteuid", lambda: 0 if root else 1000)
     monkeypatch.setattr("shutil.which", lambda name: name)

@@ -19,7 +19,7 @@ def test_a_view_waits_for_the_first_run_and_ignores_clicks(app, name):
     view, study = app.window.workspace.view(name), app.session.study
     view = getattr(view, "inner", view)
     canvas = view.canvas.viewport()
-    assert app.frame.blank and app.session.terrain.plane is None
+    assert app.frame.blank and app.session.landscape_jobs.plane is None
     assert "updating…" in words_in(view)
     QTest.mouseClick(canvas, LEFT, pos=canvas.rect().center())
     assert app.session.study is study
@@ -37,7 +37,7 @@ def test_the_map_keeps_its_old_path_marked_until_the_new_one_is_charted(launch):
     assert view.frame.run is old and "updating…" in words_in(view)
     app.settle()
     assert view.frame is app.frame and "updating…" not in words_in(view)
-    ending = view.plane.weights(*view.terrain.path(app.frame.run)[-1])
+    ending = view.plane.weights(*view.jobs.path(app.frame.run)[-1])
     assert np.allclose(ending, app.frame.run.trained[-1])
 
 

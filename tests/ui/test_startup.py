@@ -70,7 +70,7 @@ def test_a_display_that_refuses_or_stays_silent(listening):
         if listening:
             server.listen()
         display = f"127.0.0.1:{server.getsockname()[1] - 6000}"
-        impatient = "from linviz.ui import display; display._PATIENCE = 0.2; "
+        impatient = "from linviz.ui.faults import display_check; display_check._PATIENCE = 0.2; "
         assert f"{display} does not answer" in refusal(impatient + OPEN, DISPLAY=display)
 
 

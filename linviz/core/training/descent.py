@@ -13,10 +13,10 @@ from linviz.core.optimizers.step_rules import advance, backtrack, first_length
 from linviz.core.training.experiment import Experiment
 
 # Where a step arrived, and the length and direction that took it there. Step 0 has no length.
-Step = tuple[Evaluation, float, Floats]
+Arrival = tuple[Evaluation, float, Floats]
 
 
-def descend(experiment: Experiment) -> Generator[Step, None, str]:
+def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
     """Yield step 0 and every sound step after it, then return how the run ended.
 
     Overflow is one of the things on show, so the caller should silence numpy's warnings.

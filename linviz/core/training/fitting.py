@@ -8,7 +8,7 @@ import numpy as np
 from linviz.core.arrays import frozen
 from linviz.core.errors import InputError
 from linviz.core.objective.costs import COSTS
-from linviz.core.training.descent import Step, descend
+from linviz.core.training.descent import Arrival, descend
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.record import Record
 from linviz.core.training.run import Run
@@ -52,7 +52,7 @@ def at_zero(experiment: Experiment) -> Run:
     )
 
 
-def _advance(steps: Generator[Step, None, str], record: Record) -> str | None:
+def _advance(steps: Generator[Arrival, None, str], record: Record) -> str | None:
     """Take steps for one slice of time. Returns the outcome if the run ended."""
     until, taken, outcome = perf_counter() + _SLICE, [], None
     with np.errstate(all="ignore"):

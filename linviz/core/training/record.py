@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.core.arrays import Floats, frozen
-from linviz.core.training.descent import Step
+from linviz.core.training.descent import Arrival
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
 
 _KEPT_NUMBERS = 2_000_000  # the budget for one run's weights, which also bounds the pause to thin them
 
 # Weights and direction; then cost, errors and step length, followed by the test cost and errors if there are any.
-Entry = tuple[Floats, Floats, tuple[float, ...]]
+_StepRecord = tuple[Floats, Floats, tuple[float, ...]]
 
 
 class Record:
@@ -34,16 +34,16 @@ class Record:
         # Weights, the directions that led to them, and those that leave them, which differ only once it is thinned.
         # One place is for the last step.
         self._moves = np.empty((3, self._room + 1, rows, width))
-        self._last: Entry
+        self._last: _StepRecord
 
-    def tested(self, step: Step) -> Entry:
+    def tested(self, step: Arrival) -> _StepRecord:
         here, length, direction = step
         if self._test is None:
             return here.w, direction, (here.cost, here.errors, length)
         test = self._test.evaluate(here.w)
         return here.w, direction, (here.cost, here.errors, length, test.cost, test.errors)
 
-    def extend(self, entries: Sequence[Entry]) -> None:
+    def extend(self, entries: Sequence[_StepRecord]) -> None:
         if not entries:
             return
         begin, end = self.count, self.count + len(entries)

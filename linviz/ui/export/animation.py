@@ -14,7 +14,7 @@ from PIL import Image
 from linviz.core.errors import InputError
 from linviz.core.work import part
 from linviz.files.atomic import replacing
-from linviz.ui.export.figure import Figure, Progress
+from linviz.ui.export.figure import Figure, Writing
 from linviz.ui.export.formats import Order, Size, check_step, frame_steps, usual_rate
 from linviz.ui.export.gif import Gif
 from linviz.ui.export.pictures import pixels
@@ -22,7 +22,7 @@ from linviz.ui.export.pictures import pixels
 AddFrame = Callable[[Image.Image], object]
 
 
-def write_animation(figure: Figure, order: Order) -> Progress:
+def write_animation(figure: Figure, order: Order) -> Writing:
     end = figure.session.playback.last
     first, last = order.steps or (0, end)
     check_step(first, end)

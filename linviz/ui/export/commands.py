@@ -16,9 +16,9 @@ def export_view(window: "Window", name: str | None = None, animated: bool = Fals
 
 
 def copy_view(window: "Window", name: str | None = None) -> None:
-    from linviz.ui.export.moment import Moment
+    from linviz.ui.export.snapshot import Snapshot
 
-    Moment(window).copy(name)
+    Snapshot(window).copy(name)
 
 
 def _result(window: "Window", kind: str) -> None:

@@ -23,10 +23,10 @@ from linviz.ui.export import formats
 from linviz.ui.export.destination import ask_destination
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, FIGURES, Order, Size
-from linviz.ui.export.moment import Moment
 from linviz.ui.export.progress import side_job
-from linviz.ui.export.works import picturing
-from linviz.ui.shield import shielded
+from linviz.ui.export.snapshot import Snapshot
+from linviz.ui.export.tasks import picturing
+from linviz.ui.faults.shield import shielded
 from linviz.ui.views import VIEWS
 from linviz.ui.widgets import Choice, describe, label
 
@@ -46,7 +46,7 @@ _NOTES = {
 class ExportDialog(QDialog):
     def __init__(self, window: "Window", view: str | None, animated: bool) -> None:
         super().__init__(window)
-        self._window, self._moment = window, Moment(window)
+        self._window, self._snapshot = window, Snapshot(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Export a figure or an animation")
         window.session.playback.pause()
@@ -72,7 +72,7 @@ class ExportDialog(QDialog):
         self._update()
 
     def _build(self) -> None:
-        several = len(self._moment.views(None)) > 1
+        several = len(self._snapshot.views(None)) > 1
         titles = {name: kind.title for name, kind in VIEWS.items()}
         self.view = Choice({_ALL: "All that show" if several else "The view that shows", **titles})
         describe(self.view, "View", "One view, or those that show, arranged as in the window")
@@ -148,7 +148,7 @@ class ExportDialog(QDialog):
         return self.across.value(), self.down.value()
 
     def _figure(self, step: QSpinBox) -> Figure:
-        return self._moment.figure(self._view, self._size, self.background.currentData() == "theme", _chosen(step))
+        return self._snapshot.figure(self._view, self._size, self.background.currentData() == "theme", _chosen(step))
 
     def _update(self) -> None:
         animated, end = self._animated, self._window.session.playback.last
@@ -164,7 +164,9 @@ class ExportDialog(QDialog):
         self.copy.setVisible(not animated)
         steps = max(self.last.value() - self.first.value(), 0) + 1
         frames = min(steps, formats.MOST_FRAMES)
-        self._suggest(formats.usual_size(animated, len(self._moment.views(self._view)) > 1), formats.usual_rate(frames))
+        self._suggest(
+            formats.usual_size(animated, len(self._snapshot.views(self._view)) > 1), formats.usual_rate(frames)
+        )
 
         length = f"{counted(frames, 'frame')}, {number(frames / self.rate.value(), 3)} s."
         thinned = " The early steps are all shown, and later ones more sparsely." * (frames < steps)
@@ -228,11 +230,11 @@ class ExportDialog(QDialog):
         steps = (self.first.value(), _chosen(self.last))
         order = Order(path, self._size, self.rate.value(), steps) if self._animated else Order(path, self._size)
         self._window.preferences.setValue(f"export/{'animation' if self._animated else 'figure'}", order.suffix)
-        self._moment.save(self._figure(self._previewed_step), order)
+        self._snapshot.save(self._figure(self._previewed_step), order)
         self.accept()
 
     def _copy(self) -> None:
-        self._moment.copy_figure(self._figure(self.step))
+        self._snapshot.copy_figure(self._figure(self.step))
         self.accept()
 
     def done(self, result: int) -> None:

@@ -14,11 +14,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linviz.app.session import Session
 from linviz.core.training.comparisons import describe
-from linviz.ui.export.sheet import Sheet
+from linviz.ui.export.page import Page
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
 
-Progress = Generator[float, None, None]
+Writing = Generator[float, None, None]
 
 
 class Figure(QObject):
@@ -27,9 +27,9 @@ class Figure(QObject):
     _asked = Signal(object, object)
     _closed = Signal()
 
-    def __init__(self, session: Session, sheet: Sheet, cameras: Mapping[str, Any] | None = None) -> None:
+    def __init__(self, session: Session, page: Page, cameras: Mapping[str, Any] | None = None) -> None:
         super().__init__()
-        self.session, self.sheet, self._cameras = session, sheet, cameras or {}
+        self.session, self.page, self._cameras = session, page, cameras or {}
         self._views: dict[str, View] = {}
         self._animated = False
         self._home = threading.current_thread()
@@ -40,12 +40,12 @@ class Figure(QObject):
         self._closed.connect(self._dispose)
         _open.add(self)
 
-    def prepare(self) -> Progress:
+    def prepare(self) -> Writing:
         """Finish the runs and build the views."""
         for _ in self._in_window(self._build()):
             yield self.session.runner.job.progress if self.session.runner.growing else 1.0
 
-    def pose(self, step: int, done: float) -> Progress:
+    def pose(self, step: int, done: float) -> Writing:
         self._animated = True
         for _ in self._in_window(self._seek(step)):
             yield done
@@ -54,20 +54,20 @@ class Figure(QObject):
         self._closed.emit()
 
     def paint(self, painter: QPainter) -> None:
-        """At the sheet's size."""
-        sheet, theme = self.sheet, self.sheet.theme
+        """At the page's size."""
+        page, theme = self.page, self.page.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(sheet.zoom, sheet.zoom)
-        painter.fillRect(sheet.page.adjusted(-1, -1, 1, 1), QColor(theme.card))
+        painter.scale(page.zoom, page.zoom)
+        painter.fillRect(page.area.adjusted(-1, -1, 1, 1), QColor(theme.card))
         taken = 0.0
-        for name, area in sheet.areas.items():
-            line = QRectF(area.left(), area.top() - sheet.line, area.width(), sheet.line)
+        for name, area in page.areas.items():
+            line = QRectF(area.left(), area.top() - page.line, area.width(), page.line)
             taken = self._write(painter, line, VIEWS[name].title, title=True)
             painter.save()
             painter.translate(area.topLeft())
             self._views[name].paint_figure(painter)
             painter.restore()
-        self._write(painter, sheet.heading.adjusted(0 if sheet.several else taken + 16, 0, 0, 0), self.caption())
+        self._write(painter, page.heading.adjusted(0 if page.several else taken + 16, 0, 0, 0), self.caption())
 
     def caption(self) -> str:
         frame, last = self.session.frame, self.session.playback.last
@@ -82,7 +82,7 @@ class Figure(QObject):
 
     def _write(self, painter: QPainter, line: QRectF, text: str, title: bool = False) -> float:
         """A title at the left or a caption at the right. Returns its width."""
-        theme = self.sheet.theme
+        theme = self.page.theme
         font = theme.font(14, bold=True) if title else theme.font(12)
         metrics = QFontMetricsF(font)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideLeft, line.width())
@@ -96,8 +96,8 @@ class Figure(QObject):
 
     def _build(self) -> Iterator[None]:
         yield
-        for name, area in self.sheet.areas.items():
-            view = self._views[name] = VIEWS[name].make(self.session, self.sheet.theme)
+        for name, area in self.page.areas.items():
+            view = self._views[name] = VIEWS[name].make(self.session, self.page.theme)
             yield
             view.activate()
             yield
@@ -105,9 +105,9 @@ class Figure(QObject):
             if self._cameras.get(name) is not None:
                 view.restore_camera(self._cameras[name])
             yield
-        terrain = self.session.terrain
-        if terrain.plane is not None:  # a plane that follows the step would otherwise be framed anew at each one
-            terrain.look_at(terrain.extent)
+        landscape_jobs = self.session.landscape_jobs
+        if landscape_jobs.plane is not None:  # a plane that follows the step would otherwise be framed anew at each one
+            landscape_jobs.look_at(landscape_jobs.extent)
             yield
 
     def _seek(self, step: int) -> Iterator[None]:

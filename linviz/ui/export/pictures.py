@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
 from linviz.files.atomic import replacing
-from linviz.ui.export.figure import Figure, Progress
+from linviz.ui.export.figure import Figure, Writing
 from linviz.ui.views import VIEWS
 
 _BAND = 2_500_000  # pixels painted at once, since the window waits for each stroke
@@ -20,7 +20,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def pixels(figure: Figure, scale: float = 1.0) -> Generator[float, None, Image.Image]:
-    width, height = (max(round(side * scale), 1) for side in figure.sheet.size)
+    width, height = (max(round(side * scale), 1) for side in figure.page.size)
     picture, rows = Image.new("RGB", (width, height), None), _BAND // width
     for top in range(0, height, rows):
         band = QImage(width, min(rows, height - top), QImage.Format.Format_RGB32)
@@ -37,11 +37,11 @@ def image_of(picture: Image.Image) -> QImage:
     return QImage(picture.tobytes(), *picture.size, 3 * picture.width, QImage.Format.Format_RGB888).copy()
 
 
-def write_figure(figure: Figure, path: Path) -> Progress:
+def write_figure(figure: Figure, path: Path) -> Writing:
     with replacing(path) as scratch:
         if path.suffix.lower() == ".png":
             picture = yield from pixels(figure)
-            picture.save(scratch, "PNG", dpi=(_DPI * figure.sheet.zoom,) * 2)
+            picture.save(scratch, "PNG", dpi=(_DPI * figure.page.zoom,) * 2)
         else:
             scratch.write_bytes(_svg(figure) if path.suffix.lower() == ".svg" else _pdf(figure))
         yield 1.0  # the last chance to cancel
@@ -56,11 +56,11 @@ def _paint(figure: Figure, device: QPaintDevice) -> None:
 
 
 def _title(figure: Figure) -> str:
-    return ", ".join(VIEWS[name].title for name in figure.sheet.areas)
+    return ", ".join(VIEWS[name].title for name in figure.page.areas)
 
 
 def _svg(figure: Figure) -> bytes:
-    buffer, (width, height) = QBuffer(), figure.sheet.size
+    buffer, (width, height) = QBuffer(), figure.page.size
     drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version has no clipping
     drawing.setOutputDevice(buffer)
     drawing.setResolution(_DPI)
@@ -76,7 +76,7 @@ def _svg(figure: Figure) -> bytes:
 
 
 def _pdf(figure: Figure) -> bytes:
-    buffer, (width, height) = QBuffer(), figure.sheet.size
+    buffer, (width, height) = QBuffer(), figure.page.size
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     document = QPdfWriter(buffer)
     document.setResolution(_DPI)

@@ -13,8 +13,8 @@ from linviz.core.training.study import Study
 from linviz.core.work import Work, complete
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, Order, Size, check_step, usual_size
-from linviz.ui.export.sheet import Sheet
-from linviz.ui.export.works import saving
+from linviz.ui.export.page import Page
+from linviz.ui.export.tasks import saving
 from linviz.ui.views import DEFAULT_VIEWS, VIEWS
 
 
@@ -51,6 +51,6 @@ def plot(
     if step is not None:
         session.playback.seek(step)
     names = DEFAULT_VIEWS if view == "all" else (view,)
-    figure = Figure(session, Sheet({VIEWS[name].pane: name for name in names}, order.size))
+    figure = Figure(session, Page({VIEWS[name].pane: name for name in names}, order.size))
     with closing(saving(figure, order)) as work:
         watch("Drawing", work)

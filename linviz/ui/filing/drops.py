@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
+from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.opening import Opener, local_paths
-from linviz.ui.shield import shielded
 
 
 @shielded

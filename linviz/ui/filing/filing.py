@@ -15,7 +15,7 @@ from linviz.ui.filing.drops import Drops
 from linviz.ui.filing.layout import remember_layout, restore_layout
 from linviz.ui.filing.opening import Opener
 from linviz.ui.filing.recent import Recent
-from linviz.ui.filing.rescue import Rescue
+from linviz.ui.filing.recovery_prompt import RecoveryPrompt
 from linviz.ui.filing.saving import Saver, Then
 from linviz.ui.startup import open_window
 
@@ -37,7 +37,7 @@ class Filing(QObject):
         self.saver = Saver(window, self.recent)
         self.opener = Opener(window, self.saver, self.recent)
         self.recovery = Recovery(self._document, self)
-        self.rescue = Rescue(window)
+        self.recovery_prompt = RecoveryPrompt(window)
         Drops(window, self.opener)
         self.saver.changed.connect(self._show_name)
         self.recovery.failed.connect(window.tell)
@@ -72,7 +72,7 @@ class Filing(QObject):
 
     def recover(self) -> None:
         self._first_offer.stop()
-        if not self.rescue.offer():
+        if not self.recovery_prompt.offer():
             self._window.tell("There is no unsaved work to recover.")
 
     def may_close(self) -> bool:
@@ -109,7 +109,7 @@ class Filing(QObject):
         self._closed = True
         if not self._window.appearance.presenting:
             remember_layout(self._window)
-        self.rescue.release()
+        self.recovery_prompt.release()
         for dialog in self._window.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.close()
@@ -121,7 +121,7 @@ class Filing(QObject):
 
     def _offer_at_start(self) -> None:
         if self._windows() == [self._window]:
-            self.rescue.offer()
+            self.recovery_prompt.offer()
 
     def _remember_before_presenting(self) -> None:
         if self._window.appearance.presenting and not self._window.isFullScreen():

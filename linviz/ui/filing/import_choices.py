@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QInputDialog, QVBoxLayout, QWidget
 from linviz.core.notation import counted, shortened
 from linviz.files.tables import ReadOptions, Survey
 from linviz.files.tables.labels import label_key
-from linviz.ui.filing.attempt import Attempt, is_workbook
+from linviz.ui.filing.read_attempt import Attempt, is_workbook
 from linviz.ui.filing.tick_list import TickList
 from linviz.ui.widgets import Choice, describe
 

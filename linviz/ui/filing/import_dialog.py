@@ -19,11 +19,11 @@ from linviz.app.jobs import Jobs
 from linviz.core.data.dataset import Dataset
 from linviz.core.notation import counted, shortened
 from linviz.files.tables import ReadOptions, Table
-from linviz.ui.filing.attempt import Attempt, attempt
+from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.import_choices import ImportChoices
 from linviz.ui.filing.import_preview import ImportPreview
 from linviz.ui.filing.progress import show_progress
-from linviz.ui.shield import shielded
+from linviz.ui.filing.read_attempt import Attempt, attempt
 from linviz.ui.widgets import describe, label
 
 # The reader's sentences point to command-line flags, and here there are controls instead.

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.core.notation import shortened
 from linviz.files.tables import Survey
-from linviz.ui.filing.attempt import Attempt
+from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.import_choices import used_features
-from linviz.ui.shield import shielded
+from linviz.ui.filing.read_attempt import Attempt
 from linviz.ui.widgets import describe, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex

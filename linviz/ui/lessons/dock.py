@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linviz.app.tutor import Tutor
+from linviz.app.lesson_progress import LessonProgress
 from linviz.ui.actions import Commands
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card, describe, label
@@ -65,7 +65,7 @@ class LessonDock(QDockWidget):
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self.setTitleBarWidget(QWidget())
         self.toggleViewAction().setVisible(False)
-        self._tutor: Tutor
+        self._progress: LessonProgress
         self._last_words = ""
         self._shown: object = None
         self._scroll = QTimer(self, singleShot=True, interval=30)  # once the text has been laid out
@@ -96,10 +96,10 @@ class LessonDock(QDockWidget):
         self.setWidget(holder)
         self.restyle(theme)
 
-    def follow(self, tutor: Tutor, last_words: str) -> None:
+    def follow(self, progress: LessonProgress, last_words: str) -> None:
         """`last_words` are for the Next button at the last step."""
-        self._tutor, self._last_words = tutor, last_words
-        tutor.changed.connect(self._show)
+        self._progress, self._last_words = progress, last_words
+        progress.changed.connect(self._show)
 
     def restyle(self, theme: Theme) -> None:
         self.setFixedWidth(round(_WIDTH * theme.scale**0.4))
@@ -133,29 +133,29 @@ class LessonDock(QDockWidget):
     def _predict(self, index: int) -> None:
         if self.choices[index].hasFocus():  # it is about to be hidden
             self.buttons["next"].setFocus()
-        self._tutor.predict(index)
+        self._progress.predict(index)
 
     def _show(self) -> None:
-        tutor, step = self._tutor, self._tutor.step
-        shown = (tutor, tutor.index, tutor.phase, tutor.before, tutor.hinted, tutor.obstacle)
+        progress, step = self._progress, self._progress.step
+        shown = (progress, progress.index, progress.phase, progress.before, progress.hinted, progress.obstacle)
         if shown != self._shown:
             self._shown = shown
             self._show_step()
             self._show_outcome()
             self._show_buttons()
             self._scroll.start()
-        if tutor.phase == "done":
-            self.result.words.setText(step.result.filled(tutor.scene))
-        goals = zip(step.goals, tutor.met, strict=True) if tutor.phase == "doing" else ()
-        self.task.say("\n".join(f"{'☑' if met else '☐'}  {goal.text.so_far(tutor.scene)}" for goal, met in goals))
+        if progress.phase == "done":
+            self.result.words.setText(step.result.filled(progress.scene))
+        goals = zip(step.goals, progress.met, strict=True) if progress.phase == "doing" else ()
+        self.task.say("\n".join(f"{'☑' if met else '☐'}  {goal.text.so_far(progress.scene)}" for goal, met in goals))
 
     def _show_step(self) -> None:
-        tutor, step, before = self._tutor, self._tutor.step, self._tutor.before
-        count, asking = len(tutor.lesson.steps), tutor.phase == "predicting"
-        self.lesson_title.setText(tutor.lesson.title)
-        self.place.setText(f"{tutor.index + 1} of {count}")
+        progress, step, before = self._progress, self._progress.step, self._progress.before
+        count, asking = len(progress.lesson.steps), progress.phase == "predicting"
+        self.lesson_title.setText(progress.lesson.title)
+        self.place.setText(f"{progress.index + 1} of {count}")
         self.progress.setRange(0, count)
-        self.progress.setValue(len(tutor.finished))
+        self.progress.setValue(len(progress.finished))
         self.title.setText(step.title)
         self.text.setText(step.text.filled(before))
         self.question.setText(step.question.filled(before))
@@ -166,35 +166,35 @@ class LessonDock(QDockWidget):
             if index < len(step.choices):
                 button.words.setText(step.choices[index].text.filled(before))
                 button.setAccessibleName(button.words.text())
-        self.hint.say(step.hint.filled(before) if tutor.hinted and tutor.phase != "done" else "")
-        self.obstacle.say("" if asking and before else tutor.obstacle)
+        self.hint.say(step.hint.filled(before) if progress.hinted and progress.phase != "done" else "")
+        self.obstacle.say("" if asking and before else progress.obstacle)
 
     def _show_outcome(self) -> None:
-        tutor, step = self._tutor, self._tutor.step
-        right = tutor.prediction in tutor.answers
-        self.prediction.setVisible(tutor.prediction is not None and not right)
+        progress, step = self._progress, self._progress.step
+        right = progress.prediction in progress.answers
+        self.prediction.setVisible(progress.prediction is not None and not right)
         heading = "✓ Done" if step.goals else ""
-        if tutor.prediction is not None:
-            chosen = self.choices[tutor.prediction].words.text()
+        if progress.prediction is not None:
+            chosen = self.choices[progress.prediction].words.text()
             self.prediction.setText(f"You said: {chosen}")
-            answer = self.choices[tutor.answers[0]].words.text() if tutor.answers else "none of these"
+            answer = self.choices[progress.answers[0]].words.text() if progress.answers else "none of these"
             heading = f"✓ Right: {chosen}" if right else f"✗ The run says: {answer}"
         self.result.heading.setText(heading)
         self.result.heading.setVisible(bool(heading))
         self.result.words.setVisible(bool(step.result))
-        self.result.setVisible(tutor.phase == "done" and bool(heading or step.result))
-        self.result.setProperty("role", "good" if right or tutor.prediction is None else "warning")
+        self.result.setVisible(progress.phase == "done" and bool(heading or step.result))
+        self.result.setProperty("role", "good" if right or progress.prediction is None else "warning")
         self.result.style().unpolish(self.result)
         self.result.style().polish(self.result)
 
     def _show_buttons(self) -> None:
-        tutor, buttons = self._tutor, self.buttons
-        hinting = bool(tutor.step.hint) and not tutor.hinted and tutor.phase != "done"
-        buttons["help"].setText("Hint" if hinting or not tutor.step.goals else "Show me")
-        buttons["help"].setEnabled(hinting or (tutor.phase == "doing" and bool(tutor.step.goals)))
-        buttons["back"].setEnabled(tutor.index > 0)
-        buttons["next"].setText("Next" if tutor.index + 1 < len(tutor.lesson.steps) else self._last_words)
-        buttons["next"].setDefault(tutor.phase == "done")
+        progress, buttons = self._progress, self.buttons
+        hinting = bool(progress.step.hint) and not progress.hinted and progress.phase != "done"
+        buttons["help"].setText("Hint" if hinting or not progress.step.goals else "Show me")
+        buttons["help"].setEnabled(hinting or (progress.phase == "doing" and bool(progress.step.goals)))
+        buttons["back"].setEnabled(progress.index > 0)
+        buttons["next"].setText("Next" if progress.index + 1 < len(progress.lesson.steps) else self._last_words)
+        buttons["next"].setDefault(progress.phase == "done")
 
     def _scroll_to_news(self) -> None:
         bar = self.page.verticalScrollBar()

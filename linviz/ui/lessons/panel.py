@@ -12,7 +12,7 @@ from linviz.ui.filing.prompts import report
 
 if TYPE_CHECKING:
     from linviz.core.lessons.lesson import Lesson
-    from linviz.ui.lessons.classroom import Classroom
+    from linviz.ui.lessons.open_lesson import OpenLesson
     from linviz.ui.window import Window
 
 # A window that nothing refers to would be collected while it is on show.
@@ -24,18 +24,18 @@ class LessonPanel:
 
     def __init__(self, window: "Window") -> None:
         self._window = window
-        self.room: Classroom | None = None
+        self.current: OpenLesson | None = None
         self.other: Window | None = None  # where this window's lessons went
         self._opened_by: Window | None = None
 
     @property
     def active(self) -> bool:
         """Whether the window's study is a lesson's, and so not the user's work."""
-        return self.room is not None
+        return self.current is not None
 
     def start(self, name_or_path: str | Path) -> None:
         from linviz.files.lessons import find_lesson
-        from linviz.ui.lessons.stage import check_names
+        from linviz.ui.lessons.step_layout import check_names
 
         try:
             lesson = find_lesson(name_or_path)
@@ -55,25 +55,25 @@ class LessonPanel:
 
     def next(self) -> None:
         """After the last step comes the next bundled lesson, or else the end."""
-        if room := self.room:
-            if room.tutor.index + 1 < len(room.tutor.lesson.steps):
-                room.tutor.go(room.tutor.index + 1)
-            elif room.sequel:
-                self.start(room.sequel)
+        if current := self.current:
+            if current.progress.index + 1 < len(current.progress.lesson.steps):
+                current.progress.go(current.progress.index + 1)
+            elif current.sequel:
+                self.start(current.sequel)
             else:
                 self.end()
 
     def back(self) -> None:
-        if self.room and self.room.tutor.index:
-            self.room.tutor.go(self.room.tutor.index - 1)
+        if self.current and self.current.progress.index:
+            self.current.progress.go(self.current.progress.index - 1)
 
     def reset(self) -> None:
-        if self.room:
-            self.room.tutor.go(self.room.tutor.index)
+        if self.current:
+            self.current.progress.go(self.current.progress.index)
 
     def help(self) -> None:
-        if self.room:
-            self.room.tutor.help()
+        if self.current:
+            self.current.progress.help()
 
     def end(self) -> None:
         self._leave(keep_study=False)
@@ -81,16 +81,16 @@ class LessonPanel:
             self._window.close()
 
     def _begin(self, lesson: "Lesson") -> None:
-        from linviz.ui.lessons.classroom import Classroom
+        from linviz.ui.lessons.open_lesson import OpenLesson
 
-        self.room = self.room or Classroom(self._window, self._give_way)
-        self.room.teach(lesson)
+        self.current = self.current or OpenLesson(self._window, self._give_way)
+        self.current.teach(lesson)
         self._window.commands.sync()
 
     def _leave(self, keep_study: bool) -> None:
-        room, self.room = self.room, None
-        if room:
-            room.close(keep_study)
+        current, self.current = self.current, None
+        if current:
+            current.close(keep_study)
             self._window.commands.sync()
 
     def _give_way(self) -> None:

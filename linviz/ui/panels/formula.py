@@ -13,7 +13,7 @@ from linviz.app.session import Session
 from linviz.core.objective.costs import COSTS
 from linviz.core.training.settings import Settings
 from linviz.core.work import Work
-from linviz.ui.shield import shielded
+from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import describe
 

@@ -13,8 +13,8 @@ from linviz.ui.actions import Commands, Entry, icon, literal
 from linviz.ui.commands.data import CLASS_MENU, DATA_SET_MENU, TOOLS
 from linviz.ui.commands.run import COMPARE_MENU
 from linviz.ui.export.commands import EXPORT_MENU
+from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.markers import class_icon
-from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import describe
 

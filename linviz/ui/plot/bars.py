@@ -61,7 +61,7 @@ def probability_text(value: float) -> str:
     return number(value, 2) if value < 0.001 else f"{value:.3f}"
 
 
-class Sheet:
+class CellPainter:
     """Draws into cells on a sketch. Text is plain, and cut to fit."""
 
     def __init__(self, sketch: Sketch) -> None:
@@ -71,7 +71,7 @@ class Sheet:
         self.width, self.height = sketch.width / self._scale, sketch.height / self._scale
 
     def line_at(self, top: float, height: float = 16) -> Cell:
-        """A cell across the whole sheet."""
+        """A cell across the whole plot."""
         return Cell(4, top, self.width - 8, height)
 
     def measure(self, text: str, size: float = 11, bold: bool = False) -> float:

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.mouse import ARROWS, Pointer
 from linviz.ui.plot.plot import Plot
-from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card
 

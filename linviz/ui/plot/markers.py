@@ -105,32 +105,32 @@ def draw_few(painter: QPainter, pixels: list[QPointF], marker: Marker) -> None:
 
 
 @lru_cache(maxsize=64)
-def _sheet(kinds: tuple[Marker, ...], ratio: float) -> QPixmap:
+def _atlas(kinds: tuple[Marker, ...], ratio: float) -> QPixmap:
     """The stamps side by side, each in the middle of a square."""
     stamps = [_stamp(marker, ratio) for marker in kinds]
     side = max(stamp.width() for stamp in stamps)
-    sheet = QPixmap(side * len(stamps), side)
-    sheet.fill(Qt.GlobalColor.transparent)
-    with QPainter(sheet) as painter:
+    atlas = QPixmap(side * len(stamps), side)
+    atlas.fill(Qt.GlobalColor.transparent)
+    with QPainter(atlas) as painter:
         for index, stamp in enumerate(stamps):
             inset = (side - stamp.width()) // 2
             painter.drawPixmap(index * side + inset, inset, stamp.width(), stamp.height(), stamp)
-    sheet.setDevicePixelRatio(ratio)
-    return sheet
+    atlas.setDevicePixelRatio(ratio)
+    return atlas
 
 
 def draw_stamps(painter: QPainter, pixels: Floats, kinds: tuple[Marker, ...], which: Indices | int = 0) -> None:
     """`which` gives each pixel its place among the `kinds`."""
     ratio = painter.device().devicePixelRatioF()
-    sheet = _sheet(kinds, ratio)
-    side = sheet.height()
+    atlas = _atlas(kinds, ratio)
+    side = atlas.height()
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(pixels))
     table = fragments.ndarray()
     table[:, :2] = np.round(pixels * ratio) / ratio
     table[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
     table[:, 2] = which * side
-    painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
 
 
 def class_icon(theme: Theme, label: int) -> QIcon:

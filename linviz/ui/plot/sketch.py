@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from linviz.core.arrays import Floats, Indices, Mask
-from linviz.ui.plot import crowd, markers
+from linviz.ui.plot import dense_points, markers
 from linviz.ui.plot.markers import CIRCLE, Marker, class_marker
 from linviz.ui.plot.strokes import Strokes, Style, brush, pen
 from linviz.ui.theme import Theme
@@ -59,12 +59,12 @@ class Sketch(Strokes):
         packed: bool = False,
     ) -> None:
         """Data points in their classes' colours and shapes, smaller when there are many. `packed` ones overlap."""
-        if len(points) > crowd.MOST_MARKERS:
-            seen = crowd.rows_in_view(points, self.extent)
+        if len(points) > dense_points.MOST_MARKERS:
+            seen = dense_points.rows_in_view(points, self.extent)
             if seen is None:
                 colours = [self.theme.class_colour(label) for label in range(int(labels.max()) + 1)]
                 self.painter.drawImage(
-                    0, 0, crowd.dots(points, labels, colours, self.extent, (self.width, self.height))
+                    0, 0, dense_points.dots(points, labels, colours, self.extent, (self.width, self.height))
                 )
                 return
             points, labels, hollow = points[seen], labels[seen], None if hollow is None else hollow[seen]

@@ -12,10 +12,10 @@ from linviz.app.jobs import Derived
 from linviz.app.session import Session
 from linviz.core.notation import shortened
 from linviz.core.training.run import Run
+from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.markers import class_marker
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch
-from linviz.ui.shield import shielded
 from linviz.ui.theme import Theme
 
 _MARKS = {"exact": "", "preview": "preview from a sample", "stale": "updating…"}

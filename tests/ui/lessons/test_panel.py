@@ -30,7 +30,7 @@ choices = [
 def start(app, name):
     app.window.start_lesson(str(name))
     app.settle()
-    return app.window.lessons.room
+    return app.window.lessons.current
 
 
 def choose_file(app, path):
@@ -66,7 +66,7 @@ def test_the_menu_lists_the_lessons_and_starts_one(app):
     menu.popup(app.window.pos())
     QTest.keyClick(menu, Qt.Key.Key_3)
     app.settle()
-    assert app.window.lessons.room.tutor.lesson.name == "softmax"
+    assert app.window.lessons.current.progress.lesson.name == "softmax"
 
 
 def test_a_window_imports_no_lesson_code_until_it_is_asked():
@@ -80,10 +80,10 @@ def test_end_gives_back_the_study_the_display_and_the_layout(app):
     app.act("settings-panel")
     workspace = app.window.workspace
     before = (app.session.study, app.session.display, workspace.arrangement(), 2)
-    room = start(app, "trivial-solution")
+    current = start(app, "trivial-solution")
     assert list(workspace.visible().values()) == ["data", "losses"]
     assert app.widget("scale").isVisible() and not app.window.banner.isVisible()
-    app.push(room.dock.buttons["end"])
+    app.push(current.dock.buttons["end"])
     assert (app.session.study, app.session.display, workspace.arrangement(), app.frame.step) == before
     assert app.window.sidebar.isHidden() and app.window.banner.isVisible()
     assert not app.window.lessons.active and not app.session.document.modified
@@ -105,7 +105,7 @@ def test_work_stays_in_its_window_with_its_history_file_and_recovery_copy(app, o
     assert not app.window.close()
     prompt = next(box for box in app.window.findChildren(QMessageBox) if box.isVisible())
     QTest.keyClick(prompt, Qt.Key.Key_Escape)
-    QTest.mouseClick(window.lessons.room.dock.buttons["end"], Qt.MouseButton.LeftButton)
+    QTest.mouseClick(window.lessons.current.dock.buttons["end"], Qt.MouseButton.LeftButton)
     assert not window.isVisible() and app.window.isVisible()
     assert (document.study, document.path, document.modified) == (study, path, True)
     assert document.undo_label == "Place a point" and path.read_bytes() == saved
@@ -163,19 +163,19 @@ def test_a_table_opened_in_a_lesson_gets_the_windows_settings_and_not_the_steps(
 
 
 def test_show_me_enters_c_as_a_student_would(app):
-    room = start(app, "trivial-solution")
-    app.push(room.dock.choices[0])
+    current = start(app, "trivial-solution")
+    app.push(current.dock.choices[0])
     app.type("scale", "5")
     app.press("Shift+F8", "Shift+F8")
-    assert app.widget("scale").text() == "0.1" and room.dock.result.isVisible()
+    assert app.widget("scale").text() == "0.1" and current.dock.result.isVisible()
     assert app.settings.start == pytest.approx((-0.1, 0.2, 0.1))
 
 
 def test_going_back_to_the_models_scores_is_heard(app):
-    room = start(app, "probabilities")
+    current = start(app, "probabilities")
     view = app.view("probabilities")
     app.push(view.back)
-    assert room.tutor.scene.scores == tuple(view.scores) != (1, 2, -1)
+    assert current.progress.scene.scores == tuple(view.scores) != (1, 2, -1)
 
 
 def test_a_goal_reports_on_a_wrong_attempt_once_there_is_one(app):
@@ -186,51 +186,51 @@ def test_a_goal_reports_on_a_wrong_attempt_once_there_is_one(app):
 
 
 def test_a_stray_change_is_named_and_undoing_it_lets_the_step_go_on(app):
-    room = start(app, "boundary")
+    current = start(app, "boundary")
     app.type("lam", "0.5")
     app.click((-2, 1))
-    assert "changed the penalty λ" in room.dock.obstacle.words.text() and not room.dock.result.isVisible()
+    assert "changed the penalty λ" in current.dock.obstacle.words.text() and not current.dock.result.isVisible()
     app.press("Ctrl+Z")
-    assert room.dock.result.isVisible() and not room.dock.obstacle.isVisible()
+    assert current.dock.result.isVisible() and not current.dock.obstacle.isVisible()
 
 
 def test_a_sample_chosen_by_mistake_can_be_undone(app):
-    room = start(app, "boundary")
+    current = start(app, "boundary")
     app.act("generate-xor")
-    assert "changed the points" in room.dock.obstacle.words.text()
+    assert "changed the points" in current.dock.obstacle.words.text()
     app.press("Ctrl+Z")
-    assert app.window.lessons.active and not room.dock.obstacle.isVisible()
+    assert app.window.lessons.active and not current.dock.obstacle.isVisible()
 
 
 def test_a_lesson_can_be_done_by_keyboard(app):
-    room = start(app, "boundary")
+    current = start(app, "boundary")
     app.press("Shift+F8", "Shift+F8")
-    assert room.dock.result.isVisible()
+    assert current.dock.result.isVisible()
     app.press("F8")
-    room.dock.choices[0].setFocus()
+    current.dock.choices[0].setFocus()
     app.press("Tab", "Space")
-    assert room.dock.result.heading.text().startswith("✓ Right")
+    assert current.dock.result.heading.text().startswith("✓ Right")
     app.press("Shift+F7")
-    assert room.dock.choices[0].isVisible()
+    assert current.dock.choices[0].isVisible()
     app.press("F7")
-    assert room.tutor.index == 0
+    assert current.progress.index == 0
 
 
 def test_a_new_step_takes_the_keyboard_from_a_field_and_drops_what_was_half_typed(app):
-    room = start(app, "three-classes")
+    current = start(app, "three-classes")
     app.widget("lam").setFocus()
     QTest.keyClicks(app.widget("lam"), "7")
-    app.push(room.dock.buttons["next"])
+    app.push(current.dock.buttons["next"])
     app.press("Right")
     assert (app.frame.step, app.settings.lam) == (1, 0.01)
 
 
 def test_typed_input_is_still_heard_after_a_change_of_theme(app):
-    room = start(app, "documents")
+    current = start(app, "documents")
     app.act("theme-dark")
-    assert app.pixels(room.dock).mean() < 80
+    assert app.pixels(current.dock).mean() < 80
     app.type(app.view("sentence").field, "great story")
-    assert room.dock.result.isVisible()
+    assert current.dock.result.isVisible()
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_the_run_decides_the_answer_in_a_file_from_disk_whose_text_stays_text(ap
     (tmp_path / "own.toml").write_text(ASKING.replace("KIND", kind))
     app.act("open-lesson")
     choose_file(app, tmp_path / "own.toml")
-    dock = app.window.lessons.room.dock
+    dock = app.window.lessons.current.dock
     app.push(dock.choices[0])
     assert dock.result.heading.text() == verdict
     assert dock.text.text() == "<a href='x'>60</a> points"

@@ -152,20 +152,20 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
     app = launch(size=(1280, 720))
     app.window.start_lesson(name)
     app.settle()
-    tutor, dock = app.window.lessons.room.tutor, app.window.lessons.room.dock
+    progress, dock = app.window.lessons.current.progress, app.window.lessons.current.dock
     for index, (answer, *attempts) in enumerate(SCRIPTS[name]):
         where = f"step {index + 1}"
-        assert tutor.index == index
+        assert progress.index == index
         assert not dock.result.isVisible(), where
-        assert (answer is not None, bool(attempts)) == (bool(tutor.step.choices), bool(tutor.step.goals))
+        assert (answer is not None, bool(attempts)) == (bool(progress.step.choices), bool(progress.step.goals))
 
         # Wrongly, until "Show me" comes to the rescue.
         if answer is not None:
             app.push(dock.choices[int(not answer)])
         if attempts:
-            at_first = tutor.met
+            at_first = progress.met
             attempts[0](app)
-            assert not any(first and now for first, now in zip(at_first, tutor.met, strict=True)), where
+            assert not any(first and now for first, now in zip(at_first, progress.met, strict=True)), where
             assert dock.task.isVisible() and not dock.result.isVisible(), where
             app.push(dock.buttons["help"])
             assert dock.hint.isVisible() and dock.buttons["help"].text() == "Show me"
@@ -180,14 +180,14 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
         if attempts:
             assert not dock.result.isVisible(), where
             attempts[1](app)
-        assert dock.result.isVisible(), (where, dock.task.words.text(), tutor.obstacle)
+        assert dock.result.isVisible(), (where, dock.task.words.text(), progress.obstacle)
         assert dock.result.heading.text().startswith("✓"), where
-        assert tutor.answers == [answer] * (answer is not None), where
+        assert progress.answers == [answer] * (answer is not None), where
         assert not {"–", "…", "{"} & set(dock.text.text() + dock.result.words.text()), where
         assert len(app.window.workspace.visible()) <= 3
         assert app.window.size().toTuple() == (1280, 720)
-        assert tutor.finished == set(range(index + 1))
+        assert progress.finished == set(range(index + 1))
         app.push(dock.buttons["next"])
     names = [*SCRIPTS, None]
-    room = app.window.lessons.room
-    assert (room and room.tutor.lesson.name) == names[names.index(name) + 1]
+    current = app.window.lessons.current
+    assert (current and current.progress.lesson.name) == names[names.index(name) + 1]

@@ -9,7 +9,7 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.cube import Border, borders, face_regions
 from linviz.core.models.scores import class_scores, scores
 from linviz.core.notation import number
-from linviz.ui.plot.stage import Box, Stage
+from linviz.ui.plot.scene3d import Box, Scene3D
 from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix
 
@@ -30,50 +30,50 @@ def _boundary(box: Box, w: bytes) -> list[Border]:
     return borders(in_cube(box, np.frombuffer(w).reshape(-1, 4)))
 
 
-def shade_walls(stage: Stage, w: Floats) -> None:
+def shade_walls(scene: Scene3D, w: Floats) -> None:
     """Tint the far walls by the class that is predicted there."""
-    across, theme = in_cube(stage.box, w), stage.theme
+    across, theme = in_cube(scene.box, w), scene.theme
     for axis, share in enumerate((0.02, 0.04, 0.05)):
-        for label, region in face_regions(across, axis, stage.far[axis]):
+        for label, region in face_regions(across, axis, scene.far[axis]):
             tint = mix(theme.faded(theme.class_tint(label), 0.45), theme.text, share)
-            stage.flat.polygon(stage.pixels(stage.on_wall(axis, region)), tint, smooth=False)
+            scene.flat.polygon(scene.pixels(scene.on_wall(axis, region)), tint, smooth=False)
 
 
-def draw_sheet(stage: Stage, border: Border, count: int) -> None:
+def draw_border(scene: Scene3D, border: Border, count: int) -> None:
     """Like frosted glass, so that what lies behind it is paler. The more there are, the clearer each is."""
-    theme, pixels = stage.theme, stage.pixels(border.corners)
+    theme, pixels = scene.theme, scene.pixels(border.corners)
     alpha = 100 if count == 1 else 70 if count <= 6 else 30
-    stage.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
-    colour, width = (theme.text, 1.8 if count == 1 else 1.3) if count <= 6 else (theme.muted, 0.6 * stage.flat.vector)
-    stage.flat.segments(pixels, pixels[np.arange(len(pixels)) - 1], colour, width)
+    scene.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
+    colour, width = (theme.text, 1.8 if count == 1 else 1.3) if count <= 6 else (theme.muted, 0.6 * scene.flat.vector)
+    scene.flat.segments(pixels, pixels[np.arange(len(pixels)) - 1], colour, width)
 
 
-def draw_outline(stage: Stage, w: Floats, colour: str, width: float, style: Style = "solid") -> list[Border]:
-    found = boundary(stage.box, w)
+def draw_outline(scene: Scene3D, w: Floats, colour: str, width: float, style: Style = "solid") -> list[Border]:
+    found = boundary(scene.box, w)
     if found:
         starts = np.vstack([border.corners for border in found])
         ends = np.vstack([np.roll(border.corners, 1, axis=0) for border in found])
-        width = width if len(found) <= 6 else 0.6 * stage.flat.vector
-        stage.flat.segments(stage.pixels(starts), stage.pixels(ends), colour, width, style)
+        width = width if len(found) <= 6 else 0.6 * scene.flat.vector
+        scene.flat.segments(scene.pixels(starts), scene.pixels(ends), colour, width, style)
     return found
 
 
-def draw_levels(stage: Stage, w: Floats) -> None:
+def draw_levels(scene: Scene3D, w: Floats) -> None:
     for level, text in ((1, "z = +1"), (-1, "z = −1")):
-        for border in draw_outline(stage, w - (level, 0, 0, 0), stage.theme.muted, 1.2, "dash"):
-            pixels = stage.pixels(border.corners)
-            stage.label(pixels[(level * pixels[:, 0]).argmax()], text, size=11)
+        for border in draw_outline(scene, w - (level, 0, 0, 0), scene.theme.muted, 1.2, "dash"):
+            pixels = scene.pixels(border.corners)
+            scene.label(pixels[(level * pixels[:, 0]).argmax()], text, size=11)
 
 
-def draw_normal(stage: Stage, w: Floats, border: Border) -> None:
+def draw_normal(scene: Scene3D, w: Floats, border: Border) -> None:
     """From the upper part of the boundary, clear of most points."""
-    box, corners, colour = stage.box, border.corners, stage.theme.text
-    foot = 0.55 * corners.mean(axis=0) + 0.45 * corners[stage.pixels(corners)[:, 1].argmin()]
+    box, corners, colour = scene.box, border.corners, scene.theme.text
+    foot = 0.55 * corners.mean(axis=0) + 0.45 * corners[scene.pixels(corners)[:, 1].argmin()]
     along = w[0, 1:] / np.abs(w[0, 1:]).max() * (box.half.min() / box.half)
-    tail, tip = stage.pixels([foot, foot + 0.5 * along / np.hypot.reduce(along * box.shape)])
-    stage.flat.dots(tail, 4, colour)
-    stage.flat.arrows(tail, tip, colour, 1.6, 9)
-    stage.flat.text(tip + (tip - tail) * 9 * stage.theme.scale / max(np.hypot(*(tip - tail)), 1), "ω", size=14)
+    tail, tip = scene.pixels([foot, foot + 0.5 * along / np.hypot.reduce(along * box.shape)])
+    scene.flat.dots(tail, 4, colour)
+    scene.flat.arrows(tail, tip, colour, 1.6, 9)
+    scene.flat.text(tip + (tip - tail) * 9 * scene.theme.scale / max(np.hypot(*(tip - tail)), 1), "ω", size=14)
 
 
 class Perpendiculars:
@@ -93,13 +93,13 @@ class Perpendiculars:
         self.distances = planes[:, 0] + (planes[:, 1:] * x).sum(axis=1)
         self.points, self.feet = box.to_cube(x), box.to_cube(x - self.distances[:, None] * planes[:, 1:])
 
-    def draw(self, stage: Stage, some: Mask) -> None:
-        for named, colour, width in ((False, stage.theme.muted, 1.0), (True, stage.theme.text, 1.6)):
+    def draw(self, scene: Scene3D, some: Mask) -> None:
+        for named, colour, width in ((False, scene.theme.muted, 1.0), (True, scene.theme.text, 1.6)):
             if (rows := some & self._real & (self._named == named)).any():
-                stage.segments(self.points[rows], self.feet[rows], colour, width, "dot")
-                stage.flat.dots(stage.seen(self.feet[rows]), 3 + width, colour)
+                scene.segments(self.points[rows], self.feet[rows], colour, width, "dot")
+                scene.flat.dots(scene.seen(self.feet[rows]), 3 + width, colour)
 
-    def name(self, stage: Stage) -> None:
+    def name(self, scene: Scene3D) -> None:
         for row in np.flatnonzero(self._real & self._named).tolist():
             text = f"d = {number(self.distances[row], 3)}"
-            stage.label(stage.pixels(self.points[row]), text, below=True)
+            scene.label(scene.pixels(self.points[row]), text, below=True)

@@ -10,15 +10,15 @@ from linviz.core.geometry.projection import Slice, evenly
 from linviz.core.models.scores import margins, scores
 from linviz.core.notation import feature_label, shortened
 from linviz.ui.plot.axes import Axis
-from linviz.ui.plot.crowd import MOST_MARKERS, rows_in_view
+from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
-from linviz.ui.views.data.hand import Hand
 from linviz.ui.views.data.margin import WidestMargin
 from linviz.ui.views.data.regions import draw_borders, shade
+from linviz.ui.views.data.tool_input import ToolInput
 
 _MOST_DISTANCES = 300
 _MOST_NAMED = 6
@@ -31,7 +31,7 @@ class PointsView(CanvasView):
         self.cut = Slice(self.frame.data, self.display.axes)
         # While points are dragged, the rest stay in a kept picture: the slice before the drag, less these rows.
         self.carried: tuple[Slice, Indices] | None = None
-        self.hand = self.plot.mouse = Hand(self)
+        self.tool_input = self.plot.mouse = ToolInput(self)
         self.plot.navigated = self._navigated
         self._fitted: object = None
         self._moved = False  # by panning or zooming
@@ -65,7 +65,7 @@ class PointsView(CanvasView):
             self._fitted = fitted
             self._fit()
         self._show_hint()
-        self.hand.show_cursor()
+        self.tool_input.show_cursor()
         self._bayes.ask()
         self._margin.ask()
 
@@ -97,7 +97,7 @@ class PointsView(CanvasView):
         self._navigated(moved=False)
 
     def _show_hint(self) -> None:
-        self.set_hint("press 0 to fit · " * self._moved + self.hand.hint)
+        self.set_hint("press 0 to fit · " * self._moved + self.tool_input.hint)
 
     def _navigated(self, moved: bool = True) -> None:
         self._moved = moved
@@ -176,7 +176,7 @@ class PointsView(CanvasView):
         sketch.dots(cut.places[chosen], max(size, 8) + 11, None, theme.highlight, 2.2)
         if (ghost := self.session.ghost.value) is not None:
             draw_borders(sketch, cut.lines(ghost), theme.accent, 2.2, "dash")
-        self.hand.draw(sketch)
+        self.tool_input.draw(sketch)
 
         if len(data.features) > 2:
             others = "feature at its mean" if len(data.features) == 3 else f"{len(data.features) - 2} at their means"

@@ -17,8 +17,8 @@ from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import class_marker
 from linviz.ui.plot.mouse import Pointer
 from linviz.ui.plot.plot import around
+from linviz.ui.plot.scene3d import Box, Lens, Scene3D
 from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
-from linviz.ui.plot.stage import Box, Lens, Stage
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import planes
@@ -34,7 +34,7 @@ _TRAIL = 8
 _JUMPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
 
 
-class _Pick(Orbit):
+class _PickInSpace(Orbit):
     def __init__(self, view: "SpaceView") -> None:
         super().__init__(view.canvas, view.plot)
         self._view, self._session = view, view.session
@@ -63,7 +63,7 @@ class SpaceView(CanvasView):
     def build_plots(self) -> None:
         self.set_hint("drag turns · click selects · place points in “Two features”")
         self.plot = self.canvas.plot(framed=False)
-        self.orbit = self.plot.mouse = _Pick(self)
+        self.orbit = self.plot.mouse = _PickInSpace(self)
         self._data: Dataset | None = None
         self._epoch: int | None = None
         self._widest = WidestMargin(self)
@@ -125,33 +125,33 @@ class SpaceView(CanvasView):
         return bool(inside(self.box.to_cube(points)).all())
 
     def _draw_walls(self, sketch: Sketch) -> None:
-        stage = Stage(self.box, self.orbit.camera, sketch)
-        stage.draw_walls()
+        scene = Scene3D(self.box, self.orbit.camera, sketch)
+        scene.draw_walls()
         if self.frame.learning and self.display.shading:
-            planes.shade_walls(stage, self.frame.weights)
+            planes.shade_walls(scene, self.frame.weights)
 
     def _draw_box(self, sketch: Sketch) -> None:
-        stage = Stage(self.box, self.orbit.camera, sketch)
-        stage.draw_grid()
-        stage.draw_axes()
+        scene = Scene3D(self.box, self.orbit.camera, sketch)
+        scene.draw_grid()
+        scene.draw_axes()
 
     def _draw_scene(self, sketch: Sketch) -> None:
         frame, theme, data = self.frame, self.theme, self.frame.data
-        stage, key = Stage(self.box, self.orbit.camera, sketch), self.run_key(theme.text)
+        scene, key = Scene3D(self.box, self.orbit.camera, sketch), self.run_key(theme.text)
         notes: list[KeyEntry] = []
         if len(self.rows) <= _MOST_SHADOWS:
-            stage.flat.dots(stage.pixels(stage.on_wall(2, self.points[:, :2])), 4, f"#22{theme.text[1:]}")
+            scene.flat.dots(scene.pixels(scene.on_wall(2, self.points[:, :2])), 4, f"#22{theme.text[1:]}")
         if frame.learning:
-            self._draw_regions(stage, notes)
-            self._draw_outlines(stage, key)
-            self._draw_batch(stage, notes)
+            self._draw_regions(scene, notes)
+            self._draw_outlines(scene, key)
+            self._draw_batch(scene, notes)
         else:
-            self._draw_points(stage, np.arange(len(self.rows)), np.zeros(len(self.rows), dtype=bool))
+            self._draw_points(scene, np.arange(len(self.rows)), np.zeros(len(self.rows), dtype=bool))
         chosen = self.box.to_cube(data.x[self._chosen])
         if len(chosen) <= _MOST_NAMED:
-            stage.segments(chosen, stage.on_wall(2, chosen[:, :2]), f"#90{theme.highlight[1:]}")
-        stage.flat.dots(stage.pixels(chosen), 20, None, theme.highlight, 2.2)
-        stage.write_labels()
+            scene.segments(chosen, scene.on_wall(2, chosen[:, :2]), f"#90{theme.highlight[1:]}")
+        scene.flat.dots(scene.pixels(chosen), 20, None, theme.highlight, 2.2)
+        scene.write_labels()
 
         if len(data) > MOST_POINTS:
             notes.append((f"a sample of {MOST_POINTS:,} of the {len(data):,} points", None))
@@ -162,12 +162,12 @@ class SpaceView(CanvasView):
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
         sketch.key("top left", [*key, *classes])
-        stage.write_notes(notes, "top right")
+        scene.write_notes(notes, "top right")
         self.draw_mark(sketch, "bottom right")
         if not len(data):
             sketch.message("Choose “Two features” above to place points")
 
-    def _draw_regions(self, stage: Stage, notes: list[KeyEntry]) -> None:
+    def _draw_regions(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         """The points and the boundary, from the back to the front."""
         data, w, display = self.frame.data, self.frame.weights, self.display
         z, across = scores(w, data.x[self.rows]), planes.in_cube(self.box, w)
@@ -180,16 +180,16 @@ class SpaceView(CanvasView):
         perpendiculars = planes.Perpendiculars(self.box, w, data, self.rows[measured], np.isin(measured, named))
         normal = display.normal and len(w) == 1 and found
         # On its way to the viewer, a line of sight only ever enters regions whose scores rise faster along it.
-        order = np.argsort(across[:, 1:] @ stage.towards, kind="stable").tolist()
+        order = np.argsort(across[:, 1:] @ scene.towards, kind="stable").tolist()
         for place, label in enumerate(order):
-            perpendiculars.draw(stage, region[measured] == label)
-            self._draw_points(stage, np.flatnonzero(region == label), wrong)
+            perpendiculars.draw(scene, region[measured] == label)
+            self._draw_points(scene, np.flatnonzero(region == label), wrong)
             if normal and label == 1:
-                planes.draw_normal(stage, w, found[0])
+                planes.draw_normal(scene, w, found[0])
             for border in found:
                 if label in border.classes and sum(border.classes) - label in order[place + 1 :]:
-                    planes.draw_sheet(stage, border, len(found))
-        perpendiculars.name(stage)
+                    planes.draw_border(scene, border, len(found))
+        perpendiculars.name(scene)
         if not found:
             notes.append(("the boundary misses the box" if w[:, 1:].any() else "ω = 0, so there is no boundary", None))
 
@@ -206,12 +206,12 @@ class SpaceView(CanvasView):
             named = every[[np.where(side * z[0, every] > 0, side * z[0, every], np.inf).argmin() for side in (-1, 1)]]
         return np.union1d(every, chosen), named
 
-    def _draw_points(self, stage: Stage, some: Indices, wrong: np.ndarray) -> None:
+    def _draw_points(self, scene: Scene3D, some: Indices, wrong: np.ndarray) -> None:
         """In a few layers of depth: far points are smaller and paler."""
         study, theme, rows = self.frame.study, self.theme, self.rows[some]
         hollow = self._split.held_out[rows] if study.settings.holdout else 0
-        kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, stage.pixels(self.points[some])
-        nearness = stage.nearness(self.points[some])
+        kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, scene.pixels(self.points[some])
+        nearness = scene.nearness(self.points[some])
         if len(study.data.classes) > 6 and len(some):  # the regions are small enough to be the layers
             nearness[:] = nearness.mean()
         layers = np.clip((nearness / 1.3 + 0.5) * _LAYERS, 0, _LAYERS - 1).astype(int)
@@ -222,38 +222,38 @@ class SpaceView(CanvasView):
                 marker = class_marker(theme, kind // 2, size * theme.scale, bool(kind % 2))
                 colour = theme.faded(theme.class_colour(kind // 2), 0.32 * (1 - near))
                 marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
-                stage.flat.markers(pixels[within & (kinds == kind)], marker)
-            stage.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
+                scene.flat.markers(pixels[within & (kinds == kind)], marker)
+            scene.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
 
-    def _draw_outlines(self, stage: Stage, key: list[KeyEntry]) -> None:
+    def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry]) -> None:
         frame, display, theme, w = self.frame, self.display, self.theme, self.frame.weights
         if display.trail:
             count = _TRAIL if len(w) <= 4 else 2
             earlier = np.unique(np.linspace(0, frame.index, count + 1).astype(int))[:-1]
             for age, index in enumerate(earlier.tolist()):
                 fading = f"#{40 + 90 * (age + 1) // len(earlier):02x}{theme.text[1:]}"
-                planes.draw_outline(stage, frame.run.experiment.to_data(frame.run.trained[index]), fading, 1)
+                planes.draw_outline(scene, frame.run.experiment.to_data(frame.run.trained[index]), fading, 1)
         if display.levels and len(w) == 1:
-            planes.draw_levels(stage, w)
+            planes.draw_levels(scene, w)
         if margin := self._widest.margin:
-            planes.draw_outline(stage, margin.w, self._widest.colour, 1.8, "dash")
+            planes.draw_outline(scene, margin.w, self._widest.colour, 1.8, "dash")
         key += self._widest.key()
         if (bayes := self._bayes.weights) is not None:
-            planes.draw_outline(stage, bayes, theme.highlight, 2, "dash")
+            planes.draw_outline(scene, bayes, theme.highlight, 2, "dash")
             key.append(("Naive Bayes", (theme.highlight, "dash")))
         for index, pin in enumerate(frame.pinned):
             if not pin.run.experiment.refusal:
-                planes.draw_outline(stage, pin.run.weights_at(frame.position), theme.pin_colour(index), 2)
+                planes.draw_outline(scene, pin.run.weights_at(frame.position), theme.pin_colour(index), 2)
         if (ghost := self.session.ghost.value) is not None:
-            planes.draw_outline(stage, ghost, theme.accent, 2.2, "dash")
+            planes.draw_outline(scene, ghost, theme.accent, 2.2, "dash")
 
-    def _draw_batch(self, stage: Stage, notes: list[KeyEntry]) -> None:
+    def _draw_batch(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         frame, accent = self.frame, self.theme.accent
         if frame.quality == "exact" and (batch := frame.run.batch_at(frame.step)) is not None:
             if frame.settings.holdout:
                 batch = np.flatnonzero(~frame.run.experiment.split.held_out)[batch]
-            pixels = stage.pixels(self.box.to_cube(frame.data.x[batch[:MOST_POINTS]]))
-            stage.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
+            pixels = scene.pixels(self.box.to_cube(frame.data.x[batch[:MOST_POINTS]]))
+            scene.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))
 
 

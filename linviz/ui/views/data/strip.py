@@ -19,7 +19,7 @@ _MOST = 6_000  # points
 _PRODUCTS = 1_500_000  # of a feature and a weight, in one frame
 
 
-class _Pick(Mouse):
+class _PickInStrip(Mouse):
     def __init__(self, view: "StripView") -> None:
         self._view = view
 
@@ -34,7 +34,7 @@ class StripView(CanvasView):
 
     def build_plots(self) -> None:
         self.plot = self.canvas.plot()
-        self.plot.mouse = _Pick(self)
+        self.plot.mouse = _PickInStrip(self)
         self.plot.navigated = self._navigated
         self.plot.layer(self._draw)
         self.set_hint("click selects · drag pans")

@@ -1,0 +1,174 @@
+"""Keeps the landscape that the map and the surface share up to date."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from linviz.app.frame import Frame
+from linviz.app.jobs import Jobs, at_once, waiting
+from linviz.core.arrays import Floats
+from linviz.core.geometry.extent import Extent
+from linviz.core.landscape.chart import Chart, chart_of
+from linviz.core.landscape.plane import Plane, PlaneChoice, drawn_rows, extent_for, worth_framing
+from linviz.core.landscape.survey import Landscape, survey
+from linviz.core.training.run import Run
+
+_QUICK = 400  # scores per cell up to which the full landscape fits in a frame
+_PAUSE = 0.15
+
+
+class LandscapeJobs(QObject):
+    """Works only while a view is watching. `landscape` follows `plane` and `extent`, roughly at first.
+
+    `frame` has the runs that the plane was made for. With very many weights it lags behind the session's and is then
+    stale, and for other data there is no plane or frame at first.
+    """
+
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame: Frame | None = None
+        self.extent = Extent(-1, 1, -1, 1)
+        self.landscape: Landscape | None = None
+        self.chosen: Extent | None = None  # by panning or zooming
+        self._chart_job, self._rough_job, self._exact_job = jobs.job(), jobs.job(), jobs.job()
+        self._aspect = 1.15
+        self._watchers: set[int] = set()
+        self._inputs: tuple[Frame, PlaneChoice, bool] | None = None
+        self._made_for: object = None
+        self._framing: tuple[object, float] | None = None
+        self._surveyed: tuple[object, Plane] | None = None
+        self._chart: Chart | None = None
+        self._charted: tuple[object, Frame] | None = None  # the request that the chart answers, and its frame
+        self._subject: object = None
+
+    @property
+    def plane(self) -> Plane | None:
+        return self._chart.plane if self._chart else None
+
+    def watch(self, watcher: object, watching: bool) -> None:
+        (self._watchers.add if watching else self._watchers.discard)(id(watcher))
+        if self._watchers:
+            self._update()
+        else:
+            self._forget()
+
+    def follow(self, frame: Frame, choice: PlaneChoice, in_motion: bool) -> None:
+        self._inputs = (frame, choice, in_motion)
+        self._update()
+
+    def look_at(self, extent: Extent | None) -> None:
+        """Show this stretch of the plane, or with None go back to framing the path."""
+        self.chosen, self._made_for = extent, None
+        if extent is None:
+            self._framing = None
+        self._update(in_motion=extent is not None)
+
+    def set_aspect(self, aspect: float) -> None:
+        if abs(aspect / self._aspect - 1) > 0.002:
+            self._aspect, self._made_for = aspect, None
+            self._update(in_motion=self.landscape is not None)
+
+    def path(self, run: Run) -> Floats:
+        """Where the kept steps of the current run, or of a pinned one, fall on the plane."""
+        assert self._chart is not None
+        return self._chart.paths[run]
+
+    def trail(self, run: Run, position: int | None = None) -> Floats:
+        """As much of the path as is worth drawing, up to a place on the timeline or to its end."""
+        return self.path(run)[drawn_rows(len(run.kept) if position is None else run.index(position) + 1)]
+
+    def _forget(self) -> None:
+        for job in (self._chart_job, self._rough_job, self._exact_job):
+            job.cancel()
+        self.frame = self.landscape = self._chart = self._charted = self._made_for = self._surveyed = None
+
+    def _update(self, in_motion: bool = False) -> None:
+        if not self._watchers or self._inputs is None:
+            return
+        frame, choice, moving = self._inputs
+        self.frame = charted = self._charted_frame(frame, choice)
+        if charted is None or self._chart is None:
+            return
+        run, plane = charted.run, self._chart.plane
+        made_for = (self._chart, charted.quality == "exact")
+        if made_for == self._made_for:
+            return
+        self._made_for = made_for
+        self._frame_path(charted, plane, moving)
+
+        settings = run.experiment.settings
+        final = charted.quality == "exact" and run.outcome != "running"
+        surveyed = (run.experiment.split, settings.cost, settings.lam, settings.unit_norm, self.extent, final)
+        if self._surveyed is None or surveyed != self._surveyed[0] or not plane.same_as(self._surveyed[1]):
+            self._surveyed = (surveyed, plane)
+            self._survey(run, plane, moving or in_motion, final)
+        self.changed.emit()
+
+    def _charted_frame(self, frame: Frame, choice: PlaneChoice) -> Frame | None:
+        """Bring the chart up to date, or begin to. Returns as much of the frame as the present chart can show."""
+        request = (frame.run, frame.pinned, choice, frame.index if choice.follow_step else None)
+        if self._charted and self._charted[0] == request:
+            return frame
+        subject, wide = (frame.epoch, frame.data.shape), frame.data.is_wide
+        if wide and subject != self._subject:
+            self._forget()
+        self._subject = subject
+        make = partial(chart_of, frame.run, [pin.run for pin in frame.pinned], choice, frame.position, self.plane)
+        if not wide:
+            self._chart_job.cancel()
+            self._chart, self._charted = make(), (request, frame)
+            return frame
+
+        def arrived(chart: Chart) -> None:
+            self._chart, self._charted = chart, (request, frame)
+            self._update()
+
+        # Starting afresh at each request would never chart a run that keeps growing.
+        if not (self._chart_job.busy or frame.blank):
+            self._chart_job.start(at_once(make), arrived, heavy=True)
+        if self._charted is None:
+            return None
+        return replace(frame, run=self._charted[1].run, pinned=self._charted[1].pinned, quality="stale")
+
+    def _frame_path(self, frame: Frame, plane: Plane, moving: bool) -> None:
+        run = frame.run
+        framing = (frame.epoch, plane.axes, plane.labels)
+        if self._framing is not None and self._framing[0] != framing:
+            self.chosen = None
+        same, self._framing = self._framing == (framing, self._aspect), (framing, self._aspect)
+        if self.chosen:
+            self.extent = self.chosen
+            return
+        points = np.concatenate(
+            [worth_framing(each, self.path(each)) for each in (run, *(p.run for p in frame.pinned))]
+        )
+        ideal = extent_for(points, run, plane, self._aspect)
+        shrink = np.ptp(np.reshape(ideal, (2, 2)), axis=1) / np.ptp(np.reshape(self.extent, (2, 2)), axis=1)
+        # Axes that held still are easier to read than axes that always fit.
+        steady = self.extent.holds(points) and shrink.min() > (0.25 if moving else 0.6) and shrink.max() < 1.25
+        if not (same and steady):
+            self.extent = ideal
+
+    def _survey(self, run: Run, plane: Plane, moving: bool, final: bool) -> None:
+        objective = run.experiment.objective
+        quick = len(objective.labels) * objective.rows**2 <= _QUICK
+        eager = 0.05 if len(objective.labels) <= 5_000 and final else 0.0
+        self._exact_job.cancel()
+        first = survey(run, plane, self.extent, rough=moving or not quick)
+        self._rough_job.start(first, self._show, heavy=run.experiment.data.is_wide, eager=eager)
+        if final and (moving or not quick):
+            self._exact_job.start(
+                waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True
+            )
+
+    def _show(self, landscape: Landscape) -> None:
+        self.landscape = landscape
+        self.changed.emit()
+
+    def _show_exact(self, landscape: Landscape) -> None:
+        self._rough_job.cancel()
+        self._show(landscape)

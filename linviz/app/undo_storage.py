@@ -1,0 +1,54 @@
+"""Datasets in the undo history. Most edits touch a few rows, so a large dataset is kept as just those."""
+
+import weakref
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.core.data.dataset import Dataset
+
+_WORTH_PACKING = 20_000  # values
+
+
+class StoredDataset:
+    """One dataset. While packed, it can be had again only from the neighbour that it was packed against."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._kept = data
+        self._whole = weakref.ref(data)  # whoever still holds the original must find it identical after an undo
+        self._shared = (0, 0)  # rows at the beginning and the end that the neighbour has too
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return int(self._kept.x.size * (12 if self._kept.is_sparse else 8) + len(self._kept))
+
+    def pack(self, neighbour: Dataset) -> None:
+        data = self._kept
+        if data.is_sparse or neighbour.is_sparse or data.x.size < _WORTH_PACKING:
+            return
+        if data.x.shape[1] == neighbour.x.shape[1]:
+            most = min(len(data), len(neighbour))
+            head = _rows_alike(data, neighbour, most, 1)
+            tail = _rows_alike(data, neighbour, most - head, -1)
+            if head or tail:
+                self._kept, self._shared = data.subset(np.arange(head, len(data) - tail)), (head, tail)
+
+    def unpack(self, neighbour: Dataset) -> Dataset:
+        (head, tail), middle = self._shared, self._kept
+        whole = self._whole()
+        if whole is None:
+            end = len(neighbour) - tail
+            x = np.concatenate([neighbour.x[:head].T, middle.x.T, neighbour.x[end:].T], axis=1).T
+            labels = np.concatenate([neighbour.labels[:head], middle.labels, neighbour.labels[end:]])
+            whole = replace(middle, x=x, labels=labels)
+        self._kept, self._whole, self._shared = whole, weakref.ref(whole), (0, 0)
+        return whole
+
+
+def _rows_alike(one: Dataset, other: Dataset, most: int, order: int) -> int:
+    """How many rows agree, counting from the first (order 1) or the last (−1)."""
+    differ = one.labels[::order][:most] != other.labels[::order][:most]
+    for ours, theirs in zip(one.x.T, other.x.T, strict=True):
+        differ |= ours[::order][:most] != theirs[::order][:most]
+    return int(differ.argmax()) if differ.any() else most

@@ -1,0 +1,53 @@
+"""Figures of what the window shows: its views, their arrangement and their cameras."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from linviz.ui.export.figure import Figure
+from linviz.ui.export.formats import Order, Size, usual_size
+from linviz.ui.export.page import Page
+from linviz.ui.export.progress import ExportProgress
+from linviz.ui.export.tasks import picturing, saving
+from linviz.ui.theme import Theme
+from linviz.ui.views import VIEWS
+
+if TYPE_CHECKING:
+    from linviz.ui.window import Window
+
+
+class Snapshot:
+    """Throughout, a `view` of None means all that show, and a `step` of None the playhead's."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def views(self, view: str | None) -> dict[str, str]:
+        return {VIEWS[view].pane: view} if view else self._window.workspace.visible()
+
+    def figure(self, view: str | None, size: Size, themed: bool = False, step: int | None = None) -> Figure:
+        window, workspace = self._window, self._window.workspace
+        views, showing = self.views(view), workspace.visible().values()
+        live = {name: workspace.view(name) for name in views.values() if name in showing}
+        cameras = {name: each.camera() for name, each in live.items() if each.active}
+        session = window.session.still()
+        if step is not None:
+            if session.runner.growing:  # it may not have reached the step yet
+                session.playback.set_length(window.session.playback.last, growing=True)
+            session.playback.seek(step)
+        splits = [tuple(sizes) for sizes in workspace.arrangement().sizes]
+        return Figure(session, Page(views, size, window.theme if themed else Theme(), splits), cameras)
+
+    def save(self, figure: Figure, order: Order) -> None:
+        tell = self._window.tell
+        ExportProgress(self._window, order.path.name, saving(figure, order), lambda _: tell(f"Saved {order.path}."))
+
+    def copy(self, view: str | None) -> None:
+        self.copy_figure(self.figure(view, usual_size(False, len(self.views(view)) > 1)))
+
+    def copy_figure(self, figure: Figure) -> None:
+        def deliver(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._window.tell(f"Copied a picture of {image.width()}×{image.height()} pixels.")
+
+        ExportProgress(self._window, "the picture", picturing(figure), deliver)

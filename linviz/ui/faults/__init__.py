@@ -1,0 +1,1 @@
+"""Keeping Qt from crashing, and saying what went wrong."""

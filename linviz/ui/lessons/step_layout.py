@@ -1,0 +1,159 @@
+"""Arranges the window for a step: its views, the banner, and a ring round the control to use."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from linviz.app.lesson_progress import LessonProgress
+from linviz.core.errors import InputError
+from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
+from linviz.core.notation import shortened
+from linviz.ui.views import PANES, VIEWS
+from linviz.ui.widgets import LogSlider
+
+if TYPE_CHECKING:
+    from linviz.ui.window import Window
+
+_STACKED = [610, 390]
+
+
+def check_names(lesson: Lesson, window: "Window") -> None:
+    """Refuse a lesson that names a view or a control that the window does not have."""
+    for number, step in enumerate(lesson.steps, 1):
+        for name in (*(step.views or lesson.views), *((step.solution and step.solution.views) or ())):
+            if name not in VIEWS:
+                raise InputError(
+                    f"{lesson.name}, step {number}, views: There is no view called “{shortened(name, 40)}”. "
+                    f"Choose from {', '.join(VIEWS)}."
+                )
+        if step.control is not None and not (step.control and window.sidebar.findChild(QWidget, step.control)):
+            raise InputError(
+                f"{lesson.name}, step {number}, control: There is no control called “{shortened(step.control, 40)}”. "
+                "Give a setting's name, such as lam or step_length."
+            )
+
+
+class StepLayout(QObject):
+    def __init__(self, window: "Window", dock: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._dock = window, dock
+        self._layout, self._alone = window.workspace.arrangement(), window.workspace.alone
+        self._sidebar_hidden = window.sidebar.isHidden()
+        self._ringed: QWidget | None = None
+        self._unfolded: list[QToolButton] = []
+        self._progress: LessonProgress
+        self._heard: dict[str, Any] = {}  # the views whose input the lesson is told about
+        window.workspace.changed.connect(self._listen)
+        self._scroll = QTimer(self, singleShot=True, interval=30)  # once the panel has been laid out
+        self._scroll.timeout.connect(self._scroll_to_control)
+
+    def follow(self, progress: LessonProgress) -> None:
+        self._progress = progress
+        progress.clearing.connect(self._take_keyboard)
+        progress.staged.connect(self._arrange)
+        self._listen()
+
+    def restyle(self) -> None:
+        self._ring(self._ringed)
+        self._listen()
+
+    def close(self) -> None:
+        window = self._window
+        window.workspace.changed.disconnect(self._listen)
+        self._point_at(None)
+        window.banner.show()
+        window.sidebar.setHidden(self._sidebar_hidden)
+        window.workspace.restore(self._layout)
+        if self._alone:
+            window.workspace.toggle_alone(self._alone)
+        self.deleteLater()
+
+    def _take_keyboard(self) -> None:
+        """From a field, which would swallow the arrow keys, or a view, which may be about to go."""
+        focus = self._window.focusWidget()
+        if not (focus and self._dock.isAncestorOf(focus)):
+            self._window.workspace.setFocus()
+
+    def _arrange(self, change: Change) -> None:
+        window, views = self._window, change.views
+        if isinstance(change, Step):
+            views = views or self._progress.lesson.views
+            self._point_at(change.control)
+        if change.banner or isinstance(change, Step):
+            window.banner.setVisible(change.banner)  # unasked, it would give predictions away
+        if views and set(views) != set(window.workspace.visible().values()):
+            self._show(views)
+        if isinstance(change, Solution) and change.scale:
+            # Through the control, so that it shows C afterwards.
+            slider = window.sidebar.findChild(LogSlider, "scale_slider")
+            assert slider is not None
+            slider.slid.emit(change.scale)
+        if change.scores:
+            self._built("probabilities").try_scores(np.array(change.scores))
+        if change.sentence is not None:
+            self._built("sentence").restore_camera((change.sentence, None))
+
+    def _built(self, name: str) -> Any:
+        view = self._window.workspace.view(name)
+        view.activate()
+        return view
+
+    def _listen(self) -> None:
+        """A change of theme makes the views again."""
+        for name in {"probabilities", "sentence"}.intersection(self._window.workspace.visible().values()):
+            view = self._built(name)
+            if self._heard.get(name) is not view:
+                self._heard[name] = view
+                if name == "sentence":
+                    view.field.textEdited.connect(self._hear_sentence)
+                else:
+                    view.tried.connect(self._hear_scores)
+
+    def _hear_sentence(self, text: str) -> None:
+        self._progress.typed(sentence=text)
+
+    def _hear_scores(self) -> None:
+        self._progress.typed(scores=tuple(self._heard["probabilities"].scores.tolist()))
+
+    def _show(self, views: tuple[str, ...]) -> None:
+        workspace = self._window.workspace
+        workspace.show_only(views)
+        if [VIEWS[name].pane in PANES[:2] for name in views] == [True, False]:  # a wide view goes underneath
+            workspace.show_view(views[1], PANES[2])
+        layout = workspace.arrangement()
+        layout.sizes = [_STACKED, *layout.sizes[1:]]
+        workspace.restore(layout)
+
+    def _point_at(self, name: str | None) -> None:
+        sidebar = self._window.sidebar
+        control = sidebar.findChild(QWidget, name) if name else None
+        while self._unfolded:
+            if (fold := self._unfolded.pop()).arrowType() == Qt.ArrowType.DownArrow:
+                fold.click()
+        if control:
+            sidebar.show()
+            column = sidebar.controls.column
+            for fold in sidebar.controls.findChildren(QToolButton):
+                part = column.itemAt(column.indexOf(fold) + 1)
+                held = part.widget() if part else None
+                if fold.arrowType() == Qt.ArrowType.RightArrow and held and held.isAncestorOf(control):
+                    fold.click()
+                    self._unfolded.append(fold)
+        self._ring(control)
+        self._scroll.start()
+
+    def _ring(self, control: QWidget | None) -> None:
+        if self._ringed:
+            self._ringed.setStyleSheet("")
+        self._ringed = control
+        if control:
+            ring = f"border: 2px solid {self._window.theme.highlight}; border-radius: 5px;"
+            control.setStyleSheet(f"#{control.objectName()} {{ {ring} }}")
+
+    def _scroll_to_control(self) -> None:
+        area = self._window.sidebar.scroll_area
+        area.verticalScrollBar().setValue(0)
+        if self._ringed:
+            area.ensureWidgetVisible(self._ringed, 0, 45)

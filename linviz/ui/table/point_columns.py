@@ -1,0 +1,65 @@
+"""The columns that every table of points has."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from linviz.core.arrays import Indices, Mask
+from linviz.core.data.dataset import Dataset
+from linviz.core.notation import shortened
+from linviz.ui.plot.markers import Marker, class_marker
+from linviz.ui.table.contents import TableColumn
+from linviz.ui.theme import Theme
+
+FEW_FEATURES = 4  # as many as are shown beside other figures
+
+
+def number_column(points: Indices, data: Dataset) -> TableColumn:
+    return TableColumn("#", points + 1, "The point's row in the data", room=f"{10 ** len(str(len(data))) - 1:,}")
+
+
+def class_column(
+    theme: Theme,
+    title: str,
+    data: Dataset,
+    labels: Indices,
+    hollow: Mask | None = None,
+    edit: Callable[[int, int], object] | None = None,
+) -> TableColumn:
+    """Classes by name and marker. Held-out points are `hollow`, as on the canvas."""
+
+    def marker(row: int) -> Marker:
+        return class_marker(theme, int(labels[row]), 9 * theme.scale, hollow is not None and bool(hollow[row]))
+
+    room = shortened(max(data.classes, key=len), 16) + ("nnn" if edit else " ")
+    return TableColumn(title, labels, room=room, names=data.classes, marker=marker, edit=edit)
+
+
+def held_out_column(held_out: Mask) -> TableColumn:
+    tip = "Held-out points test the model, and take no part in training"
+    return TableColumn("set", held_out, tip, room="held out", names=("training", "held out"))
+
+
+def text_column(data: Dataset, points: Indices) -> TableColumn:
+    title = "words" if data.texts is None else "text"
+    return TableColumn(title, _Texts(data, points), "The document. Point at one to read more.", "n" * 14, stretch=1)
+
+
+class _Texts:
+    """Looked up only when shown. A document whose text was not kept is given by its words."""
+
+    def __init__(self, data: Dataset, points: Indices) -> None:
+        self._data, self._points = data, points
+
+    def __len__(self) -> int:
+        return len(self._points)
+
+    def __getitem__(self, row: int) -> str:
+        data, point = self._data, int(self._points[row])
+        if data.texts is not None:
+            return data.texts[point]
+        span = slice(*data.x.indptr[point : point + 2])
+        words, counts = data.x.indices[span], data.x.data[span]
+        return " ".join(
+            data.features[words[at]] + ("" if counts[at] == 1 else f"×{counts[at]:g}") for at in np.flatnonzero(counts)
+        )

@@ -1,0 +1,170 @@
+"""The points as a table that can be edited."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from linviz.core import limits
+from linviz.core.arrays import Mask
+from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
+from linviz.core.notation import counted, shortened
+from linviz.ui.actions import literal
+from linviz.ui.commands.data import ask_text
+from linviz.ui.table.contents import TableColumn, TableContents
+from linviz.ui.table.point_columns import class_column, held_out_column, number_column, text_column
+from linviz.ui.views.table_view import TableView
+from linviz.ui.widgets import one_number
+
+if TYPE_CHECKING:
+    from linviz.ui.window import Window
+
+_LISTED = 12  # features in the menu, beside the one under the cursor
+
+
+class DataTableView(TableView):
+    def build(self) -> None:
+        super().build()
+        self._made_for: object = None
+        self._split_for: object = None
+        header = self.grid.horizontalHeader()
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._open_heading_menu)
+        self.add_button, self.delete_button = self.add_tools(
+            ("table-row-plus-after", "Add a row", self._add),
+            ("table-row-remove", "Delete the selected rows (Del)", self.delete),
+        )
+
+    def refresh(self) -> None:
+        frame = self.frame
+        settings = frame.study.settings
+        made_for = (frame.data, settings.holdout, settings.seed)
+        if made_for != self._made_for:
+            self._made_for, self._contents = made_for, self._tabulate()
+        self.present(self._contents)
+        self.set_hint("double-click edits")
+        self.add_button.setEnabled(not frame.data.is_sparse)
+        self.delete_button.setEnabled(len(frame.selection) > 0)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        data = self.frame.data
+        menu.addAction("Add a &row", self._add).setEnabled(self.add_button.isEnabled())
+        menu.addAction("&Delete the selected rows\tDel", self.delete).setEnabled(self.delete_button.isEnabled())
+        if not data.is_sparse:
+            features = menu.addMenu("Rename a &feature")
+            here = max(self.grid.currentIndex().column() - self._first_feature(), 0)
+            for feature in sorted({*range(min(len(data.features), _LISTED)), here}):
+                features.addAction(_entry(data.features[feature]), partial(self._rename_feature, feature))
+        self._offer_classes(menu)
+        menu.addSeparator()
+        super().extend_menu(menu)
+
+    def _offer_classes(self, menu: QMenu) -> None:
+        classes = menu.addMenu("Re&name a class")
+        for label, name in enumerate(self.frame.data.classes):
+            classes.addAction(_entry(name), partial(self._rename_class, label))
+
+    def _open_heading_menu(self, at: QPoint) -> None:
+        header, menu = self.grid.horizontalHeader(), self.passing_menu()
+        feature = header.logicalIndexAt(at) - self._first_feature()
+        if feature >= 0 and not self.frame.data.is_sparse:
+            menu.addAction("Rename this &feature…", partial(self._rename_feature, feature))
+        else:
+            self._offer_classes(menu)
+        menu.popup(header.mapToGlobal(at))
+
+    def _tabulate(self) -> TableContents:
+        data = self.frame.data
+        if not len(data):
+            return TableContents.saying("There are no points. Place some on the canvas, add a row or open a file.")
+        points = np.arange(len(data))
+        held_out = self._held_out() if self.frame.study.settings.holdout else None
+        columns = [
+            number_column(points, data),
+            class_column(self.theme, data.label_name, data, data.labels, held_out, self._relabel),
+        ]
+        note = counted(len(data), "document" if data.is_sparse else "point")
+        if held_out is not None:
+            columns.append(held_out_column(held_out))
+            note += f", {np.count_nonzero(held_out):,} of them held out"
+        if data.is_sparse:
+            return TableContents(
+                [*columns, text_column(data, points)], points, f"{note}. Only their labels can be edited."
+            )
+        columns += [
+            TableColumn(name, values, room="−0.00000000", digits=7, edit=partial(self._set_value, feature))
+            for feature, (name, values) in enumerate(zip(data.features, data.x.T, strict=True))
+        ]
+        return TableContents(columns, points, f"{note}, with {counted(len(data.features), 'feature')}.")
+
+    def _held_out(self) -> Mask:
+        """It is slow to draw for a million rows, and a change of value leaves it as it was."""
+        study = self.frame.study
+        split_for = (study.settings.holdout, study.settings.seed, study.data.labels.tobytes())
+        if split_for != self._split_for:
+            self._split_for, self._split = split_for, study.experiment().split.held_out
+        return self._split
+
+    def _first_feature(self) -> int:
+        """Its column."""
+        return max(len(self.grid.contents.columns) - len(self.frame.data.features), 0)
+
+    def _edit(self, label: str, change: Callable[[Dataset], Dataset]) -> bool:
+        return self.session.edit(label, lambda study: study.edited(change(study.data)))
+
+    def _relabel(self, point: int, label: int) -> None:
+        self._edit("Change a label", lambda data: data.relabelled([point], label))
+
+    def _set_value(self, feature: int, point: int, text: str) -> None:
+        def change(data: Dataset) -> Dataset:
+            values = data.point(point).copy()
+            try:
+                values[feature] = _value(text)
+            except InputError as error:
+                raise InputError(
+                    f"Row {point + 1:,}, “{shortened(data.features[feature], 40)}”, keeps its value: {error}"
+                ) from None
+            return data if values[feature] == data.x[point, feature] else data.moved([point], values)
+
+        self._edit("Change a value", change)
+
+    def _add(self) -> None:
+        """A point of the chosen class, at the middle of that class so that it changes little until it is edited."""
+        data, label = self.frame.data, self.display.label
+        alike = np.flatnonzero(data.labels == label) if data.counts[label] else np.arange(len(data))
+        middle = data.x[alike[:1_000]].mean(axis=0) if len(alike) else np.zeros(len(data.features))
+        if self._edit("Add a row", lambda data: data.added(middle, label)):
+            self.session.select([len(data)])
+            self.grid.edit_cell(len(data), self._first_feature())
+
+    def _rename_feature(self, feature: int) -> None:
+        self._rename(
+            "feature", self.frame.data.features[feature], lambda data, name: data.with_feature_renamed(feature, name)
+        )
+
+    def _rename_class(self, label: int) -> None:
+        self._rename("class", self.frame.data.classes[label], lambda data, name: data.with_class_renamed(label, name))
+
+    def _rename(self, what: str, old: str, change: Callable[[Dataset, str], Dataset]) -> None:
+        def rename(name: str) -> None:
+            if name != old:
+                self._edit(f"Rename a {what}", lambda data: change(data, name))
+
+        ask_text(cast("Window", self.window()), f"Rename the {what}", "Name:", old, rename)
+
+
+def _entry(name: str) -> str:
+    return literal(shortened(name, 40)) + "…"
+
+
+def _value(text: str) -> float:
+    if not text.strip():
+        raise InputError("a cell cannot be empty.")
+    value = one_number(text)
+    if not abs(value) <= limits.MAGNITUDE:
+        raise InputError(f"“{shortened(text, 40)}” is not a finite number of size {limits.MAGNITUDE:g} or less.")
+    return value

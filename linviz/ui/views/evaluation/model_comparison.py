@@ -1,0 +1,266 @@
+"""Naive Bayes against logistic regression: their weights, their held-out measures and their learning curves."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from linviz.app.frame import Frame
+from linviz.app.jobs import Derived, waiting
+from linviz.core.analysis.model_comparison import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
+from linviz.core.analysis.weight_pairs import WeightPairs, weight_pairs
+from linviz.core.data.dataset import Dataset
+from linviz.core.geometry.extent import Extent
+from linviz.core.notation import number
+from linviz.core.work import Work
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.bars import Cell, CellPainter
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.plot import around
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import Style
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.buttons import action_button
+from linviz.ui.views.evaluation.pair_plot import draw_pairs, draw_pointed_pair
+from linviz.ui.widgets import Choice, describe
+
+_LINE = 16
+_SUMMARY = 4 * _LINE + 4
+_PARTS = {"all": "All", "weights": "Weights", "curves": "Curves"}
+_TIP = (
+    "Both models are fitted afresh to the same training points, whatever the run's cost and optimizer. Each dot is "
+    "one weight; on the dotted line the models agree. The curves average several draws of each smaller training set."
+)
+
+
+class Question(NamedTuple):
+    """All that the comparison depends on."""
+
+    epoch: int
+    data: Dataset
+    lam: float
+    holdout: float
+    seed: int
+    standardize: bool
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Question":
+        settings = frame.study.settings
+        return cls(frame.epoch, frame.data, settings.lam, settings.holdout, settings.seed, settings.standardize)
+
+
+class Contest(NamedTuple):
+    question: Question
+    comparison: ModelComparison
+    pairs: WeightPairs | None
+
+
+def _contest(frame: Frame) -> Work[Contest]:
+    work, pairs = model_comparison(frame.study.experiment()), None
+    while True:
+        try:
+            news, ended = next(work), False
+        except StopIteration as end:
+            news, ended = end.value, True
+        if not isinstance(news, ModelComparison):
+            yield news
+            continue
+        if pairs is None and news.naive_bayes and news.logistic:
+            pairs = weight_pairs(frame.data, news.naive_bayes.w, news.logistic.w)
+        if ended:
+            return Contest(Question.of(frame), news, pairs)
+        yield Contest(Question.of(frame), news, pairs)
+
+
+class _Name(Mouse):
+    def __init__(self, view: "ModelComparisonView") -> None:
+        self._view = view
+
+    def hover(self, at: Pointer | None) -> None:
+        view = self._view
+        pairs = view.contest and view.contest.pairs
+        view.pointed = view.scatter.nearest(pairs.places, at.pixel) if at and pairs else None
+        view.canvas.redraw()
+
+
+class ModelComparisonView(CanvasView):
+    def build_plots(self) -> None:
+        describe(self.canvas, self.accessibleName(), _TIP)
+        self.parts = Choice(_PARTS)
+        describe(self.parts, "What to show", "Give the weights or the learning curves the whole view")
+        self.parts.chosen.connect(lambda _: self.follow())
+        self.use = action_button(self, "naive-bayes", "Use Naive Bayes", "Switch between Naive Bayes and descent")
+        tip = "Start the run from Naive Bayes's weights, and watch descent correct them"
+        self.descend = action_button(self, "descend-from-bayes", "Descend from it", tip)
+        row = QHBoxLayout()
+        row.setSpacing(6)
+        row.addWidget(self.parts)
+        row.addStretch(1)
+        row.addWidget(self.use)
+        row.addWidget(self.descend)
+        self.column.addLayout(row)
+
+        self.contest: Contest | None = None
+        self.pointed: int | None = None  # the pair of weights under the mouse
+        self._result: Derived[Contest] = self.derived()
+        self._revision = 0
+        self.summary, self.scatter = self.canvas.plot(framed=False), self.canvas.plot()
+        self.curves = (self.canvas.plot(), self.canvas.plot())
+        self.summary.layer(self._draw_summary, key=lambda: (self._revision, self.mark))
+        self.scatter.mouse = _Name(self)
+        self.scatter.layer(self._draw_pairs, key=lambda: self.contest and self.contest.pairs)
+        self.scatter.layer(self._draw_pointed, key=lambda: self.pointed)
+        for measure, plot in enumerate(self.curves):
+            plot.layer(partial(self._draw_curves, measure), key=lambda: (self._revision, self.mark))
+        self._arranged: object = None
+
+    @property
+    def mark(self) -> str:
+        """The comparison never uses the run, so only its own job can leave it behind."""
+        return "" if self.contest and self.contest.question == Question.of(self.frame) else "updating…"
+
+    def camera(self) -> object:
+        return self.parts.currentData()
+
+    def restore_camera(self, camera: str) -> None:
+        self.parts.show_key(camera)
+        self.follow()
+
+    def refresh(self) -> None:
+        frame = self.frame
+        data, settings = frame.data, frame.study.settings
+        heavy = data.x.size * data.shape[0] > 20_000 or data.is_sparse
+        pause = 0.15 if heavy and self.session.document.in_gesture else 0.0
+        contest = self._result.ask(Question.of(frame), lambda: waiting(pause, _contest(frame)), heavy)
+        contest = contest if contest and contest.question.epoch == frame.epoch else None
+        if contest is not self.contest:
+            self.contest, self.pointed = contest, None
+            self._revision += 1
+        narrow = self.canvas.area[0] < 360 * self.theme.scale
+        text = "Use descent" if settings.model == "naive-bayes" else "Use Bayes" if narrow else "Use Naive Bayes"
+        self.use.setText(text)
+        self.use.setAccessibleName(text)
+        self.descend.setText("Descend" if narrow else "Descend from it")
+        self.descend.setEnabled(bool(np.count_nonzero(data.counts) > 1))
+        arranged = (self._revision, self.canvas.area, self.parts.currentData())
+        if arranged != self._arranged:
+            self._arranged = arranged
+            self._arrange()
+
+    def verdict(self) -> str:
+        assert self.contest is not None
+        accuracy, log_loss = self.contest.comparison.accuracy_winner, self.contest.comparison.log_loss_winner
+        if accuracy == log_loss:
+            return f"{accuracy} wins on both" if accuracy else "A tie on both"
+        if accuracy and log_loss:
+            return f"{accuracy} wins on accuracy only"
+        return f"{accuracy or log_loss} wins on {'accuracy' if accuracy else 'log loss'}"
+
+    def conditions(self) -> tuple[str, ...]:
+        """The holdout and the λ that were used, from the longest wording to the shortest."""
+        assert self.contest is not None
+        comparison = self.contest.comparison
+        settings = comparison.experiment.settings
+        held, lam = f"{number(100 * comparison.holdout, 3)}% held out", f"λ = {number(comparison.lam, 3)}"
+        long = f"{held} ({comparison.test_points:,} points) · {lam}"
+        why = "" if settings.lam else ", that is 1/(2P), as the run has none"
+        return long + why + (" · standardized" if settings.standardize else ""), long, f"{held} · {lam}"
+
+    def _contenders(self) -> list[tuple[Contender, str, Style]]:
+        comparison = self.contest and self.contest.comparison
+        if not (comparison and comparison.naive_bayes and comparison.logistic):
+            return []
+        return [(comparison.naive_bayes, self.theme.text, "dash"), (comparison.logistic, self.theme.accent, "solid")]
+
+    def _arrange(self) -> None:
+        plots = (self.scatter, *self.curves)
+        for plot in plots:
+            plot.share = None
+        self.summary.share = (0, 0, 1, 1)
+        width, height = (length / self.theme.scale for length in self.canvas.area)
+        room, part = height - _SUMMARY, self.parts.currentData()
+        if self.contest is None or self.contest.pairs is None or room < 60:
+            return
+        top = _SUMMARY / height
+        down, stacked = 1 - top, room >= 170 and part == "all"
+        self.summary.share = (0, 0, 1, top)
+        if part == "weights":
+            self.scatter.share = (0, top, 1, down)
+        elif stacked:
+            upper = (room - 15) / 2 / height
+            self.scatter.share = (0, top, 0.54, down)
+            self.curves[0].share, self.curves[1].share = (
+                (0.55, top, 0.45, upper),
+                (0.55, top + upper, 0.45, down - upper),
+            )
+        else:
+            shown = self.curves if part == "curves" else plots[: 3 if width >= 520 else 2]
+            for index, plot in enumerate(shown):
+                plot.share = (index / len(shown), top, 1 / len(shown), down)
+
+        pairs, sizes = self.contest.pairs, self.contest.comparison.sizes
+        unit = "weight" if pairs.data.is_sparse else "weight × spread"
+        self.scatter.x = Axis(NAIVE_BAYES + (f" {unit}" if width >= 420 else ""))
+        self.scatter.y = Axis(f"{LOGISTIC} {unit}" if room > 280 else LOGISTIC if room > 140 else "Logistic")
+        across, up = (around(np.append(values, 0), 0.14) for values in pairs.places.T)
+        if 1 / 5 < (across[1] - across[0]) / (up[1] - up[0]) < 5:
+            across = up = (min(across[0], up[0]), max(across[1], up[1]))
+        self.scatter.look_at(Extent(*across, *up))
+        marked = sizes[::-1][:: 1 if width > 900 and part == "curves" else 3 if width > 400 else 6].tolist()
+        ticks = tuple((float(np.log10(size)), f"{size:,}") for size in sorted(marked))
+        for measure, plot in enumerate(self.curves):
+            plot.x = Axis("" if stacked and not measure else "training points", ticks=ticks)
+            plot.y = Axis(("accuracy", "log loss")[measure])
+            values = np.concatenate([self._curve(model, measure) for model, _, _ in self._contenders()])
+            low, high = around(values, 0.12, 0.05)
+            if measure and len(values) and values.min() > 0 and values.max() > 20 * values.min():
+                plot.y, (low, high) = Axis("log loss", log=True), around(np.log10(values), 0.12)
+            plot.look_at(Extent(*around(np.log10(sizes) if len(sizes) else [0, 2], 0.06, 0.3), low, high))
+
+    @staticmethod
+    def _curve(model: Contender, measure: int) -> np.ndarray:
+        return model.log_losses if measure else model.accuracies
+
+    def _draw_summary(self, sketch: Sketch) -> None:
+        if self.contest is None or self.contest.pairs is None:
+            refusal = self._result.refusal or (self.contest and self.contest.comparison.refusal)
+            sketch.message(refusal or "Fitting both models…")
+            return
+        cells, theme, comparison = CellPainter(sketch), self.theme, self.contest.comparison
+        column = min(0.24 * cells.width, 110)
+        names = min(cells.width - 2 * column - 8, 300)
+        heading, verdict = Cell(4, 0, names + column - 56, _LINE), self.mark or self.verdict()
+        if cells.measure(verdict, bold=True) > heading.width:
+            verdict = verdict.replace(LOGISTIC, "Logistic").replace(NAIVE_BAYES, "Bayes").replace(" wins on", ":")
+        cells.text(heading, verdict, bold=not self.mark)
+        winners = (comparison.accuracy_winner, comparison.log_loss_winner)
+        for index, title in enumerate(("accuracy", "log loss")):
+            cells.note(Cell(4 + names + index * column, 0, column, _LINE), title, align=1)
+        for row, (model, colour, style) in enumerate(self._contenders(), 1):
+            y = (row + 0.5) * _LINE * theme.scale
+            sketch.in_pixels().line([(5 * theme.scale, y), (23 * theme.scale, y)], colour, 2, style)
+            cells.text(Cell(28, row * _LINE, names - 24, _LINE), model.name)
+            for index, text in enumerate((f"{model.accuracy:.1%}", number(model.log_loss, 3))):
+                won, cell = winners[index] == model.name, Cell(4 + names + index * column, row * _LINE, column, _LINE)
+                cells.text(cell, f"✓ {text}" if won else text, 1, bold=won)
+        cells.note(cells.line_at(3 * _LINE), *self.conditions())
+
+    def _draw_pairs(self, sketch: Sketch) -> None:
+        if self.contest and self.contest.pairs:
+            draw_pairs(sketch, self.contest.pairs)
+
+    def _draw_pointed(self, sketch: Sketch) -> None:
+        if self.pointed is not None and self.contest and self.contest.pairs:
+            draw_pointed_pair(sketch, self.contest.pairs, self.pointed)
+
+    def _draw_curves(self, measure: int, sketch: Sketch) -> None:
+        for model, colour, style in self._contenders():
+            assert self.contest is not None
+            values = self._curve(model, measure)
+            heights = np.log10(values) if self.curves[measure].y.log else values
+            points = np.column_stack([np.log10(self.contest.comparison.sizes), heights])
+            sketch.line(points, colour, 1.8, style)
+            sketch.dots(points, 4, colour)
+        if not self._result.fresh and not self.mark:
+            sketch.key("bottom right", [("still fitting…", None)])

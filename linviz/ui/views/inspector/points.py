@@ -1,0 +1,107 @@
+"""Every point's figures at one step, as a table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core.analysis.inspection import Inspection, inspect_step
+from linviz.core.arrays import Floats, Indices
+from linviz.core.notation import shortened, weight_name
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.run import Run
+from linviz.ui.table.contents import TableColumn, TableContents
+from linviz.ui.table.point_columns import FEW_FEATURES, class_column, number_column, text_column
+from linviz.ui.theme import Theme
+from linviz.ui.views.inspector.working import Working, working
+
+MOST_ADDED = 1_000  # points of the batch, and of the selection, that join a sample
+_MOST_POINTS, _MOST_VALUES = 20_000, 4_000_000
+_FEW_WEIGHTS = 16  # each of them has a column for its share
+
+
+class TakenApart(NamedTuple):
+    total: int  # the points that the run was made from
+    points: TableContents
+    working: Working
+
+
+def most_points(experiment: Experiment) -> int:
+    data = experiment.data
+    return _MOST_POINTS if data.is_sparse else min(_MOST_POINTS, _MOST_VALUES // len(data.features))
+
+
+@np.errstate(all="ignore")
+def take_apart(run: Run, step: int, selected: Indices, theme: Theme) -> TakenApart:
+    experiment = run.experiment
+    training, most = np.flatnonzero(~experiment.split.held_out), most_points(experiment)
+    rows = None
+    if len(training) > most:
+        batch = run.batch_at(step)
+        rows = np.union1d(np.linspace(0, len(training) - 1, most, dtype=int), np.isin(training, selected).nonzero()[0])
+        rows = rows if batch is None else np.union1d(rows, batch[:MOST_ADDED])
+    seen = inspect_step(run, step, rows)
+
+    note = f"Step {seen.step:,}: "
+    note += f"{len(training):,}" if rows is None else f"a sample of {len(rows):,} from {len(training):,}"
+    note += " training points" if len(training) < len(experiment.data) else " points"
+    note += ", standardized." if experiment.settings.standardize else "."
+    note += "" if rows is None else " The working uses them all."
+    marked = None if seen.batch is None else np.isin(seen.rows, seen.batch)
+    note += "" if marked is None else " The next batch is tinted."
+    columns = _columns(experiment, seen, theme)
+    if marked is not None:
+        columns.insert(1, TableColumn("batch", ~marked, "Whether it makes the next step", names=("yes", "")))
+    return TakenApart(len(experiment.data), TableContents(columns, seen.points, note, marked), working(run, seen))
+
+
+def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[TableColumn]:
+    data, standard = experiment.data, experiment.settings.standardize
+    labels, two = data.labels[seen.points], len(seen.w) == 1
+
+    def figure(title: str, values: Floats, tip: str, zeros: int = 0) -> TableColumn:
+        """A small figure needs room for the zeros before its digits."""
+        return TableColumn(title, values, tip, "−0.00000" + "0" * zeros, digits=6)
+
+    def per_score(title: str, values: Floats, tip: str) -> list[TableColumn]:
+        names = [title] if two else [f"{title} ({shortened(name, 16)})" for name in data.classes]
+        return [figure(name, row, tip) for name, row in zip(names, values, strict=True)]
+
+    columns = [number_column(seen.points, data), class_column(theme, "label", data, labels)]
+    # What a narrow pane should show comes first, so a score for each class waits, and the point itself is last.
+    scores = per_score("score z", seen.scores, "z = b + xᵀω")
+    columns += scores if two else []
+    columns.append(figure("margin", seen.margins, "m = y·z" if two else "Its own score less its best rival's"))
+    distances = np.full(len(labels), np.nan) if seen.distances is None else seen.distances
+    tip = "z/‖ω‖" if two else "To the border with its best rival, positive on its own side"
+    columns.append(figure("distance", distances, f"{tip}, in the data's units"))
+    columns.append(figure("cost", seen.costs, "The point's cost"))
+    columns += [] if two else scores
+    tip = "slope·(1, x)/P, the point's share of the gradient"
+    if seen.shares is not None and seen.w.size <= _FEW_WEIGHTS:
+        for index, values in enumerate(seen.shares.reshape(len(labels), -1).T):
+            columns.append(figure(f"share {weight_name(data, index, named=False)}", values, tip, zeros=2))
+    else:
+        columns.append(figure("‖share‖", _share_sizes(experiment, seen), f"The length of {tip}", zeros=2))
+    columns += per_score("slope", seen.slopes, "The derivative of the point's cost by the score z")
+    if two:
+        columns.append(TableColumn("y", 2.0 * labels - 1, "−1 for the first class and +1 for the second", "−1"))
+    if not data.is_sparse and len(data.features) <= FEW_FEATURES:
+        x = data.x[seen.points]
+        x = experiment.split.scaling.points_to_standard(x) if standard else x
+        for name, values in zip(data.features, x.T, strict=True):
+            columns.append(figure(name, values, f"{name}, standardized" if standard else name))
+    return [*columns, text_column(data, seen.points)] if data.is_sparse else columns
+
+
+def _share_sizes(experiment: Experiment, seen: Inspection) -> Floats:
+    """‖slope‖·‖(1, x)‖/P, which needs no array of all the shares."""
+    x, scaling = experiment.data.x[seen.points], experiment.split.scaling
+    if not experiment.data.is_sparse:
+        squares = np.square(scaling.points_to_standard(x) if experiment.settings.standardize else x).sum(axis=1)
+    elif experiment.settings.standardize:
+        mean, weight = scaling.mean[1:], scaling.spread[1:] ** -2
+        squares = x.multiply(x) @ weight - 2 * (x @ (mean * weight)) + mean**2 @ weight
+    else:
+        squares = x.multiply(x) @ np.ones(x.shape[1])
+    sizes: Floats = np.linalg.norm(seen.slopes, axis=0) * np.sqrt(1 + squares) / len(experiment.split.train)
+    return sizes

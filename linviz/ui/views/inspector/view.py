@@ -1,0 +1,153 @@
+"""One step taken apart: every point's figures, and the working that leads to the next step."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit
+
+from linviz.core.training.run import Run
+from linviz.ui.faults.shield import shielded
+from linviz.ui.table.contents import TableContents
+from linviz.ui.table.widget import scrolling_style
+from linviz.ui.theme import Theme
+from linviz.ui.views.inspector.points import MOST_ADDED, most_points, take_apart
+from linviz.ui.views.inspector.working import Working
+from linviz.ui.views.table_view import TableView
+
+_HEAVY_ABOVE = 60_000  # multiplications, roughly
+_SHARES = [16_000, 10_000]  # of the table and the working
+
+
+@shielded
+class _Page(QTextEdit):
+    """Text to select and copy, which keeps its place when its numbers change."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._scrolled = self._left_at = [0, 0]
+        self.setReadOnly(True)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setUndoRedoEnabled(False)
+        self.setAccessibleName("The working of this step")
+        self.setMinimumSize(60, 30)
+        self.setStyleSheet(f"{scrolling_style(theme)} QTextEdit {{ border: 1px solid {theme.border}; }}")
+
+    def show_html(self, html: str) -> None:
+        bars = (self.horizontalScrollBar(), self.verticalScrollBar())
+        if [bar.value() for bar in bars] != self._left_at:  # or else a shorter text may have cut the scrolling short
+            self._scrolled = [bar.value() for bar in bars]
+        cursor = self.textCursor()
+        anchor, position = cursor.anchor(), cursor.position()
+        self.setHtml(html)
+        cursor, last = self.textCursor(), self.document().characterCount() - 1
+        cursor.setPosition(min(anchor, last))
+        cursor.setPosition(min(position, last), QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self.document().size()  # lays it all out, so that the bars have their full range
+        for bar, value in zip(bars, self._scrolled, strict=True):
+            bar.setValue(value)
+        self._left_at = [bar.value() for bar in bars]
+
+    def event(self, event: QEvent) -> bool:
+        own = (QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.SelectAll)
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and any(map(event.matches, own))
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+
+@shielded
+class InspectorView(TableView):
+    def build(self) -> None:
+        super().build()
+        self.text = _Page(self.theme)
+        self._halves = QSplitter(Qt.Orientation.Vertical)
+        self._halves.addWidget(self.body)
+        self._halves.addWidget(self.text)
+        self._halves.setSizes(_SHARES)
+        self.column.addWidget(self._halves, 1)
+        self.working: Working | None = None
+        self.add_tools(("content-copy", "Copy the working, with every weight and digit", self._copy_working))
+
+    def refresh(self) -> None:
+        frame, theme = self.frame, self.theme
+        run, step, data = frame.run, frame.step, frame.run.experiment.data
+        self.set_hint("headings sort")
+        made = None
+        if frame.learning:
+            selected = frame.selection[: MOST_ADDED if len(data) > most_points(run.experiment) else 0]
+            made = self.paced(
+                (run, step, selected.tobytes()), lambda: take_apart(run, step, selected, theme), _is_heavy(run, step)
+            )
+        self.linked = made is not None and made.total == len(frame.data)
+        if made:
+            self.present(made.points, self.mark or ("updating…" if self.behind else ""))
+        else:
+            self.present(TableContents.saying(run.experiment.refusal or "Working it out…"))
+        if made and made.working is not self.working:
+            self.text.show_html(made.working.html(theme))
+        self.working = made.working if made else None
+        self.text.setHidden(made is None)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        menu.addAction("Copy the &working", self._copy_working).setEnabled(self.working is not None)
+        super().extend_menu(menu)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.active:
+            self._orient()
+
+    def activate(self) -> None:
+        super().activate()
+        self._orient()
+
+    def paint_figure(self, painter: QPainter) -> None:
+        if self.working is None:
+            super().paint_figure(painter)
+            return
+        width, height = self.figure.width(), self.figure.height()
+        page = QTextDocument()
+        page.setDefaultFont(self.theme.font(12))
+        page.setHtml(self.working.html(self.theme))
+        page.setTextWidth(width)
+        beside = self._is_wide(width, height) or (width > 1.4 * height and page.size().height() > 0.85 * height)
+        room = QRectF(0, 0, 0.45 * width, height) if beside else QRectF(0, 0, width, 0.62 * height)
+        page.setTextWidth(room.width())
+        shrink = min(room.width() / page.size().width(), room.height() / page.size().height(), 1.0)
+        page.setTextWidth(room.width() / shrink)
+        left, top = (width - room.width(), 0) if beside else (0, height - shrink * page.size().height())
+        self.paint_table(painter, QRectF(0, 0, left - 8, height) if beside else QRectF(0, 0, width, top))
+        painter.save()
+        painter.translate(left, top)
+        painter.scale(shrink, shrink)
+        page.drawContents(painter)
+        painter.restore()
+
+    def _is_wide(self, width: float, height: float) -> bool:
+        return width > max(1200 * self.theme.scale, 1.6 * height) or width > 2.6 * height
+
+    def _orient(self) -> None:
+        wide = self._is_wide(self.width(), self.height())
+        wanted = Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical
+        if wanted != self._halves.orientation():
+            self._halves.setOrientation(wanted)
+            self._halves.setSizes(_SHARES)
+
+    def _copy_working(self) -> None:
+        if self.working:
+            contents = self.working.contents()
+            self.copy_contents(contents, contents.keys)
+
+
+def _is_heavy(run: Run, step: int) -> bool:
+    data, optimizer = run.experiment.data, run.experiment.settings.optimizer
+    rows, width = data.shape
+    work = (data.x.size + 8 * len(data) + 10 * width) * rows
+    if optimizer == "adam":
+        work = (work + 600) * min(step + 1, 500)
+    return bool(work * (rows * width if optimizer == "newton" else 1) > _HEAVY_ABOVE)

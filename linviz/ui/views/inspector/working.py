@@ -1,0 +1,237 @@
+"""The arithmetic of one step, written out."""
+
+import html
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core.analysis.inspection import Inspection, Update
+from linviz.core.arrays import Floats, Indices
+from linviz.core.data.dataset import Dataset
+from linviz.core.notation import counted, number, numbers, shortened, weight_name
+from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.training.run import Run
+from linviz.ui.table.contents import TableColumn, TableContents
+from linviz.ui.theme import Theme
+
+DIGITS = 7
+_MOST_CLASSES, _MOST_COLUMNS = 4, 6
+_ADAM_STEPS, _ADAM_WORK = 500, 20_000_000  # how far its running means are worked out again
+
+_LAST = {
+    "converged": "the gradient, less any part that a constraint blocks, is within the tolerance",
+    "weight-limit": "‖w‖ has passed its limit",
+    "diverged": "the next one diverged, and was not kept",
+    "step-limit": "the limit on steps is reached",
+    "running": "the next ones are still being computed",
+    "stopped": "the run was stopped",
+}
+
+
+class Sentence(NamedTuple):
+    heading: str
+    text: str
+
+
+class Vector(NamedTuple):
+    name: str
+    values: Floats  # shaped like the weights
+
+
+class Hessian(NamedTuple):
+    values: Floats
+
+
+Line = Sentence | Vector | Hessian
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    data: Dataset
+    lines: tuple[Line, ...]
+    classes: Indices  # the rows and columns of the weights that are shown
+    columns: Indices
+
+    def html(self, theme: Theme) -> str:
+        """Sentences, which wrap, between tables with a column for each weight. Every name in it is escaped."""
+        data = self.data
+        rows: list[str] = []
+        headed, width, first = False, round(98 * theme.scale), round(68 * theme.scale)
+
+        def row(names: list[str], cells: list[str], colour: str = theme.text) -> None:
+            left = "".join(f"<td width={first}>{html.escape(name)}</td>" for name in names)
+            right = "".join(f"<td align=right width={width}>{html.escape(cell)}</td>" for cell in cells)
+            rows.append(f"<tr style='color: {colour}; white-space: pre'>{left}{right}<td width=100%></td></tr>")
+
+        def owner(label: int) -> list[str]:
+            return [f"“{shortened(data.classes[label], 12)}”"] if data.shape[0] > 1 else []
+
+        symbols = [_symbol(data, column) for column in self.columns]
+        for line in self.lines:
+            if isinstance(line, Sentence):
+                heading = f"<b>{line.heading}</b>&nbsp; " if line.heading else ""
+                text = html.escape(line.text)
+                style = f"margin: {6 if line.heading and rows else 0}px 4px 0 4px"
+                rows.append(f"<p style='{style}'>{heading}{text}</p>")
+                headed = headed and not line.heading
+                continue
+            if not headed:
+                row([""] * (1 + len(owner(0))), symbols, theme.muted)
+                headed = True
+            if isinstance(line, Vector):
+                for place, label in enumerate(self.classes):
+                    row(["" if place else line.name, *owner(label)], _texts(line.values[label, self.columns]))
+            else:
+                block = self.classes[0] * data.shape[1] + self.columns
+                for symbol, index in zip(symbols, block, strict=True):
+                    row([f"H, row {symbol}", *owner(self.classes[0])], _texts(line.values[index, block]))
+        table = "<table width=100% cellspacing=0 style='margin-bottom: 5px'>"
+        parts = (
+            f"{table}{''.join(group)}</table>" if tabular else "".join(group)
+            for tabular, group in groupby(rows, lambda row: row.startswith("<tr"))
+        )
+        return f"<style>td {{ padding: 0 4px; }} p {{ color: {theme.text}; }}</style>{''.join(parts)}"
+
+    def contents(self) -> TableContents:
+        """Every weight, as a row."""
+        size = math.prod(self.data.shape)
+        names = [weight_name(self.data, index) for index in range(size)]
+        columns = [TableColumn("weight", names)]
+        for line in self.lines:
+            if isinstance(line, Vector):
+                columns.append(TableColumn(line.name, line.values.ravel()))
+            elif isinstance(line, Hessian):
+                columns += [
+                    TableColumn(f"H: {name}", values) for name, values in zip(names, line.values.T, strict=True)
+                ]
+        return TableContents(columns, np.arange(size))
+
+
+def working(run: Run, seen: Inspection) -> Working:
+    data = run.experiment.data
+    rows, width = data.shape
+    classes = np.arange(min(rows, _MOST_CLASSES))
+    steepest = np.argsort(-np.abs(seen.gradient[classes, 1:]).max(axis=0), kind="stable")[: _MOST_COLUMNS - 1]
+    columns = np.append(0, np.sort(steepest) + 1)
+    lines: list[Line] = []
+    if run.experiment.settings.standardize:
+        scaling, text = run.experiment.split.scaling, "These are standardized coordinates: (x − mean) / deviation"
+        if len(columns) == width:
+            text += f", with the means {numbers(scaling.mean[1:], DIGITS)}"
+            text += f" and deviations {numbers(scaling.spread[1:], DIGITS)}"
+        lines.append(Sentence("", f"{text}."))
+    if len(classes) < rows or len(columns) < width:
+        parts = [f"the first {len(classes)} of {rows} classes"] if len(classes) < rows else []
+        parts += [f"the {len(steepest)} steepest of {width - 1:,} features"] if len(columns) < width else []
+        lines.append(Sentence("", f"Shown: {' and '.join(parts)}. “Copy the working” has every weight."))
+    return Working(data, (*lines, *_derivatives(run, seen), *_step(run, seen)), classes, columns)
+
+
+def _derivatives(run: Run, seen: Inspection) -> Iterator[Line]:
+    lam = run.experiment.settings.lam
+    parts = f"{_text(seen.cost - seen.penalty)} + {_text(seen.penalty)}"
+    yield Sentence("Cost", f"g = mean point cost + λ‖ω‖² = {parts} = {_text(seen.cost)}")
+    yield Sentence("Gradient", f"∇g = Σ shares + 2λω, with λ = {_text(lam)}")
+    yield Vector("w", seen.w)
+    yield Vector("Σ shares", seen.gradient - seen.penalty_gradient)
+    yield Vector("2λω", seen.penalty_gradient)
+    yield Vector("∇g", seen.gradient)
+    if seen.hessian is not None:
+        block = " This is the first class's block; “Copy the working” has it all." if len(seen.w) > 1 else ""
+        yield Sentence("Hessian", f"H = mean point curvature, plus 2λ on ω's diagonal.{block}")
+        yield Hessian(seen.hessian)
+
+
+def _step(run: Run, seen: Inspection) -> Iterator[Line]:
+    experiment, update = run.experiment, seen.update
+    settings = experiment.settings
+    if settings.model == "naive-bayes":
+        yield Sentence("No update", "Naive Bayes counts its weights, and takes no step down this cost.")
+    elif update is None:
+        yield Sentence("No update", f"This is the last step: {_LAST[run.outcome]}.")
+    else:
+        method = OPTIMIZERS[settings.optimizer]
+        yield Sentence(f"Step {seen.step + 1:,}", f"{method.title}: {method.rule}. {_length(run, seen.step, update)}")
+        yield from _ingredients(run, seen)
+        yield Vector("d", update.direction)
+        yield Vector("w + α·d", update.moved)
+        if update.w.size <= 4 and len(update.w) == 1:
+            w, d, moved = (numbers(values[0], DIGITS) for values in (update.w, update.direction, update.moved))
+            yield Sentence("", f"w + α·d = ({w}) + {_text(update.length)}·({d}) = ({moved})")
+        if settings.unit_norm:
+            lengths = numbers(np.linalg.norm(update.moved[:_MOST_CLASSES, 1:], axis=1), DIGITS)
+            yield Sentence("", f"Unit norm: divide ω by its length, {lengths}, and leave b alone.")
+            yield Vector("next w", update.projected)
+        elif len(update.w) > 1:
+            yield Sentence("", "Centring: take each column's mean from it, which changes no prediction.")
+            yield Vector("next w", update.projected)
+    if settings.standardize:
+        yield Sentence("In the data's units", "ω is divided by each deviation, then b loses ω·mean.")
+        yield Vector("w, data's units", experiment.to_data(seen.w))
+        if update:
+            yield Vector("next w, data's units", experiment.to_data(update.projected))
+
+
+def _length(run: Run, step: int, update: Update) -> str:
+    settings = run.experiment.settings
+    alpha, length = _text(settings.step_length), _text(update.length)
+    if settings.rule == "diminishing":
+        return f"α = {alpha} / {step + 1:,} = {length}."
+    if settings.rule == "fixed":
+        return f"α = {length}."
+    if not update.length:
+        return "No length passes Armijo's test, so α = 0 and w stays put."
+    halvings = round(math.log2(settings.step_length) - math.log2(update.length))
+    if not halvings:
+        return f"α = {length}, which passes Armijo's test."
+    return f"α = {length}: Armijo's test passes after {counted(halvings, 'halving')} of {alpha}."
+
+
+def _ingredients(run: Run, seen: Inspection) -> Iterator[Line]:
+    """Whatever d is made from, beyond ∇g and H."""
+    settings, objective = run.experiment.settings, run.experiment.objective
+    name = settings.optimizer
+    if settings.unit_norm and name in ("momentum", "adam", "lbfgs", "newton"):
+        bent = ", and H has the sphere's curvature added" if name == "newton" else ""
+        yield Sentence("", f"Under unit norm the rule takes the part of ∇g along the sphere{bent}.")
+        yield Vector("∇g along it", objective.tangent(seen.w, seen.gradient))
+    if seen.batch is not None and seen.batch_gradient is not None:
+        yield Sentence("", f"Its ∇g is the mean of slope·(1, x) over {counted(len(seen.batch), 'point')}, plus 2λω.")
+        yield Vector("batch ∇g", seen.batch_gradient)
+    elif name == "normalized-gd":
+        yield Sentence("", f"‖∇g‖ = {_text(float(np.linalg.norm(seen.gradient)))}")
+    elif name == "momentum":
+        yield Vector("v before", -run.directions[run.index(seen.step)])
+    elif name == "adam":
+        yield from _running_means(run, seen.step)
+
+
+def _running_means(run: Run, step: int) -> Iterator[Line]:
+    """A run does not keep Adam's means, so they are made again from the gradients so far."""
+    objective, data = run.experiment.objective, run.experiment.data
+    if run.index(step) != step or step > _ADAM_STEPS or step * data.x.size * data.shape[0] > _ADAM_WORK:
+        yield Sentence("", "m̂ and v̂ depend on every earlier step, and here those are too many to go through again.")
+        return
+    gradients = np.array([objective.tangent(w, objective.evaluate(w).gradient) for w in run.trained[: step + 1]])
+    ages = np.arange(step, -1, -1)
+    yield Sentence("", "In m̂ a gradient k steps old has the weight 0.9ᵏ, and in v̂ its square has 0.999ᵏ.")
+    yield Vector("m̂", np.average(gradients, axis=0, weights=0.9**ages))
+    yield Vector("v̂", np.average(gradients**2, axis=0, weights=0.999**ages))
+
+
+def _symbol(data: Dataset, column: int) -> str:
+    if data.is_sparse and column:
+        return f"“{shortened(data.features[column - 1], 12)}”"
+    return weight_name(data, column, named=False).partition(" ")[0]
+
+
+def _text(value: float) -> str:
+    return number(value, DIGITS)
+
+
+def _texts(values: Floats) -> list[str]:
+    return [_text(value) for value in values.tolist()]

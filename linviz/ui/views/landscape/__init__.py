@@ -1,0 +1,1 @@
+"""The cost over weight space."""

@@ -1,0 +1,239 @@
+"""The cost as a contour map, with the path across it."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import regions
+from linviz.core.landscape.survey import Landscape
+from linviz.core.notation import number
+from linviz.core.training.run import Run
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.labels import Label, along, clear_offsets, write
+from linviz.ui.plot.markers import CIRCLE, Marker
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.theme import mix
+from linviz.ui.views.landscape.plane_view import PlaneView
+
+_EXACT_HOVER = 400_000  # feature values
+_ARROWS = 11  # a side
+
+
+class _Explore(Mouse):
+    def __init__(self, view: "MapView") -> None:
+        self._view, self._session = view, view.session
+        self.at: Floats | None = None
+        self.text = ""
+
+    def hover(self, at: Pointer | None) -> None:
+        view, experiment = self._view, self._view.frame.run.experiment
+        self.at = at.point if at and view.charted else None
+        if self.at is None:
+            self._session.ghost.set(None)
+        else:
+            w, landscape = view.plane.weights(*self.at), view.jobs.landscape
+            if experiment.data.x.size <= _EXACT_HOVER and view.frame.quality == "exact":
+                with np.errstate(all="ignore"):
+                    self.text = f"g = {number(experiment.objective.costs(w[None])[0])}"
+            else:
+                self.text = f"g ≈ {number(_read(landscape, self.at), 2)}" if landscape else ""
+            self._session.ghost.set(experiment.to_data(w))
+        view.canvas.redraw()
+
+    def press(self, at: Pointer) -> bool:
+        view = self._view
+        self._plane, self._experiment = view.jobs.plane, view.frame.run.experiment
+        if self._plane is None or not at.left:
+            return False
+        return view.plot.nearest(view.jobs.path(view.frame.run)[:1], at.pixel, 11) is not None
+
+    def drag(self, at: Pointer) -> None:
+        self.hover(None)
+        self._start_at(at, gesture=True)
+
+    def release(self, at: Pointer) -> None:
+        self._session.document.commit("Start")
+
+    def cancel(self) -> None:
+        self._session.document.abandon()
+
+    def click(self, at: Pointer) -> None:
+        if at.left:
+            self._start_at(at)
+            self._session.playback.replay()
+
+    def _start_at(self, at: Pointer, gesture: bool = False) -> None:
+        if self._plane is not None:
+            w = self._experiment.to_data(self._plane.weights(*at.point))
+            self._session.edit("Start", lambda study: study.started_at(w), gesture)
+
+
+class MapView(PlaneView):
+    options = ("gradients", "bayes", "fit")
+
+    def build_plots(self) -> None:
+        super().build_plots()
+        self.set_hint("click sets the start")
+        self.plot = self.canvas.plot()
+        self.explore = self.plot.mouse = _Explore(self)
+        self.plot.navigated = lambda: self.jobs.look_at(self.plot.extent)
+        self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
+        self.plot.layer(
+            self._draw_landscape, key=lambda: (self.jobs.landscape, self.display.gradients, self.frame.learning)
+        )
+        self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.jobs.plane, self._route_width))
+        self.plot.layer(self._draw_progress)
+
+    def refresh(self) -> None:
+        self.plot.x, self.plot.y = map(Axis, self.plane.labels) if self.jobs.plane else [Axis(ticks=())] * 2
+        self.plot.look_at(self.jobs.extent)
+        self.bayes.ask()
+        width, height = self.canvas.area
+        # Taken from the canvas rather than the plot, whose margins depend on the extent in their turn.
+        margin = self.theme.scale
+        self.jobs.set_aspect(max(width - 54 * margin, 10) / max(height - 34 * margin - 4, 10))
+
+    def _draw_landscape(self, sketch: Sketch) -> None:
+        landscape, theme = self.jobs.landscape, self.theme
+        if landscape is None or not self.frame.learning:
+            return
+        for index, band in enumerate(landscape.bands):
+            if band:
+                sketch.rings(band, theme.height_colour(index / max(len(landscape.bands) - 1, 1)))
+        edge = (
+            mix(theme.height_colour(0.5), theme.text, 0.35)
+            if theme.dark
+            else mix(theme.height_colour(0.5), theme.card, 0.85)
+        )
+        for contour in landscape.contours:
+            sketch.rings(contour, None, edge)
+        _name_levels(sketch, landscape)
+        if self.display.gradients:
+            _draw_gradients(sketch, landscape)
+        if landscape.flat:
+            sketch.rings(landscape.flat, f"#40{theme.accent[1:]}", theme.text)
+            name = "perfect separators" if self.frame.settings.lam else "flat: perfect separators"
+            sketch.text(landscape.flat[0].mean(axis=0), name, size=11, backed=True)
+        for curve in landscape.feasible:
+            sketch.line(curve, theme.text, 1.6, "dash")
+        if landscape.feasible:
+            curve = landscape.feasible[0]
+            sketch.text(curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], "‖ω‖ = 1", (0, 1), (8, -4), backed=True)
+
+    def _unfinished(self) -> list[tuple[Run, str]]:
+        frame = self.frame
+        return [(run, colour) for run, colour in self.coloured_runs() if self.charted and frame.position < run.steps]
+
+    @property
+    def _route_width(self) -> float:
+        """A drag redraws the routes at every move, and wider lines are slow."""
+        return 1 if self.session.document.in_gesture else 1.5
+
+    def _draw_routes(self, sketch: Sketch) -> None:
+        """The steps still to come."""
+        for run, colour in self._unfinished():
+            sketch.line(self.jobs.trail(run), mix(colour, self.theme.text, 0.3), self._route_width)
+
+    def _draw_progress(self, sketch: Sketch) -> None:
+        frame, theme = self.frame, self.theme
+        if not self.charted:
+            self.draw_no_run(sketch)
+            return
+        notes, here = self.notes(), self.jobs.path(frame.run)[frame.index]
+        self._draw_selection(sketch, notes)
+        labels = self._draw_landmarks(sketch, notes)
+        if (candidates := frame.run.candidates_at(frame.step)) is not None:
+            tried = self.plane.coordinates(candidates)
+            sketch.segments(np.broadcast_to(here, tried.shape), tried, f"#70{theme.text[1:]}", 0.8)
+            sketch.dots(tried, 5, theme.card, theme.text)
+            notes.append(("tried for the next step", Marker(CIRCLE, 6 * theme.scale, theme.card, theme.text)))
+        for run, colour in self.coloured_runs():
+            path = self.jobs.trail(run, frame.position)
+            sketch.line(path, colour, 2.4)
+            sketch.dots(_spaced(sketch, path), 5.5, colour)
+            if run.experiment.settings.model == "descent":
+                sketch.dots(path[0], 11, theme.card, theme.text, 1.3)
+            sketch.dots(path[-1], 13 if run is frame.run else 10, colour, theme.text, 1.3)
+        left, right, bottom, top = sketch.extent
+        if not (left <= here[0] <= right and bottom <= here[1] <= top):
+            notes.append(("this step is off the map", None))
+        keys = [sketch.key("bottom left", notes), sketch.key("top left", self.run_key() if sketch.vector else [])]
+        self._write(sketch, labels, keys)
+        if self.explore.at is not None and self.explore.text:
+            sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
+        self.draw_mark(sketch)
+
+    def _draw_landmarks(self, sketch: Sketch, notes: list[KeyEntry]) -> list[Label]:
+        labels, extent = [], sketch.extent
+        if self.frame.settings.model == "descent":
+            labels.append(Label(sketch.pixels(self.jobs.path(self.frame.run)[0]), "start"))
+        for kind, place, name, marker, size in self.landmarks(extent.right - extent.left):
+            sketch.markers(place, marker)
+            labels.append(Label(sketch.pixels(place), name, below=kind != "bayes", size=size))
+            if kind == "bayes" and not extent.holds(place):
+                notes.append((f"{name} is out of view", None))
+        return labels
+
+    def _write(self, sketch: Sketch, labels: list[Label], keys: list[QRectF]) -> None:
+        """Clear of the whole paths. The labels keep their sides through playback and drags."""
+        texts, scene = [label.text for label in labels], (self.jobs.landscape, self.frame.run, self.frame.pinned)
+        if texts != self._placed[0] or (scene != self._placed[1] and not self.session.document.in_gesture):
+            paths = [along(sketch.pixels(self.jobs.trail(run))) for run, _ in self.coloured_runs()]
+            self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths), keys))
+        write(sketch, labels, self._placed[2])
+
+    def _draw_selection(self, sketch: Sketch, notes: list[KeyEntry]) -> None:
+        left, right, bottom, top = sketch.extent
+        # Wider than the view, so that only the region's real edges show.
+        wider = Extent(2 * left - right, 2 * right - left, 2 * bottom - top, 2 * top - bottom)
+        selected = self.selected_scores()
+        for label, lines in selected:
+            region = regions(lines, wider)[label]
+            if len(region):
+                sketch.line([*region, region[0]], self.theme.highlight, 1.8)
+        if selected:
+            text = "m = 0 for the selected point" + "s" * (len(selected) > 1)
+            notes.append((text, (self.theme.highlight, "solid")))
+
+
+def _spaced(sketch: Sketch, path: Floats) -> Floats:
+    """The steps that are far enough from the one before to be told apart."""
+    path = path[:400]
+    return path[1:][np.hypot(*np.diff(sketch.pixels(path), axis=0).T) > 3.5]
+
+
+def _read(landscape: Landscape, place: Floats) -> float:
+    column, row = (np.abs(axis - value).argmin() for axis, value in zip((landscape.a, landscape.b), place, strict=True))
+    return float(landscape.costs[row, column])
+
+
+def _name_levels(sketch: Sketch, landscape: Landscape) -> None:
+    """Write the cost on some contours, each where it comes nearest to the top of the picture."""
+    taken: list[tuple[float, float]] = []
+    theme, digits = sketch.theme, 2 + (landscape.levels[-1] < 2 * landscape.levels[1])
+    for level, (points, _) in list(zip(landscape.levels[1:-1].tolist(), landscape.contours, strict=False))[1::2]:
+        pixels = sketch.pixels(points[:: 1 + len(points) // 40]).tolist()
+        inside = [(y, x) for x, y in pixels if 24 < x < sketch.width - 24 and 14 < y < sketch.height - 30]
+        if len(inside) > 6:
+            y, x = min(inside)
+            if all(abs(x - u) > 50 * theme.scale or abs(y - v) > 16 * theme.scale for u, v in taken):
+                taken.append((x, y))
+                sketch.in_pixels().text((x, y), number(level, digits), size=11)
+
+
+def _draw_gradients(sketch: Sketch, landscape: Landscape) -> None:
+    """Arrows along −∇g, longer where it is steeper."""
+    picks = np.linspace(0, len(landscape.a) - 1, 2 * _ARROWS + 1).round().astype(int)[1::2]
+    up, across = np.gradient(landscape.costs, landscape.b[1] - landscape.b[0], landscape.a[1] - landscape.a[0])
+    places = np.stack(np.meshgrid(landscape.a[picks], landscape.b[picks]), axis=-1).reshape(-1, 2)
+    downhill = -np.stack([across, up], axis=-1)[np.ix_(picks, picks)].reshape(-1, 2)
+    left, right, bottom, top = sketch.extent
+    along = downhill * (sketch.width / (right - left), sketch.height / (bottom - top))
+    sizes = np.hypot(*along.T)
+    steep = sizes > 1e-4 * sizes.max()
+    reach = 0.7 * min(sketch.width, sketch.height) / _ARROWS * (0.35 + 0.65 * sizes[steep] / sizes.max())
+    tails = sketch.pixels(places[steep])
+    tips = tails + along[steep] * (reach / sizes[steep])[:, None]
+    sketch.in_pixels().arrows(tails, tips, f"#b0{sketch.theme.text[1:]}", 1, 5)

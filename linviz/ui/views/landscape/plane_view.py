@@ -1,0 +1,146 @@
+"""What the map and the surface share: one landscape, and the choice of its plane."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from linviz.app.frame import Frame
+from linviz.core.analysis.strongest import strongest
+from linviz.core.arrays import Floats
+from linviz.core.landscape.plane import Plane
+from linviz.core.models.scores import class_scores, scores
+from linviz.core.notation import weight_name
+from linviz.core.training.comparisons import describe
+from linviz.ui.actions import literal
+from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.widgets import small_menu
+
+_MOST_OFFERED = 40
+
+
+class Landmark(NamedTuple):
+    kind: Literal["zero", "bayes", "minimum"]
+    place: Floats  # on the plane
+    name: str
+    marker: Marker
+    size: float = 12  # of the name
+
+
+class PlaneView(CanvasView):
+    """Subclasses call `super().build_plots()`. `session.landscape_jobs` has the plane, the extent and the landscape."""
+
+    def build_plots(self) -> None:
+        self.jobs = self.session.landscape_jobs
+        self.jobs.changed.connect(self.follow)
+        self.bayes = BayesWeights(self)
+        self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
+        self.plane_menu = button.menu()
+        self.plane_menu.aboutToShow.connect(self._offer_planes)
+
+    def activate(self) -> None:
+        self.session.landscape_jobs.watch(self, True)
+        super().activate()
+
+    def deactivate(self) -> None:
+        super().deactivate()
+        self.session.landscape_jobs.watch(self, False)
+
+    def fit(self) -> None:
+        self.jobs.look_at(None)
+
+    @property
+    def frame(self) -> Frame:
+        return self.session.landscape_jobs.frame or self.session.frame
+
+    @property
+    def charted(self) -> bool:
+        """Whether there is a plane with a run on it."""
+        return self.jobs.plane is not None and self.frame.learning
+
+    @property
+    def plane(self) -> Plane:
+        assert self.jobs.plane is not None
+        return self.jobs.plane
+
+    @property
+    def mark(self) -> str:
+        landscape = self.jobs.landscape
+        if landscape is None or not landscape.plane.same_as(self.plane):
+            return "updating…"
+        return super().mark or ("preview from a sample" if landscape.sampled else "")
+
+    def draw_no_run(self, sketch: Sketch) -> None:
+        sketch.message(self.frame.run.experiment.refusal or "")
+        self.draw_mark(sketch)
+
+    def notes(self) -> list[KeyEntry]:
+        """Which plane this is, and whose cost."""
+        whose = f"cost of the current run ({describe(self.frame.settings)})" if self.frame.pinned else ""
+        return [(text, None) for text in (whose, self.plane.caption) if text]
+
+    def landmarks(self, width: float) -> Iterator[Landmark]:
+        """The places worth naming, in a picture that shows this much of the plane."""
+        frame, theme, plane, landscape = self.frame, self.theme, self.plane, self.jobs.landscape
+        if frame.settings.cost == "perceptron":
+            aside = max(plane.origin.max(), -plane.origin.min()) > 0.02 * width
+            name = "trivial solution w = 0" + ", off this plane" * int(aside)
+            yield Landmark("zero", np.zeros(2), name, Marker(CROSS, 10 * theme.scale, theme.text, theme.card), size=11)
+        ending, bayes = self.jobs.path(frame.run)[-1], self.bayes.weights
+        if bayes is not None or frame.settings.model != "descent":
+            place = ending if bayes is None else plane.coordinates(frame.run.experiment.to_training(bayes))
+            yield Landmark(
+                "bayes", place, "Naive Bayes", Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card)
+            )
+        if landscape and landscape.minimum is not None:
+            name = "minimum" if plane.is_whole or np.array_equal(landscape.minimum, ending) else "lowest here"
+            # Large enough to show from behind the step that comes to rest on it.
+            yield Landmark("minimum", landscape.minimum, name, Marker(STAR, 21 * theme.scale, theme.text, theme.card))
+
+    def selected_scores(self) -> list[tuple[int, Floats]]:
+        """For a few selected points: the label, and each class's score across the plane as a line (c, a, b)."""
+        frame, plane = self.frame, self.plane
+        if not 0 < len(frame.selection) <= 8:
+            return []
+        x = frame.data.x[frame.selection]
+        parts = [class_scores(scores(frame.run.experiment.to_data(w), x)) for w in (plane.origin, *plane.basis)]
+        return list(zip(frame.data.labels[frame.selection].tolist(), np.transpose(parts, (2, 1, 0)), strict=True))
+
+    def _offer_planes(self) -> None:
+        menu, choice, data = self.plane_menu, self.display.plane, self.frame.data
+        axes = self.jobs.plane.axes if self.jobs.plane else None
+        for action in menu.actions():
+            if submenu := action.menu():
+                submenu.deleteLater()
+        menu.clear()
+        sizes = np.abs(self.frame.run.trained[-1]).ravel()
+        offered = strongest(sizes, _MOST_OFFERED).tolist()
+        pair = axes or (1, 2)
+        for axis, title in enumerate(("&Across", "&Up")):
+            submenu = menu.addMenu(title)
+            for index in sorted({*offered, *pair}):
+                chosen = [pair[1 - axis] if pair[1 - axis] != index else pair[axis]]
+                chosen.insert(axis, index)
+                ticked = axes is not None and axes[axis] == index
+                self._offer(submenu, literal(weight_name(data, index)), ticked, weights=tuple(chosen), best_fit=False)
+        if len(sizes) > 2:
+            self._offer(
+                menu, "The plane that &best holds the path", axes is None, best_fit=axes is not None, weights=pair
+            )
+            menu.addSeparator()
+            self._offer(menu, "Other weights at the &final step", not choice.follow_step, follow_step=False)
+            self._offer(menu, "Other weights at the &current step", choice.follow_step, follow_step=True)
+
+    def _offer(self, menu: QMenu, text: str, ticked: bool, **changes: Any) -> None:
+        action = menu.addAction(text, partial(self._choose, changes))
+        action.setCheckable(True)
+        action.setChecked(ticked)
+
+    def _choose(self, changes: dict[str, Any]) -> None:
+        self.session.show(plane=replace(self.display.plane, **changes))

@@ -1,0 +1,270 @@
+"""The cost as a surface that can be turned, with each path at its true cost."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.geometry.cube import clip_segments, inside
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.lines import regions
+from linviz.core.landscape.plane import drawn_rows
+from linviz.core.training.run import Run
+from linviz.ui.plot.camera import Camera, Orbit
+from linviz.ui.plot.scene3d import Scene3D
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.theme import mix
+from linviz.ui.views.landscape.mesh import MOST_CELLS, ROUGH_CELLS, Mesh
+from linviz.ui.views.landscape.plane_view import PlaneView
+from linviz.ui.widgets import check_box
+
+_FINE_CELLS = 48  # a side, unless the picture is large
+_OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
+
+
+class Route(NamedTuple):
+    """Some of a run's kept steps in the cube."""
+
+    rows: Indices
+    points: Floats
+    shadows: Floats  # the surface's points straight above or below
+    off: bool  # whether the two differ
+
+
+class SurfaceView(PlaneView):
+    options = ("log_height", "gradients", "bayes", "fit")
+
+    def build_plots(self) -> None:
+        super().build_plots()
+        tip = "Show the cost on a log scale, which opens up the floor of the valley"
+        self.log_box = check_box("log", tip, lambda on: self.session.show(log_height=on))
+        plane_button, self.tools = self.tools, QWidget()
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(0, 0, 0, 0)
+        for widget in filter(None, (self.log_box, plane_button)):
+            row.addWidget(widget)
+        self.set_hint("drag turns")
+
+        self.plot = self.canvas.plot(framed=False)
+        self.orbit = self.plot.mouse = Orbit(self.canvas, self.plot)
+        self.mesh: Mesh | None = None
+        self.routes: dict[Run, Route] = {}
+        self._made_for: object = None
+        self._walled: tuple[object, dict[int, Mask]] = (None, {})
+        self._aimed: object = None
+        self._offered: Camera | None = None  # the camera chosen for a landscape that may yet change
+        self.plot.layer(
+            self._draw_surface, key=lambda: (self.mesh, self.orbit.camera, self._cells, self.display.gradients)
+        )
+        self.plot.layer(self._draw_progress)
+
+    def refresh(self) -> None:
+        frame, landscape, log = self.frame, self.jobs.landscape, self.display.log_height
+        self.log_box.setChecked(log)
+        self.bayes.ask()
+        width, height = self.canvas.area
+        tall = round(float(np.clip(1.35 * height / max(width, 1) - 0.4, 0.55, 0.95)), 2)
+        made_for = (landscape, frame.run, frame.pinned, self.jobs.plane, log, tall)
+        if made_for == self._made_for:
+            return
+        self._made_for = made_for
+        if landscape is None or not frame.learning:
+            self.mesh, self.routes = None, {}
+            return
+        runs = [run for run, _ in self.coloured_runs() if not run.experiment.refusal]
+        self.mesh = mesh = Mesh(landscape, np.concatenate([run.costs for run in runs]), log, tall)
+        self.routes = {run: self._route(mesh, run, drawn_rows(len(run.kept))) for run in runs}
+        if landscape.plane.same_as(self.plane):
+            exact = frame.quality == "exact" and frame.run.outcome != "running"
+            self._aim(mesh, exact and landscape.extent == self.jobs.extent)
+
+    def fit(self) -> None:
+        self._aimed = self._made_for = self._offered = None
+        super().fit()
+        self.follow()
+
+    def camera(self) -> Any:
+        return self.orbit.camera if self.mesh else None
+
+    def restore_camera(self, camera: Any) -> None:
+        if camera:
+            self._aimed, self._offered = self._subject, None
+            self.orbit.look(camera)
+
+    @property
+    def _subject(self) -> object:
+        """The camera is aimed afresh when this changes, and otherwise holds still."""
+        return self.frame.epoch, self.jobs.plane and self.jobs.plane.labels
+
+    def _aim(self, mesh: Mesh, final: bool) -> None:
+        if self._aimed != self._subject:
+            turned = self._offered not in (None, self.orbit.camera)
+            if not turned:
+                self.orbit.camera = self._offered = _facing_the_valley(mesh)
+            if turned or final:
+                self._aimed, self._offered = self._subject, None
+
+    @property
+    def _cells(self) -> int:
+        session = self.session
+        following = session.playback.playing and self.display.plane.follow_step
+        if self.orbit.moving or session.document.in_gesture or following or self.frame.run.outcome == "running":
+            return ROUGH_CELLS
+        return MOST_CELLS if min(self.canvas.area) * self.orbit.camera.zoom > 550 else _FINE_CELLS
+
+    def _route(self, mesh: Mesh, run: Run, rows: Indices) -> Route:
+        shadows = mesh.on_surface(self.jobs.path(run)[rows])
+        points = np.column_stack([shadows[:, :2], mesh.height_of(run.costs[run.kept[rows]])])
+        return Route(rows, points, shadows, bool((np.abs(points - shadows)[inside(shadows), 2] > _OFF).any()))
+
+    def _so_far(self, mesh: Mesh, run: Run) -> tuple[Floats, Floats]:
+        """The route's points and shadows up to the playhead's very step."""
+        route, index = self.routes[run], run.index(self.frame.position)
+        count = int(route.rows.searchsorted(index))
+        if route.rows[count] == index:
+            return route.points[: count + 1], route.shadows[: count + 1]
+        here = self._route(mesh, run, np.array([index]))
+        return np.vstack([route.points[:count], here.points]), np.vstack([route.shadows[:count], here.shadows])
+
+    def _draw_surface(self, sketch: Sketch) -> None:
+        mesh, theme = self.mesh, self.theme
+        if mesh is None:
+            return
+        scene, landscape = Scene3D(mesh.box, self.orbit.camera, sketch), mesh.landscape
+        scene.draw_walls()
+        scene.draw_grid()
+        mesh.paint(scene, _FINE_CELLS if sketch.vector else self._cells)
+        scene.draw_axes()
+        if self.display.gradients:
+            tails, tips = mesh.downhill()
+            shown = ~mesh.hidden(tails, scene.towards)
+            scene.flat.arrows(scene.pixels(tails[shown]), scene.pixels(tips[shown]), f"#c0{theme.text[1:]}", 1, 5)
+        if landscape.flat:
+            points, offsets = mesh.on_surface(landscape.flat[0]), landscape.flat[1]
+            scene.flat.rings((scene.pixels(points), offsets), f"#50{theme.accent[1:]}")
+            mesh.trace(scene, (points, offsets), theme.text, 1, behind=True)
+        for curve in landscape.feasible:
+            mesh.trace(scene, (mesh.on_surface(curve), np.array([0, len(curve)])), theme.text, 1.6, behind=True)
+        for run, colour in self.coloured_runs():
+            if run in self.routes:
+                scene.line(self.routes[run].points, mix(colour, theme.text, 0.3), 1)
+
+    def _draw_progress(self, sketch: Sketch) -> None:
+        frame, mesh, theme = self.frame, self.mesh, self.theme
+        if not self.charted:
+            self.draw_no_run(sketch)
+            return
+        if mesh is not None:
+            scene, notes = Scene3D(mesh.box, self.orbit.camera, sketch), self.notes()
+            self._draw_selection(scene, mesh, notes)
+            self._draw_landmarks(scene, mesh, notes)
+            runs = [(run, colour) for run, colour in self.coloured_runs() if run in self.routes]
+            if sum(self._draw_route(scene, mesh, run, colour) for run, colour in runs):
+                notes.append(("thin where it is behind the surface", None))
+            # Labels keep clear of the whole path, so that they hold still during playback.
+            whole = self.routes[frame.run].points
+            scene.write_labels(scene.seen(whole[np.unique(np.geomspace(1, len(whole), 24).round().astype(int)) - 1]))
+            if not inside(self._so_far(mesh, frame.run)[0][-1]):
+                notes.append(("this step is outside the box", None))
+            if any(route.off for route in self.routes.values()):
+                whose = "paths at their own costs" if frame.pinned else "path at its true cost"
+                notes += [(whose, (theme.accent, "solid")), ("shadow on the surface", (theme.muted, "dot"))]
+            if mesh.log and mesh.landscape.costs.min() < 0.999 * 10 ** mesh.box.low[2]:
+                notes.append(("lower costs, and 0, are drawn on the floor", None))
+            scene.write_notes([*notes, *(self.run_key() if sketch.vector else [])])
+        self.draw_mark(sketch, "bottom right")
+
+    def _behind(self, scene: Scene3D, mesh: Mesh, route: Route) -> Mask:
+        """The steps that a wall hides. One that merely lies under the slice still shows."""
+        if self._walled[0] != (sight := (mesh, scene.camera)):
+            self._walled = (sight, {})
+        known = self._walled[1]
+        if id(route) not in known:
+            known[id(route)] = behind = mesh.hidden(route.shadows, scene.towards)
+            if behind.any():
+                behind &= mesh.hidden(route.points, scene.towards)
+        return known[id(route)]
+
+    def _draw_route(self, scene: Scene3D, mesh: Mesh, run: Run, colour: str) -> bool:
+        """Returns whether some of it is hidden, and so left to the thin line of the whole route."""
+        theme, flat, route = self.theme, scene.flat, self.routes[run]
+        points, shadows = self._so_far(mesh, run)
+        count = len(points)
+        steps, behind = _spaced(scene, points), self._behind(scene, mesh, route)[:count]
+        steps, stretches = steps[~behind[steps]], _open_stretches(behind)
+        if route.off:
+            for stretch in stretches:
+                scene.line(shadows[stretch], f"#90{theme.text[1:]}", 1.2, "dot")
+            scene.segments(points[steps[:40]], shadows[steps[:40]], f"#90{colour[1:]}", 0.8)
+            scene.segments(points[[0, -1]], shadows[[0, -1]], theme.text, 1.1)
+            flat.dots(scene.seen(shadows[[0, -1]]), 5, theme.text)
+        for stretch in stretches:
+            scene.line(points[stretch], colour, 2.4)
+        flat.dots(scene.seen(points[steps]), 5.5, colour)
+        if run.experiment.settings.model == "descent":
+            flat.dots(scene.seen(points[0]), 11, theme.card, theme.text, 1.3)
+            if run is self.frame.run:
+                scene.name(points[0], "start")
+        fill, edge = (None, colour) if behind[-1] else (colour, theme.text)
+        flat.dots(scene.seen(points[-1]), 13 if run is self.frame.run else 10, fill, edge, 1.3)
+        return stretches != [slice(0, count)]
+
+    def _draw_landmarks(self, scene: Scene3D, mesh: Mesh, notes: list[KeyEntry]) -> None:
+        frame, theme, plane, flat = self.frame, self.theme, self.plane, scene.flat
+        if separators := mesh.landscape.flat:
+            name = "perfect separators" if frame.settings.lam else "flat: perfect separators"
+            scene.name(mesh.on_surface(separators[0].mean(axis=0)), name, below=True, size=11)
+        for curve in mesh.landscape.feasible[:1]:
+            points = mesh.on_surface(curve)
+            scene.name(points[scene.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
+        for kind, place, name, marker, size in self.landmarks(2 * mesh.box.half[0]):
+            point = shadow = mesh.on_surface(place)
+            if kind == "zero":
+                point = np.append(shadow[:2], mesh.height_of(0.0))
+                scene.segments(point, shadow, theme.text, 1, "dot")
+            elif kind == "bayes" and frame.settings.model != "descent":
+                point = self.routes[frame.run].points[-1]
+            flat.markers(scene.seen(point), marker)
+            if not scene.name(point, name, below=kind == "minimum", size=size) and kind == "bayes":
+                notes.append((f"{name} is out of view", None))
+        if (candidates := frame.run.candidates_at(frame.step)) is not None:
+            tried = mesh.on_surface(plane.coordinates(candidates))
+            here = np.broadcast_to(self._so_far(mesh, frame.run)[1][-1], tried.shape)
+            scene.segments(here, tried, f"#70{theme.text[1:]}", 0.8)
+            flat.dots(scene.seen(tried), 5, theme.card, theme.text)
+
+    def _draw_selection(self, scene: Scene3D, mesh: Mesh, notes: list[KeyEntry]) -> None:
+        selected, box = self.selected_scores(), mesh.box
+        # Wider than the box, so that only the region's real edges cross it.
+        wider = Extent(*np.column_stack([box.centre - 2 * box.half, box.centre + 2 * box.half])[:2].ravel())
+        for label, lines in selected:
+            region = np.pad(box.to_cube(regions(lines, wider)[label]), ((0, 0), (0, 1)))
+            starts, ends = clip_segments(region, np.roll(region, 1, axis=0))
+            mesh.trace(scene, mesh.draped(starts[:, :2], ends[:, :2]), self.theme.highlight, 1.8, behind=True)
+        if selected:
+            text = "m = 0 for the selected point" + "s" * (len(selected) > 1)
+            notes.append((text, (self.theme.highlight, "solid")))
+
+
+def _facing_the_valley(mesh: Mesh) -> Camera:
+    """From near the lowest corner, so that the surface rises away from the viewer and hides little."""
+    yaws = np.array([28, 62, 118, 152, 208, 242, 298, 332])
+    sides = np.column_stack([np.sin(np.radians(yaws)), -np.cos(np.radians(yaws))])
+    heights = mesh.under(sides / np.abs(sides).max(axis=1, keepdims=True)) - 0.3 * mesh.under(-sides)
+    # The second lowest side gives a view a little across the slope, which shows its profile.
+    return Camera(float(yaws[np.argsort(heights, kind="stable")[1]]), 27.0)
+
+
+def _open_stretches(behind: Mask) -> list[slice]:
+    """The parts of a path that show. One that is forever going in and out of sight counts as showing."""
+    covered = behind[:-1] & behind[1:]
+    edges = np.flatnonzero(np.diff(~covered, prepend=False, append=False)).reshape(-1, 2)
+    if not covered.any() or len(edges) > 12:
+        return [slice(0, len(behind))]
+    return [slice(first, last + 1) for first, last in edges.tolist()]
+
+
+def _spaced(scene: Scene3D, points: Floats) -> np.ndarray:
+    """The rows of the steps that are far enough from the one before to be told apart."""
+    return 1 + np.flatnonzero(np.hypot(*np.diff(scene.pixels(points[:400]), axis=0).T) > 3.5)

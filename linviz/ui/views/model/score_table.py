@@ -1,0 +1,100 @@
+"""The table of the probabilities view: a row for each class, and a column for each stage from score to loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linviz.core.analysis.outputs import Outputs
+from linviz.core.notation import number
+from linviz.core.objective.costs import Cost
+from linviz.ui.plot.axes import round_up
+from linviz.ui.plot.bars import Cell, CellPainter, Track, probability_text
+from linviz.ui.theme import Theme
+
+LINE = 16
+_STAGES = np.cumsum([0, 0.16, 0.28, 0.19, 0.19, 0.18]).tolist()
+NAME, SCORE, EXPONENTIAL, PROBABILITY, LOSS = range(5)
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    """Above the rows are a line for the point and one of headings; below them, the sums and the two maxima."""
+
+    width: float
+    row_height: float
+    shown: tuple[int, ...]  # classes; any others share one more row
+    classes: tuple[str, ...]
+    reach: float  # the scores' bars run from −reach to reach
+
+    @property
+    def bottom(self) -> float:
+        """Of the last row."""
+        return 2 * LINE + self.row_height * (len(self.shown) + (len(self.shown) < len(self.classes)))
+
+    def cell(self, row: int, stage: int) -> Cell:
+        left, right = (4 + self.width * share for share in _STAGES[stage : stage + 2])
+        return Cell(left, 2 * LINE + row * self.row_height, right - left - 8, self.row_height)
+
+    @property
+    def track(self) -> Track:
+        return Track.within(self.cell(0, SCORE), -self.reach, self.reach)
+
+    def class_at(self, x: float, y: float) -> int | None:
+        """The class whose score is here."""
+        return next((k for row, k in enumerate(self.shown) if self.cell(row, SCORE).inset(-5).holds(x, y)), None)
+
+    def draw(self, cells: CellPainter, theme: Theme, out: Outputs, cost: Cost, steered: int | None) -> None:
+        total, track = float(out.exponentials.sum()), self.track
+        spans = ((0, float(out.exponentials.max())), (0, 1), (0, max(round_up(out.losses.max()), 3)))
+        for row, k in enumerate(self.shown):
+            colour, score = theme.class_colour(k), self.cell(row, SCORE)
+            cells.class_name(self.cell(row, NAME).inset(0, -5), k, self.classes[k], bold=k == out.label)
+            cells.bar(score, out.scores[k], (-self.reach, self.reach), colour)
+            cells.bar(self.cell(row, EXPONENTIAL), out.exponentials[k], spans[0], colour)
+            chance = out.probabilities[k]
+            cells.bar(self.cell(row, PROBABILITY), chance, spans[1], colour, probability_text(chance))
+            if out.counted[k]:
+                cells.bar(self.cell(row, LOSS), out.losses[k], spans[2], colour)
+            grip = min(score.height - 1, 24)
+            handle = Cell(track.place(out.scores[k]) - 2, score.top + (score.height - grip) / 2, 4, grip)
+            cells.fill(handle, theme.highlight if k == steered else colour)
+            if k == steered:
+                cells.outline(score.inset(-3, -3), theme.highlight, 1)
+        if rest := [k for k in range(len(self.classes)) if k not in self.shown]:
+            row, chance = len(self.shown), out.probabilities[rest].sum()
+            cells.note(self.cell(row, NAME).inset(0, -5), f"{len(rest)} others", f"+{len(rest)}")
+            cells.note(self.cell(row, SCORE), f"≤ {number(out.scores[rest].max(), 3)}", align=1)
+            cells.bar(self.cell(row, EXPONENTIAL), out.exponentials[rest].sum(), spans[0], theme.muted)
+            cells.bar(self.cell(row, PROBABILITY), chance, spans[1], theme.muted, probability_text(chance))
+            if out.counted.all():
+                cells.bar(self.cell(row, LOSS), out.losses[rest].sum(), spans[2], theme.muted)
+
+        loss = "loss" if out.counted.all() or not cost.logistic else "loss −log ŷ"
+        for stage, headings, summed in (
+            (SCORE, ("score z = Wx + b", "z = Wx + b", "z"), None),
+            (EXPONENTIAL, ("→ exp(z − max)", "exp(z−max)", "→ exp") if out.shift else ("→ exp(z)", "→ exp"), total),
+            (PROBABILITY, ("→ probability ŷ = exp ÷ sum", "→ probability ŷ", "→ probability", "→ prob. ŷ", "→ ŷ"), 1.0),
+            (LOSS, (f"→ {loss}", "→ loss"), out.loss),
+        ):
+            cell = self.cell(0, stage)._replace(top=LINE, height=LINE)
+            cells.note(
+                cell.inset(-4 if summed is not None else 0, -4 if stage == LOSS else 6), *headings, colour=theme.text
+            )
+            if summed is not None:
+                cells.fill(cell._replace(top=self.bottom, height=1), theme.border)
+                text = number(summed, 4 if stage == LOSS else 3)
+                word = "loss" if stage == LOSS else "sum"
+                cells.note(cell._replace(top=self.bottom + 1), f"{word} {text}", text, colour=theme.text)
+        self._draw_maxima(cells, theme, out)
+
+    def _draw_maxima(self, cells: CellPainter, theme: Theme, out: Outputs) -> None:
+        top, smooth, track = float(out.scores.max()), out.smooth_maximum, self.track
+        cells.upright(track.place(smooth), 2 * LINE, self.bottom + 5, theme.accent)
+        cells.upright(track.place(top), 2 * LINE, self.bottom + 5, theme.text, "dot")
+        line, text = Cell(4, self.bottom + LINE, self.width - 8, LINE), f"maximum {number(top)}"
+        cells.upright(line.left + 3, line.top + 2, line.bottom - 2, theme.text, "dot")
+        cells.text(line.inset(9), text)
+        line = line.inset(cells.measure(text) + 22)
+        cells.upright(line.left + 3, line.top + 2, line.bottom - 2, theme.accent)
+        wordings = ("smooth maximum log Σ exp(z) =", "smooth maximum")
+        cells.note(line.inset(9), *(f"{words} {number(smooth)}" for words in wordings), colour=theme.text)

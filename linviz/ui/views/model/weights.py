@@ -1,0 +1,214 @@
+"""The weights as named bars."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from linviz.app.jobs import Derived
+from linviz.core.analysis.strongest import strongest, weight_ranges
+from linviz.core.arrays import Floats
+from linviz.core.notation import feature_label, number, shortened
+from linviz.ui.plot.axes import round_up
+from linviz.ui.plot.bars import Cell, CellPainter, Track
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.views.base import CanvasView
+from linviz.ui.widgets import check_box, describe
+
+_LINE = 16
+_ROW = 15  # the least height of a bar
+_SCROLLS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -10, Qt.Key.Key_PageDown: 10}
+_DEEPEST = 1000  # how far down the order of strength one can scroll
+
+
+class Panel(NamedTuple):
+    """One class's bars. Two classes share a single panel, unless the features are words."""
+
+    label: int | None
+    bars: list[tuple[str, float]]
+    cell: Cell
+
+
+class _Scroll(Mouse):
+    def __init__(self, view: "WeightsView") -> None:
+        self._view = view
+
+    def wheel(self, at: Pointer, notches: float) -> bool:
+        self._view.scroll_by(-math.ceil(abs(notches)) * int(np.sign(notches)))
+        return True
+
+    def wants(self, key: QKeyEvent) -> bool:
+        return key.key() in _SCROLLS
+
+    def key(self, key: QKeyEvent) -> None:
+        self._view.scroll_by(_SCROLLS[key.key()])
+
+
+class WeightsView(CanvasView):
+    def build_plots(self) -> None:
+        tip = (
+            "Multiply each weight by its feature's standard deviation, so that features in different units compare "
+            "fairly. The bias is then the score of the average point."
+        )
+        self.tools = self.per_spread = check_box("× spread", tip, lambda _: self.follow())
+        describe(self.canvas, self.accessibleName(), "The wheel, or Up and Down, moves on to weaker weights.")
+        self.plot = self.canvas.plot(framed=False)
+        self.plot.mouse = _Scroll(self)
+        self.plot.layer(self._draw, key=lambda: (self._made_for, self.reach, self.mark))
+        self.panels: list[Panel] = []
+        self.reach = 1.0  # of the bars
+        self.which = ""  # says what was left out
+        self._ranges: Derived[tuple[float, float]] = self.derived()
+        self._made_for: object = None
+        self._order_for: object = None
+        self._epoch, self._skipped = self.frame.epoch, 0
+
+    def camera(self) -> object:
+        return self.per_spread.isChecked(), self._skipped
+
+    def restore_camera(self, camera: tuple[bool, int]) -> None:
+        self.per_spread.setChecked(camera[0])
+        self._skipped = camera[1]
+        self.follow()
+
+    def scroll_by(self, rows: int) -> None:
+        self._skipped = max(self._skipped + rows, 0)
+        self.follow()
+
+    def refresh(self) -> None:
+        frame, fair = self.frame, self.per_spread.isChecked()
+        run = frame.run
+        if frame.epoch != self._epoch:
+            self._epoch, self._skipped, self.reach = frame.epoch, 0, 0.0
+        if not frame.learning:
+            self.panels, self._made_for = [], run
+            self._ranges.forget()
+            return
+        made_for = (run, frame.index, frame.data, fair, self.canvas.area, self._skipped)
+        if made_for != self._made_for:
+            self._made_for = made_for
+            self._arrange(run.experiment.split.scaling.to_standard(frame.weights) if fair else frame.weights)
+            self.set_hint("scroll for more" if self.which else "")
+        ranges = self._ranges.ask((run, fair), lambda: weight_ranges(run, fair), run.trained.size > 500_000, 0.02)
+        if ranges and self._ranges.fresh:
+            bias, omega = ranges
+            # A bias far larger than the weights would flatten them, so its bar is broken instead.
+            self.reach = round_up(max(omega, bias) if bias < 3 * omega and not frame.data.is_sparse else omega)
+        else:
+            sizes = [abs(value) for panel in self.panels for _, value in panel.bars[not frame.data.is_sparse :]]
+            self.reach = max(self.reach, round_up(max(sizes, default=0)))
+
+    def _arrange(self, w: Floats) -> None:
+        data = self.frame.data
+        width, height = (length / self.theme.scale for length in self.canvas.area)
+        words, features = data.is_sparse, len(data.features)
+        count = len(data.classes) if words else len(w)
+        longest = max(len(feature_label(data, feature)) for feature in range(min(features, 40)))
+        self._names = 0 if words else min(max(6.2 * longest + 12, 48), 0.34 * width, 190)
+        width, height = width - self._names - 4, height - 2 * _LINE
+        most_across = max(int(width // (105 if words else 58)), 1)
+        bands = min(math.ceil(count / most_across), max(int(height // (_LINE + _ROW * (1 if words else 2))), 1))
+        across = min(math.ceil(count / bands), most_across)
+        rows = min(max(int((height / bands - _LINE) // _ROW) - (not words), 1), features)
+        self._skipped = skipped = min(self._skipped, min(features, _DEEPEST) - rows)
+        self._row = min((height / bands - _LINE) / (rows + (not words)), 56)
+        band = _LINE + self._row * (rows + (not words))
+
+        chosen = [] if words else self._features(skipped, rows)
+        self.panels = []
+        for k in range(min(count, across * bands)):
+            if words:
+                bars = self._words(w, k, skipped + rows)[skipped:]
+            else:
+                bars = [("bias b", float(w[k, 0])), *((feature_label(data, n), float(w[k, n + 1])) for n in chosen)]
+            cell = Cell(4 + self._names + k % across * width / across, k // across * band, width / across - 8, band)
+            self.panels.append(Panel(k if count > 1 else None, bars, cell))
+        self._biases = w[:, 0].tolist()
+        noun = "words" if words else "features"
+        ranks = f"strongest {rows}" if not skipped else f"ranks {skipped + 1}–{skipped + rows}"
+        parts = [f"{ranks} of {features:,} {noun}"] if rows < features else []
+        parts += [f"{len(self.panels)} of {count} classes fit"] if len(self.panels) < count else []
+        self.which = ", ".join(parts)
+
+    def _words(self, w: Floats, label: int, count: int) -> list[tuple[str, float]]:
+        """Those that most favour a class."""
+        frame, row = self.frame, label if len(w) > 1 else 0
+        towards = -w[0, 1:] if len(w) == 1 and label == 0 else w[row, 1:]
+        best = strongest(towards, count)
+        return [(shortened(frame.data.features[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
+
+    def _features(self, skipped: int, rows: int) -> list[int]:
+        """All of them in order, or the strongest. The last step decides, so that the rows stay put in playback."""
+        run = self.frame.run
+        if rows == len(self.frame.data.features):
+            return list(range(rows))
+        if self._order_for is not run:
+            strength = np.abs(run.experiment.split.scaling.to_standard(run.final)[:, 1:]).max(axis=0)
+            self._order_for, self._order = run, np.argsort(-strength, kind="stable")
+        return list(self._order[skipped : skipped + rows].tolist())
+
+    def _draw(self, sketch: Sketch) -> None:
+        if not self.panels:
+            sketch.message(self.frame.run.experiment.refusal or "")
+            return
+        cells, words = CellPainter(sketch), self.frame.data.is_sparse
+        for panel in self.panels:
+            (self._draw_words if words else self._draw_features)(cells, panel)
+        fair = self.per_spread.isChecked()
+        units = "weight × standard deviation" if fair else f"weight {'per use' if words else 'in the data’s units'}"
+        ranked = " (by weight × spread at the last step)" if self.which and not words else ""
+        wordings = [" · ".join(filter(None, (units, self.which + ending))) for ending in (ranked, "")]
+        wordings.append(self.which or units)
+        cells.note(cells.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, align=0.5)
+        self.draw_mark(sketch)
+
+    def _draw_features(self, cells: CellPainter, panel: Panel) -> None:
+        theme, classes, span = self.theme, self.frame.data.classes, (-self.reach, self.reach)
+        heading, track = panel.cell._replace(height=_LINE), Track.within(panel.cell, *span)
+        if panel.label is None:
+            half = (track.right - track.left) / 2
+            for label, name in enumerate(classes):
+                text = f"towards {shortened(name, 24)}"
+                text = text if cells.measure(text) + 18 <= half else shortened(name, 24)
+                room = min(cells.measure(text) + 14, half - 4)
+                left = track.place(0) + (4 if label else -room - 4)
+                cells.class_name(Cell(left, heading.top, room, _LINE), label, text)
+        else:
+            cells.class_name(heading.inset(0, -6), panel.label, classes[panel.label], bold=heading.width > 80)
+        for row, (name, value) in enumerate(panel.bars):
+            cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
+            if cell.left == self.panels[0].cell.left:
+                cells.text(cell._replace(left=2, width=self._names - 4), name, 1, None if row else theme.muted)
+            cells.bar(cell, value, span, theme.class_colour(int(value > 0) if panel.label is None else panel.label))
+        self._draw_ticks(cells, panel, track)
+
+    def _draw_words(self, cells: CellPainter, panel: Panel) -> None:
+        label, classes = panel.label or 0, self.frame.data.classes
+        two = len(classes) == 2
+        heading, names = panel.cell._replace(height=_LINE), min(0.45 * panel.cell.width, 110)
+        span = (0, -self.reach if two and label == 0 else self.reach)
+        bias = "" if two and label == 0 else f"bias {number(self._biases[0 if two else label], 3)}"
+        room = cells.measure(bias) + 4 if heading.width > 130 else 0
+        cells.class_name(heading.inset(0, room), label, classes[label], bold=True)
+        if room:
+            cells.note(heading, bias, align=1)
+        for row, (name, value) in enumerate(panel.bars):
+            cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
+            cells.text(cell._replace(width=names - 4), name, 1)
+            cells.bar(cell.inset(names), value, span, self.theme.class_colour(label))
+        if not panel.bars:
+            cells.note(heading._replace(top=heading.bottom), "no word favours it", align=0.5)
+        self._draw_ticks(cells, panel, Track.within(panel.cell.inset(names), *span))
+
+    def _draw_ticks(self, cells: CellPainter, panel: Panel, track: Track) -> None:
+        if panel.cell.top == self.panels[-1].cell.top:
+            cell = Cell(track.left, panel.cell.bottom, track.right - track.left, _LINE - 2)
+            ticks = [(1.0, track.high), (0.0, track.low), *([(0.5, 0.0)] if track.low else [])]
+            room = cell.width
+            for align, value in ticks:
+                room -= cells.measure(text := number(value, 3), 10) + 4
+                if room > 0:
+                    cells.text(cell, text, align, self.theme.muted, 10)

@@ -1,0 +1,120 @@
+"""ReLU against softmax, with each point at its own place on the curve."""
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry.extent import Extent
+from linviz.core.geometry.projection import evenly
+from linviz.core.models.scores import margins, scores
+from linviz.core.notation import number
+from linviz.core.objective.costs import COSTS
+from linviz.ui.plot.axes import Axis
+from linviz.ui.plot.markers import Marker
+from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.views.base import CanvasView
+from linviz.ui.widgets import LogSlider, describe, label
+
+_MOST = 600
+_HOME = Extent(-7, 4, -0.3, 4.2)
+_RELU, _SOFTMAX = COSTS["perceptron"].shape, COSTS["softmax"].shape
+
+
+class _PickOnCurve(Mouse):
+    def __init__(self, view: "LossesView") -> None:
+        self._view = view
+
+    def click(self, at: Pointer) -> None:
+        view = self._view
+        found = view.plot.nearest(view.places(view.rows), at.pixel)
+        view.session.select([] if found is None else view.rows[found])
+
+
+class LossesView(CanvasView):
+    options = ("fit",)
+
+    def build_plots(self) -> None:
+        self.set_hint("click selects")
+        self.tools = QWidget()
+        self.sharpness = LogSlider(0, 2)
+        self.sharpness.setFixedWidth(round(76 * self.theme.scale))
+        tip = "Draws softmax(βs)/β, which nears ReLU as β grows. The run is not affected."
+        describe(self.sharpness, "Sharpen softmax", tip)
+        self.sharpness.slid.connect(lambda value: self.session.show(sharpness=value))
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(6, 0, 0, 0)
+        row.addWidget(label("sharpen"))
+        row.addWidget(self.sharpness)
+        self.plot = self.canvas.plot()
+        self.plot.mouse = _PickOnCurve(self)
+        self.plot.navigated = lambda: None
+        self.plot.look_at(_HOME)
+        self.plot.y = Axis("point cost")
+        self.rows = np.zeros(0, dtype=int)
+        self._count = 0
+        self.plot.layer(self._draw_curves, key=lambda: (self.display.sharpness, self.frame.settings.cost))
+        self.plot.layer(self._draw_points)
+
+    def refresh(self) -> None:
+        data = self.frame.data
+        self.sharpness.show_number(self.display.sharpness)
+        self.plot.x = Axis("s = −y(b + xᵀω)" if len(data.classes) == 2 else "s = best rival's score − own score")
+        if len(data) != self._count:
+            self._count, self.rows = len(data), evenly(len(data), _MOST)
+
+    def fit(self) -> None:
+        self.restore_camera((_HOME, False))
+
+    def camera(self) -> object:
+        return self.plot.wanted
+
+    def restore_camera(self, camera: tuple[Extent, bool]) -> None:
+        self.plot.look_at(*camera)
+        self.canvas.redraw()
+
+    def places(self, rows: np.ndarray) -> Floats:
+        """Where these points are on the curve of the run's cost. Those beyond the picture wait at its edge."""
+        data, (left, right, _, top) = self.frame.data, self.plot.extent
+        s = -margins(scores(self.frame.weights, data.x[rows]), data.labels[rows])
+        inset = 0.008 * (right - left)
+        s = np.clip(s, left + inset, right - inset)
+        return np.column_stack([s, np.minimum(self._own(s), top - inset)])
+
+    def _soft(self, s: Floats) -> Floats:
+        return _SOFTMAX.value(-s * self.display.sharpness) / self.display.sharpness
+
+    def _own(self, s: Floats) -> Floats:
+        shape = COSTS[self.frame.settings.cost].shape
+        return self._soft(s) if type(shape) is type(_SOFTMAX) else shape.value(-s)
+
+    def _draw_curves(self, sketch: Sketch) -> None:
+        theme, sharpness, cost = self.theme, self.display.sharpness, COSTS[self.frame.settings.cost]
+        left, right = sketch.extent[:2]
+        s = np.union1d(np.linspace(left, right, 90), np.clip([-1, *np.linspace(-5, 5, 41) / sharpness], left, right))
+        relu, soft = np.column_stack([s, _RELU.value(-s)]), np.column_stack([s, self._soft(s)])
+        sketch.polygon(np.concatenate([relu, soft[::-1]]), f"#48{theme.accent[1:]}")
+        sketch.line(relu, theme.text, 1.6, "dash")
+        sketch.line(soft, theme.accent, 2.2)
+        key: list[KeyEntry] = [
+            ("ReLU", (theme.text, "dash")),
+            ("softmax" if sharpness == 1 else f"softmax, β = {sharpness:g} (picture only)", (theme.accent, "solid")),
+            (
+                f"gap, at most {number(np.log(2) / sharpness, 2)}",
+                Marker(0, 10 * theme.scale, theme.faded(theme.accent), None),
+            ),
+        ]
+        if cost.name not in ("perceptron", "softmax", "cross-entropy"):
+            sketch.line(np.column_stack([s, self._own(s)]), theme.muted, 2)
+            key.append((cost.title.lower(), (theme.muted, "solid")))
+        sketch.key("top left", key)
+
+    def _draw_points(self, sketch: Sketch) -> None:
+        frame, rows = self.frame, self.rows
+        if frame.learning:
+            sketch.points(self.places(rows), frame.data.labels[rows], size=7, packed=True)
+            if len(frame.selection):
+                sketch.dots(self.places(frame.selection[:_MOST]), 15, None, self.theme.highlight, 2)
+            if len(rows) < len(frame.data):
+                sketch.key("bottom right", [(f"sample of {len(rows):,} points", None)])
+        self.draw_mark(sketch)

@@ -1,0 +1,176 @@
+"""The current run and the pinned ones, side by side at the timeline's step."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QMenu
+
+from linviz.core import limits
+from linviz.core.arrays import Indices
+from linviz.core.data.split import Split
+from linviz.core.geometry.lines import angle_between
+from linviz.core.separation.verdict import separation
+from linviz.core.training.comparisons import describe
+from linviz.core.training.run import Run
+from linviz.core.training.study import Study
+from linviz.core.work import Work, part
+from linviz.ui.plot.markers import CIRCLE, Marker
+from linviz.ui.table.contents import TableColumn, TableContents
+from linviz.ui.views.table_view import TableView
+
+_ENDINGS = {
+    "converged": "converged",
+    "weight-limit": "‖w‖ limit",
+    "diverged": "diverged",
+    "step-limit": "step limit",
+    "running": "running…",
+    "stopped": "stopped",
+}
+_NAME = 0  # the column
+
+
+class RunsView(TableView):
+    """A row's key is 0 for the current run, and one more than its place among the pins for the others."""
+
+    def build(self) -> None:
+        super().build()
+        self.linked = False
+        self._made_for: object = None
+        self._separable = self.derived()
+        self._pins = len(self.frame.study.pins)
+        self.pin_button, self.take_button, self.unpin_button = self.add_tools(
+            ("pin-outline", "Pin the current run", self._pin),
+            ("backup-restore", "Take the selected run's settings as the current ones", self._take_back),
+            ("pin-off-outline", "Unpin the selected runs (Del)", self.delete),
+        )
+
+    def refresh(self) -> None:
+        frame = self.frame
+        pins = frame.study.pins
+        if len(pins) != self._pins:
+            self._pins = len(pins)
+            self.grid.show_selection(np.zeros(0, dtype=int))
+        doubtful = {run.experiment.split: run for run in (frame.run, *(p.run for p in frame.pinned)) if _in_doubt(run)}
+        if doubtful and frame.quality == "exact" and not self.session.document.in_gesture:
+            self._separable.ask(tuple(doubtful), lambda: _separable(doubtful))
+        made_for = (frame.run, frame.pinned, frame.position, frame.study, self._separable.value)
+        if made_for != self._made_for:
+            self._made_for, self._contents = made_for, self._compare()
+        self.present(self._contents, self.mark)
+        self.set_hint("F2 renames" if pins else "")
+        self._offer()
+
+    def pick(self, keys: Indices) -> None:
+        self._offer()
+
+    def delete(self) -> None:
+        chosen = self._chosen_pins()
+
+        def unpin(study: Study) -> Study:
+            return replace(study, pins=tuple(pin for index, pin in enumerate(study.pins) if index not in chosen))
+
+        if chosen:
+            self.session.edit("Unpin", unpin)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        chosen = self._chosen_pins()
+        menu.addAction("&Pin the current run", self._pin).setEnabled(self.pin_button.isEnabled())
+        menu.addAction("&Rename\tF2", lambda: self.grid.edit_cell(chosen[0] + 1, _NAME)).setEnabled(len(chosen) == 1)
+        menu.addAction("&Take its settings as the current ones", self._take_back).setEnabled(len(chosen) == 1)
+        menu.addAction("&Unpin\tDel", self.delete).setEnabled(bool(chosen))
+        menu.addSeparator()
+        super().extend_menu(menu)
+
+    def _chosen_pins(self) -> list[int]:
+        return [key - 1 for key in self.grid.selection.tolist() if 0 < key <= len(self.frame.study.pins)]
+
+    def _offer(self) -> None:
+        chosen = self._chosen_pins()
+        self.pin_button.setEnabled(len(self.frame.study.pins) < limits.PINS)
+        self.take_button.setEnabled(len(chosen) == 1)
+        self.unpin_button.setEnabled(bool(chosen))
+
+    def _pin(self) -> None:
+        self.session.edit("Pin this run", lambda study: study.anchored().pinned(describe(study.settings)))
+
+    def _rename(self, key: int, name: str) -> None:
+        self.session.edit("Rename a pinned run", lambda study: study.with_pin_renamed(key - 1, name))
+
+    def _take_back(self) -> None:
+        if chosen := self._chosen_pins():
+            settings = self.frame.study.pins[chosen[0]].settings
+            self.session.edit("Take a pinned run's settings", lambda study: replace(study, settings=settings))
+
+    def _compare(self) -> TableContents:
+        frame, theme = self.frame, self.theme
+        pins = frame.study.pins
+        # The rows are the study's pins, so that an edit always reaches the right one. Their runs may come later.
+        runs: list[Run | None] = [frame.run, *(pin.run for pin in frame.pinned)]
+        if [pin.name for pin in frame.pinned] != [pin.name for pin in pins]:
+            ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
+            runs[1:] = [ready.get(pin.settings) for pin in pins]
+        names = [frame.name, *(pin.name for pin in pins)]
+        colours = [theme.accent, *map(theme.pin_colour, range(len(pins)))]
+        cost, errors, test, norm, angle, steps = np.array(
+            [self._figures(run, row > 0) for row, run in enumerate(runs)]
+        ).T
+
+        def marker(row: int) -> Marker:
+            return Marker(CIRCLE, 9 * theme.scale, colours[row], None)
+
+        count = "0" * len(str(len(frame.data)))
+        tested = TableColumn("test", test, "Misclassified held-out points at this step", count, digits=7)
+        columns = [
+            TableColumn("run", names, "", "now: Softmax", 4, marker=marker, edit=self._rename, fixed_rows=1),
+            TableColumn("cost", cost, "The run's own objective at this step, with its own λ", "0.00000"),
+            TableColumn("errors", errors, "Misclassified training points at this step", count, digits=7),
+            *([] if np.isnan(test).all() else [tested]),
+            TableColumn("‖ω‖", norm, "The length of ω at this step, in the data's units", "00.00"),
+            TableColumn("angle", angle, "Between its normal ω and the current run's", "00.0°", digits=3, unit="°"),
+            TableColumn("steps", steps, "How many steps the whole run took", f"{np.nanmax([*steps, 0]):.0f}", digits=7),
+            TableColumn("ended", [self._ending(run) for run in runs], "How the run ended", "no minimum", 1),
+        ]
+        note = "Each cost is that run's own objective, with its own λ."
+        if not pins:
+            note = "To compare, pin this run (Ctrl+P), then change any setting."
+        refused = next(((n, r) for n, r in zip(names, runs, strict=True) if r and r.experiment.refusal), None)
+        if refused:
+            note = f"{refused[1].experiment.refusal} {note}"
+        return TableContents(columns, np.arange(len(runs)), note)
+
+    def _figures(self, run: Run | None, pinned: bool) -> list[float]:
+        if run is None or run.experiment.refusal:
+            return [np.nan] * 6
+        step = run.kept[run.index(self.frame.position)]
+        with np.errstate(all="ignore"):
+            angle = angle_between(run.weights_at(step), self.frame.weights) if pinned and self.frame.learning else None
+        return [
+            run.costs[step],
+            run.errors[step],
+            np.nan if run.test_errors is None else run.test_errors[step],
+            run.norms[step],
+            np.nan if angle is None else round(angle, 2),
+            run.steps,
+        ]
+
+    def _ending(self, run: Run | None) -> str:
+        if run is None:
+            return "waiting…"
+        if run.experiment.refusal:
+            return f"refused: {run.experiment.refusal}"
+        if _in_doubt(run):
+            separable = (self._separable.value or {}).get(run.experiment.split)
+            return "∇g ≈ 0" if separable is None else "no minimum" if separable else "converged"
+        return "counted" if run.experiment.settings.model == "naive-bayes" else _ENDINGS[run.outcome]
+
+
+def _in_doubt(run: Run) -> bool:
+    """Whether the gradient may have vanished only because the weights ran away."""
+    return run.outcome == "converged" and run.can_run_away
+
+
+def _separable(runs: dict[Split, Run]) -> Work[dict[Split, bool]]:
+    found = {}
+    for split, run in runs.items():
+        found[split] = (yield from part(separation(split.train, run.final), 0.0, 1.0)) != "none"
+    return found

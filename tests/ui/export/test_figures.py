@@ -1,0 +1,204 @@
+import subprocess
+from dataclasses import replace
+from unicodedata import normalize
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from linviz.cli import main
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.errors import InputError
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.ui.export import plot as plotting
+from linviz.ui.export.formats import Order
+from linviz.ui.export.page import Page
+from linviz.ui.export.plot import plot
+from linviz.ui.export.snapshot import Snapshot
+from linviz.ui.views import VIEWS
+from linviz.ui.window import opening_study
+from tests.ui.exporting import fill, finish, needs, open_dialog, picture, save, showing
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def texts(path):
+    return ["".join(node.itertext()) for node in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def blurred(pixels, size=(80, 60)):
+    return np.asarray(Image.fromarray(pixels.astype(np.uint8)).resize(size, Image.Resampling.BOX)).astype(int)
+
+
+@needs("rsvg-convert", "pdftoppm", "pdftotext")
+@pytest.mark.parametrize("view", [*VIEWS, "all"])
+def test_other_programs_draw_the_vectors_like_the_png(view, tmp_path):
+    png, svg, pdf = paths = [tmp_path / f"figure.{suffix}" for suffix in ("png", "svg", "pdf")]
+    for path in paths:
+        plot(opening_study().changed(steps=20), view, path, (800, 600), step=7)
+    expected = picture(png)
+    assert expected.shape == (600, 800, 3) and (expected[40:] < 200).any()
+    for path in (svg, pdf):
+        difference = np.abs(blurred(picture(path)) - blurred(expected))
+        assert difference.mean() < 2 and difference.max() < 70, path.suffix
+    title = VIEWS["data" if view == "all" else view].title
+    for text in ("".join(texts(svg)), subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8")):
+        assert title in normalize("NFKC", text) and "step 7 of 20" in text
+    if view == "all":
+        assert "<image" not in svg.read_text(encoding="utf-8")
+
+
+def test_a_larger_png_is_the_same_picture(tmp_path):
+    for name, size in (("small.png", (800, 600)), ("large.png", (2400, 1800))):
+        plot(opening_study(), "data", tmp_path / name, size)
+    assert np.abs(blurred(picture(tmp_path / "small.png")) - blurred(picture(tmp_path / "large.png"))).mean() < 1
+
+
+@pytest.mark.parametrize("size", [(100, 100), (3000, 100), (100, 3000)])
+def test_odd_shapes_draw(size, tmp_path):
+    plot(opening_study(), "all", tmp_path / "a.png", size)
+    pixels = picture(tmp_path / "a.png")
+    assert pixels.shape[1::-1] == size and pixels.std() > 5
+
+
+def test_an_empty_canvas_exports(app, tmp_path):
+    app.act("clear")
+    save(app, open_dialog(app, view="all", suffix=".svg"), tmp_path / "a.svg")
+    assert "Data" in texts(tmp_path / "a.svg") and not any(" of " in text for text in texts(tmp_path / "a.svg"))
+
+
+def test_names_stay_text_in_svg(tmp_path):
+    names = ('<script>a & "b"</script>', 'font-family="x" \x01')
+    study = opening_study()
+    plot(replace(study, data=replace(study.data, features=names)), "data", tmp_path / "a.svg")
+    assert names[0] in texts(tmp_path / "a.svg")
+    assert any(text.startswith('font-family="x"') for text in texts(tmp_path / "a.svg"))
+
+
+@pytest.mark.parametrize(
+    ("view", "name", "options", "cause"),
+    [
+        ("map", "a.png", {}, "landscape"),
+        ("data", "a.bmp", {}, ".svg"),
+        ("data", "a.png", {"size": (99_999, 600)}, "10,000"),
+        ("data", "a.png", {"size": (10_000, 10_000)}, "64,000,000"),
+        ("data", "a.png", {"size": (3, 3)}, "100"),
+        ("data", "a.gif", {"size": (5_000, 600)}, "4,096"),
+        ("data", "a.png", {"step": 201}, "at most 200"),
+        ("data", "a.png", {"steps": (0, 5)}, "animation"),
+        ("data", "a.gif", {"step": 3}, "--step-range"),
+        ("data", "a.gif", {"rate": 60}, "50"),
+    ],
+)
+def test_refusals_come_before_training(view, name, options, cause, tmp_path, monkeypatch):
+    monkeypatch.delattr(plotting, "train")
+    with pytest.raises(InputError, match=cause):
+        plot(opening_study(), view, tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_step_past_an_early_end_is_refused(tmp_path):
+    with pytest.raises(InputError, match="the run ends at step"):
+        plot(opening_study().changed(optimizer="newton", lam=0.1), "data", tmp_path / "a.png", step=150)
+
+
+def test_a_folder_is_not_a_figure(tmp_path):
+    (tmp_path / "a.png").mkdir()
+    with pytest.raises(InputError, match="is a folder"):
+        Order(tmp_path / "a.png", (400, 300))
+
+
+def test_help_lists_the_views(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
+    assert main(["plot", "--help"]) == 0
+    assert ", ".join(VIEWS) in capsys.readouterr().out
+
+
+def test_views_share_the_page_as_in_the_window():
+    sheet = Page({"top left": "data", "top right": "landscape", "bottom right": "losses"}, (1200, 750))
+    data, landscape, losses = sheet.areas.values()
+    assert data.right() < landscape.left() and data.bottom() < losses.top()
+    assert (losses.left(), losses.right()) == (data.left(), landscape.right())
+    assert sheet.area.contains(losses)
+
+
+def test_a_figure_is_white_unless_the_theme_is_asked_for(app, tmp_path):
+    app.act("theme-dark")
+    assert "Saved" in save(app, open_dialog(app), tmp_path / "white")
+    dialog = open_dialog(app)
+    app.choose(dialog.background, "theme")
+    save(app, dialog, tmp_path / "dark 0.5")
+    assert picture(tmp_path / "white.png").shape == (300, 400, 3)
+    assert picture(tmp_path / "white.png")[0, 0].min() == 255
+    assert picture(tmp_path / "dark 0.5.png")[0, 0].max() < 60
+
+
+def test_a_figure_has_the_camera_and_step_of_the_window(app, tmp_path):
+    app.session.playback.seek(12)
+    app.wheel((0, 0), -15)
+    save(app, open_dialog(app, suffix=".svg", size=(800, 600)), tmp_path / "a.svg")
+    written = texts(tmp_path / "a.svg")
+    assert "Softmax, GD · step 12 of 200" in written and "20" in written
+
+
+def test_the_dialog_previews_explains_and_remembers(app, tmp_path):
+    dialog = open_dialog(app)
+    app.wait_until(lambda: not dialog.preview.pixmap().isNull())
+    assert dialog.preview.pixmap().width() / dialog.preview.pixmap().height() == pytest.approx(4 / 3, abs=0.01)
+    fill(dialog.across, 50_000)
+    assert not dialog.save.isEnabled() and "10,000" in dialog.note.text()
+    fill(dialog.across, 500)
+    save(app, dialog, tmp_path / "a.pdf")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    again = open_dialog(app)
+    assert again.format.currentData() == ".pdf"
+    app.push(again.save)
+    assert showing(app, QFileDialog).directory().absolutePath() == str(tmp_path)
+    showing(app, QFileDialog).reject()
+    again.reject()
+    finish(app)
+
+
+def test_the_shortcut_copies_a_picture(app):
+    app.press("Ctrl+Shift+C")
+    assert "Copied" in finish(app)
+    image = QApplication.clipboard().image()
+    assert image.size().toTuple() == (1920, 1200) and image.pixelColor(200, 300).name() != "#ffffff"
+    QApplication.clipboard().clear()
+
+
+def test_a_figure_waits_for_the_exact_run(app, tmp_path):
+    app.session.document.load("Load", Study(generate(Recipe(count=4000)), Settings(steps=500)))
+    app.session.playback.to_end()
+    assert app.frame.quality != "exact"
+    figure_of(app, tmp_path / "a.svg")
+    written = texts(tmp_path / "a.svg")
+    assert "Softmax, GD · step 500 of 500" in written and not any("preview" in text for text in written)
+
+
+def test_a_stopped_run_exports_as_it_stands(app, tmp_path):
+    app.session.set("Steps", steps=1_000_000, step_length=1e-4)
+    app.wait_until(lambda: app.frame.quality == "exact" and app.frame.run.steps > 0)
+    app.window.commands["stop"].trigger()
+    steps = app.frame.run.steps
+    figure_of(app, tmp_path / "a.svg")
+    assert any(text.endswith(f"of {steps:,}, stopped") for text in texts(tmp_path / "a.svg"))
+
+
+def figure_of(app, path):
+    """Without the driver, which would wait for the window's own run."""
+    snapshot = Snapshot(app.window)
+    snapshot.save(snapshot.figure("data", (800, 600)), Order(path, (800, 600)))
+    finish(app)
+
+
+def test_every_view_exports_from_the_window(app, tmp_path):
+    """There it is painted in a worker, where Qt complains of anything that touches a widget."""
+    snapshot = Snapshot(app.window)
+    for view in VIEWS:
+        snapshot.save(snapshot.figure(view, (400, 300)), Order(tmp_path / f"{view}.svg", (400, 300)))
+        finish(app)
+        assert VIEWS[view].title in "".join(texts(tmp_path / f"{view}.svg"))

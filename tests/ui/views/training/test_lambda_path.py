@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from linviz.core.data.generators import Recipe, blank, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.files.samples import load_sample
+from linviz.ui.views.training.lambda_path import ERRORS, NORM, WEIGHTS
+from tests.ui.figures import words_in
+
+VIEW = "lambda-path"
+
+
+@pytest.fixture
+def app(launch):
+    return launch(Study(generate(Recipe("overlapping")), Settings(optimizer="newton", holdout=0.3)))
+
+
+def test_a_click_picks_the_lambda_whose_minimum_the_run_then_finds(app):
+    view = app.view(VIEW)
+    app.click((-2, 0), VIEW)
+    assert app.settings.lam == 0.01 and "λ = 0.01" in words_in(view)
+    at, run = view.path.lams.tolist().index(0.01), app.frame.run
+    drawn = {curve.name: curve.values[at] for curves in view.curves for curve in curves}
+    assert [drawn[name] for name in ("b", "ω₁", "ω₂")] == pytest.approx(run.final[0], rel=1e-5)
+    assert (drawn["training"], drawn["held out"]) == (run.errors[-1], run.test_errors[-1])
+    assert view.curves[NORM][0].values[at] == pytest.approx(run.norms[-1], rel=1e-5)
+
+
+def test_a_drag_is_one_undo_step_and_can_reach_zero(app):
+    view = app.view(VIEW)
+    app.drag((-5, 0), (-3, 0), (0, 0), view=VIEW, plot=ERRORS)
+    assert app.settings.lam == pytest.approx(1, rel=0.4)
+    app.press("Ctrl+Z")
+    assert app.settings.lam == 0 and app.session.document.undo_label is None
+    app.drag((-1, 0), (view.place(0), 0), view=VIEW)
+    assert app.settings.lam == 0
+
+
+def test_keys_step_along_the_path(app):
+    view = app.view(VIEW)
+    view.setFocus()
+    app.press("Alt+Right", "Alt+Right")
+    assert app.settings.lam == view.path.lams[1]
+    app.press("Alt+Left", "Alt+Left", "Alt+Left")
+    assert app.settings.lam == 0
+
+
+def test_only_what_moves_the_minima_recomputes_the_path(app):
+    view = app.view(VIEW)
+    path = view.path
+    app.session.set("Change", lam=1e-12, step_length=0.1, start=(1, 2, 3), optimizer="gd", steps=7)
+    app.session.playback.seek(2)
+    app.settle()
+    assert view.path is path and "λ = 1e−12 (off scale)" in "".join(words_in(view))
+    app.session.edit("Remove", lambda study: study.edited(study.data.removed([0])))
+    assert view.mark
+    app.settle()
+    assert not view.mark and not np.array_equal(view.path.norms, path.norms)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [({"cost": "perceptron"}, "w = 0"), ({"unit_norm": True}, "unit norm"), ({"model": "naive-bayes"}, "Naive Bayes")],
+)
+def test_a_refusal_is_a_sentence_and_takes_no_clicks(app, settings, reason):
+    view = app.view(VIEW)
+    app.session.set("Change", **settings)
+    app.settle()
+    assert reason in " ".join(words_in(view))
+    app.click((0.5, 0.5), VIEW, plot=-1)
+    assert app.settings.lam == 0
+
+
+def test_many_weights_are_named_as_far_as_they_fit(launch):
+    app = launch(Study(blank(), Settings(steps=3)))
+    view = app.view(VIEW)
+    assert view.path is None and view.notice
+    app.session.load("Load", load_sample("messages"))
+    app.settle()
+    named = [curve.name for curve in view.curves[WEIGHTS] if curve.name]
+    assert len(named) > 3 and set(named) <= set(app.data.features)
+    assert {*named, f"and {len(app.data.features) - len(named):,} more"} <= set(words_in(view))
