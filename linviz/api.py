@@ -2,63 +2,30 @@
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from linviz.core.arrays import Floats, Indices
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.models import scores as model
-from linviz.core.training import fitting as training
-from linviz.core.training.experiment import Experiment
+from linviz.core.models.scores import probabilities
+from linviz.core.training import fitting
 from linviz.core.training.run import Run
+from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.labels import typed_labels
-from linviz.files.opening import new_study, open_study, settings_for
+from linviz.files.opening import new_study, open_study
 from linviz.files.python_data import dataset_of, is_frame, points_like
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 from linviz.files.weights import write_weights
-
-
-class SettingFlags(TypedDict, total=False):
-    """The command line's settings, with underscores for hyphens."""
-
-    model: str
-    cost: str
-    optimizer: str
-    step_length: float
-    step_rule: str | None
-    steps: int
-    lam: float
-    unit_norm: bool
-    max_norm: float | None
-    tolerance: float
-    start: ArrayLike | None
-    seed: int
-    batch: int
-    shuffle: bool
-    no_shuffle: bool
-    standardize: bool
-    holdout: float
-
-
-class FileFlags(SettingFlags, total=False):
-    """The settings, and how to read a table. A column or a sheet is a name, or a number from 1."""
-
-    label: str | int
-    features: Sequence[str | int]
-    classes: Sequence[object]
-    text: str | int
-    layout: str
-    sheet: str | int
-    encoding: str
 
 
 class FittedRun(Report):
@@ -94,16 +61,16 @@ class FittedRun(Report):
 
     def decision_function(self, X: Any) -> Floats:
         """The scores b + xᵀω: one per point with two classes, else points × classes."""
-        z = self._scores(X)
+        z = self.classifier.scores(self._points(X))
         return z[0] if len(z) == 1 else z.T
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each point's label, of the type that `y` had. A tie goes to the first class."""
-        return self.labels[model.predictions(self._scores(X))]
+        return self.labels[self.classifier.predict(self._points(X))]
 
     def predict_proba(self, X: Any) -> Floats:
         """Points × classes, each row summing to 1. Only the logistic costs and Naive Bayes fit probabilities."""
-        return model.probabilities(self._scores(X)).T
+        return probabilities(self.classifier.scores(self._points(X))).T
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the experiment (.linviz), or the weights (.json, .csv, .npz or .py)."""
@@ -120,34 +87,34 @@ class FittedRun(Report):
     def _study(self) -> Study:
         return Study(self.run.experiment.data, self.run.experiment.settings, self._pins)
 
-    def _scores(self, X: Any) -> Floats:
-        return model.scores(self.w, points_like(self.run.experiment.data, X, self._named))
+    def _points(self, X: Any) -> Dataset:
+        return points_like(self.classifier.features, X, self._named)
 
 
-def fit(X: Any, y: Any, **settings: Unpack[SettingFlags]) -> FittedRun:
+def fit(X: Any, y: Any, **settings: Any) -> FittedRun:
     """Train a linear classifier.
 
     `X` is points × features (an array, a list, a data frame or a sparse matrix), a single feature, or a list of
     texts. `y` has a label for each point. The cost defaults to softmax, and the optimizer to the fastest that suits.
+    The settings are those of `linviz fit --help`, with underscores for hyphens.
     Bad data or settings raise `InputError`; a run that diverges is returned, and its `stop` says so.
     """
     chosen = _settings(settings)
     data, labels = dataset_of(X, y)
-    return FittedRun(training.fit(Experiment(data, settings_for(data, chosen))), labels, named=is_frame(X))
+    return FittedRun(fitting.fit(new_study(data, chosen).experiment()), labels, named=is_frame(X))
 
 
-def load(path: str | os.PathLike[str], **flags: Unpack[FileFlags]) -> FittedRun:
+def load(path: str | os.PathLike[str], **flags: Any) -> FittedRun:
     """Train from a table or a .linviz experiment, as `linviz fit` does. Settings override an experiment's own."""
-    rest: dict[str, Any] = dict(flags)
-    reading = {field.name: _as_flag(field.name, rest.pop(field.name, None)) for field in fields(ReadOptions)}
-    study, notices = complete(open_study(Path(path).expanduser(), ReadOptions(**reading), _settings(rest)))
+    reading = {field.name: _as_flag(field.name, flags.pop(field.name, None)) for field in fields(ReadOptions)}
+    study, notices = complete(open_study(Path(path).expanduser(), ReadOptions(**reading), _settings(flags)))
     for notice in notices:
         logging.getLogger("linviz").warning(notice)
     labels = np.array(typed_labels(study.data.classes))
-    return FittedRun(training.fit(study.experiment()), labels, named=True, pins=study.pins)
+    return FittedRun(fitting.fit(study.experiment()), labels, named=True, pins=study.pins)
 
 
-def show(X: Any, y: Any, **settings: Unpack[SettingFlags]) -> None:
+def show(X: Any, y: Any, **settings: Any) -> None:
     """Open the window on the run that `fit` would make.
 
     In a script it returns when the window is closed. In IPython, or in a program with its own QApplication, it
@@ -165,7 +132,7 @@ def _show(study: Study) -> None:
 
 def _settings(flags: Mapping[str, Any]) -> dict[str, Any]:
     """From the flags' names and values to those of Settings."""
-    known = SettingFlags.__annotations__
+    known = [*SETTINGS, "no_shuffle"]
     for name in flags:
         if name not in known:
             raise InputError(f"There is no setting called {name!r}. Choose from {', '.join(known)}.")
@@ -174,11 +141,6 @@ def _settings(flags: Mapping[str, Any]) -> dict[str, Any]:
         settings["steps"] = int(steps)
     if "no_shuffle" in settings:
         settings["shuffle"] = not settings.pop("no_shuffle")
-    if settings.get("start") is not None:
-        try:
-            settings["start"] = tuple(np.asarray(settings["start"], dtype=float).ravel().tolist())
-        except (ValueError, TypeError):
-            raise InputError("start must be numbers: the bias and then the weights, class after class.") from None
     return settings
 
 

@@ -2,7 +2,6 @@ import json
 import runpy
 import subprocess
 import sys
-from dataclasses import fields
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import linviz
-from linviz.api import FileFlags
 from linviz.cli import main
-from linviz.core.training.settings import Settings
-from linviz.files.tables import ReadOptions
 
 X = np.random.default_rng(0).normal(size=(60, 3))
 SCORE = X @ [1, -2, 0.5] + np.random.default_rng(1).normal(size=60)
@@ -141,10 +137,6 @@ def test_load_has_every_field_of_the_json(tmp_path, capsys, caplog):
         assert (run.predict(FRAME[["c", "b", "a"]]) != Y).sum() == run.errors + run.test_errors
     assert "note" in caplog.text
     assert linviz.load(saved, holdout=0).test_points == 0
-
-
-def test_every_flag_is_a_typed_keyword():
-    assert set(FileFlags.__annotations__) == {"no_shuffle", *(f.name for f in fields(Settings) + fields(ReadOptions))}
 
 
 def test_nothing_slow_is_imported_or_worked_out_unasked():

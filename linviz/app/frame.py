@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from linviz.core.arrays import Floats, Indices
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.data.dataset import Dataset
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.lazy import lazy
-from linviz.core.objective.costs import COSTS
+from linviz.core.models.classifier import Classifier
 from linviz.core.training.comparisons import describe
+from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
@@ -52,10 +56,35 @@ class Frame:
     def step(self) -> int:
         return int(self.run.kept[self.index])
 
+    @property
+    def features(self) -> FeatureMap:
+        return self.run.experiment.features
+
     @lazy
+    def classifier(self) -> Classifier:
+        """At this step."""
+        return self.run.classifier_at(self.position)
+
+    @property
     def weights(self) -> Floats:
         """At this step, in the data's units."""
-        return self.run.weights_at(self.position)
+        return self.classifier.w
+
+    @lazy
+    def experiment(self) -> Experiment:
+        """Of the study as it is now."""
+        return self.study.experiment()
+
+    @property
+    def held_out(self) -> Mask | None:
+        """Marks the test points of `data`, if there is a holdout."""
+        return self.experiment.split.held_out if self.study.settings.holdout else None
+
+    @property
+    def batch(self) -> Indices | None:
+        """The rows of `data` that make the next step, if the run is exact and uses batches."""
+        batch = self.run.batch_at(self.step) if self.quality == "exact" else None
+        return batch if batch is None or self.held_out is None else np.flatnonzero(~self.held_out)[batch]
 
     @property
     def name(self) -> str:
@@ -66,8 +95,3 @@ class Frame:
     def learning(self) -> bool:
         """False when there are too few points, the settings do not work together, or the run is blank."""
         return not self.blank and self.run.experiment.refusal is None
-
-    @property
-    def gives_probabilities(self) -> bool:
-        """Whether the scores are log odds. Those of the perceptron and the hinges only rank the classes."""
-        return COSTS[self.settings.cost].logistic or self.settings.model != "descent"

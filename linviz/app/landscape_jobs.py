@@ -100,9 +100,8 @@ class LandscapeJobs(QObject):
         self._made_for = made_for
         self._frame_path(charted, plane, moving)
 
-        settings = run.experiment.settings
         final = charted.quality == "exact" and run.outcome != "running"
-        surveyed = (run.experiment.split, settings.cost, settings.lam, settings.unit_norm, self.extent, final)
+        surveyed = (run.experiment.key("objective"), self.extent, final)
         if self._surveyed is None or surveyed != self._surveyed[0] or not plane.same_as(self._surveyed[1]):
             self._surveyed = (surveyed, plane)
             self._survey(run, plane, moving or in_motion, final)
@@ -113,7 +112,7 @@ class LandscapeJobs(QObject):
         request = (frame.run, frame.pinned, choice, frame.index if choice.follow_step else None)
         if self._charted and self._charted[0] == request:
             return frame
-        subject, wide = (frame.epoch, frame.data.shape), frame.data.is_wide
+        subject, wide = (frame.epoch, frame.features.shape), frame.features.is_wide
         if wide and subject != self._subject:
             self._forget()
         self._subject = subject
@@ -159,7 +158,7 @@ class LandscapeJobs(QObject):
         eager = 0.05 if len(objective.labels) <= 5_000 and final else 0.0
         self._exact_job.cancel()
         first = survey(run, plane, self.extent, rough=moving or not quick)
-        self._rough_job.start(first, self._show, heavy=run.experiment.data.is_wide, eager=eager)
+        self._rough_job.start(first, self._show, heavy=run.experiment.features.is_wide, eager=eager)
         if final and (moving or not quick):
             self._exact_job.start(
                 waiting(_PAUSE * moving, survey(run, plane, self.extent)), self._show_exact, heavy=True

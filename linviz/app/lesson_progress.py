@@ -9,13 +9,11 @@ from linviz.app.display import Display
 from linviz.app.session import Session
 from linviz.core.lessons.lesson import Change, Claim, Lesson, Solution, Step
 from linviz.core.lessons.measures import Scene
+from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
-from linviz.files.lessons.studies import SETTINGS, changed, set_up
+from linviz.files.lessons.studies import changed, set_up
 
 Phase = Literal["predicting", "doing", "done"]
-
-# The names on the controls, where they are not the setting's own.
-_TITLES = {"lam": "penalty λ", "max_norm": "early stopping", "holdout": "held-out share", "batch": "batch size"}
 
 
 class LessonProgress(QObject):
@@ -172,13 +170,15 @@ class LessonProgress(QObject):
         # Choosing the rule that was in force anyway is no change.
         settings = then.settings if "optimizer" in free else replace(then.settings, step_rule=then.settings.rule)
         chosen = now.settings if "optimizer" in free else replace(now.settings, step_rule=now.settings.rule)
-        others = [name for name in SETTINGS if name not in free and getattr(chosen, name) != getattr(settings, name)]
-        if now.data is not then.data and ("points" not in free or now.data.shape != then.data.shape):
+        others = [
+            s.title for name, s in SETTINGS.items() if name not in free and vars(chosen)[name] != vars(settings)[name]
+        ]
+        if now.data is not then.data and ("points" not in free or now.shape != then.shape):
             others = ["points"]
         elif [pin.settings for pin in now.pins[: len(then.pins)]] != [pin.settings for pin in then.pins]:
             others.append("pinned runs")
         if others:
-            names = " and ".join(_TITLES.get(name, name.replace("_", " ")) for name in others[:2])
+            names = " and ".join(name[0].lower() + name[1:] for name in others[:2])
             return f"You have changed the {names}, which this step needs as set up. Undo that, or press Reset."
         frame = self._session.frame
         if frame.quality == "exact" and frame.run.outcome == "stopped":

@@ -14,12 +14,11 @@ from linviz.core.training.fitting import at_zero, train
 from linviz.core.training.run import Run
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
-from linviz.core.work import Work, complete, part
+from linviz.core.work import Work, complete, mapped, part
 
 _SAMPLE = 1_000
 _PREVIEW_ABOVE = 3_000  # points
 _PREVIEW_STEPS = 400
-_HEAVY_ABOVE = 150_000  # multiplications in a step, roughly
 _PATIENCE = 0.15  # seconds that a run may keep a gesture's newer request waiting
 
 Runs = tuple[Run, ...]  # the current run, then those of the pins that are ready
@@ -50,11 +49,11 @@ class Runner(QObject):
     @property
     def blank(self) -> bool:
         """Whether w = 0 stands in for the run."""
-        return self.source is None and self._wanted.data.is_wide
+        return self.source is None and self.runs[0].experiment.features.is_wide
 
     def request(self, study: Study, in_gesture: bool, other_data: bool) -> None:
         self._wanted, self._in_gesture = study, in_gesture
-        if other_data or not self.runs or self.runs[0].experiment.data.shape != study.data.shape:
+        if other_data or not self.runs or self.runs[0].experiment.shape != study.shape:
             self.runs, self.source, self.sampled = (_stand_in(study),), None, False
             self._working_on = None
         # Restarting at every move of the mouse would never let a slow run show anything.
@@ -80,7 +79,7 @@ class Runner(QObject):
         self._unanswered_since, self._so_far = perf_counter(), ()
         wanted = set(study.all_settings)
         self._known = {s: run for s, run in self._known.items() if run.experiment.data is study.data and s in wanted}
-        rows, width = study.data.shape
+        rows, width = study.shape
         if len(study.data) > _PREVIEW_ABOVE and rows * width <= 32 and study.settings not in self._known:
             self.job.start(_preview(study), lambda runs: self._previewed(study, runs))
         else:
@@ -115,7 +114,7 @@ class Runner(QObject):
 def _stand_in(study: Study) -> Run:
     """Until the run for other points arrives: its start, or w = 0 where even that would stall the window."""
     settings = replace(study.settings, steps=0)
-    if study.data.is_wide:
+    if study.experiment().features.is_wide:
         return at_zero(Experiment(study.data, replace(settings, standardize=False, holdout=0)))
     return complete(train(Experiment(_sample(study.data), settings)))
 
@@ -130,18 +129,16 @@ def _stopped(study: Study, runs: Runs) -> Work[Runs]:
 
 def _exact(study: Study, known: dict[Settings, Run]) -> Work[Runs]:
     every = study.all_settings
-    runs: Runs = ()
-    for settings in every:
-        work = train(Experiment(study.data, settings))
-        while settings not in known:
-            try:
-                news = next(work)
-            except StopIteration as end:
-                known[settings] = end.value
-            else:
-                yield (len(runs) + news) / len(every) if isinstance(news, float) else (*runs, news)
-        runs = (*runs, known[settings])
-    return runs
+
+    def beside_the_others(index: int) -> Work[Runs]:
+        before = tuple(known[settings] for settings in every[:index])
+        work = train(Experiment(study.data, every[index]))
+        return mapped(work, lambda run: (*before, run), lambda done: (index + done) / len(every))
+
+    for index, settings in enumerate(every):
+        if settings not in known:
+            known[settings] = (yield from beside_the_others(index))[-1]
+    return tuple(known[settings] for settings in every)
 
 
 def _preview(study: Study) -> Work[Runs]:
@@ -162,8 +159,4 @@ def _sample(data: Dataset) -> Dataset:
 
 
 def _is_heavy(study: Study) -> bool:
-    rows, width = study.data.shape
-    tries = {"random-search": 20, "coordinate-search": 2 * rows * width, "newton": rows * width / 4}
-    most = max(tries.get(s.optimizer, 1) for s in study.all_settings)
-    solving = (rows * width) ** 3 / 10 if most == tries["newton"] else 0
-    return bool((study.data.x.size + len(study.data) + 10 * width) * rows * max(most, 1) + solving > _HEAVY_ABOVE)
+    return any(Experiment(study.data, settings).is_heavy(stepping=True) for settings in study.all_settings)

@@ -15,27 +15,24 @@ from linviz.app.jobs import Derived, Jobs, waiting
 from linviz.app.landscape_jobs import LandscapeJobs
 from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
-from linviz.core.analysis.diagnosis import Diagnosis, diagnose
-from linviz.core.arrays import Floats, Indices
+from linviz.core.analysis.diagnosis import Diagnosis, diagnosis_of
+from linviz.core.arrays import Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.geometry.projection import telling_features
-from linviz.core.separation.verdict import separation
 from linviz.core.training.availability import unlearnable
-from linviz.core.training.run import Run
 from linviz.core.training.study import Study
-from linviz.core.work import Work, part
 
 _NOTHING: Indices = np.zeros(0, dtype=int)
 
 
 class Hovered(QObject):
-    """An array that follows the mouse over one view, for other views to show."""
+    """Something that follows the mouse over one view, for other views to show."""
 
     changed = Signal()
-    value: Floats | None = None
+    value: Any = None
 
-    def set(self, value: Floats | None) -> None:
+    def set(self, value: Any) -> None:
         if value is not None or self.value is not None:
             self.value = value
             self.changed.emit()
@@ -54,14 +51,13 @@ class Session(QObject):
         self.runner = Runner(self.jobs, self, known)
         self.landscape_jobs = LandscapeJobs(self.jobs, self)
         self.display = Display(axes=telling_features(study.data))
-        self.ghost = Hovered(self)  # weights under the mouse on the map, in the data's units
-        self.probe = Hovered(self)  # the features of the place under the mouse on the canvas
+        self.ghost = Hovered(self)  # the classifier under the mouse on the map
+        self.probe = Hovered(self)  # the inputs of the place under the mouse on the canvas
         self.frame: Frame
         self._selection = _NOTHING
         self._seen = (self.document.epoch, len(study.data))
         self._requesting = False
         self._diagnosis: Derived[Diagnosis] = Derived(self.jobs, self.diagnosed.emit)
-        self._separations: tuple[object, str] = (None, "")
 
         self.jobs.refused.connect(self.refused)
         self.document.changed.connect(self._request)
@@ -113,7 +109,7 @@ class Session(QObject):
             self._diagnosis.forget()
             return None
         pause = 0.15 if self.document.in_gesture else 0.0
-        self._diagnosis.ask(run, lambda: waiting(pause, self._diagnose(run)))
+        self._diagnosis.ask(run, lambda: waiting(pause, diagnosis_of(run)))
         return self._diagnosis.value if self._diagnosis.fresh else None
 
     def settle(self) -> None:
@@ -136,15 +132,6 @@ class Session(QObject):
         self.playback.pause()
         self.jobs.close()
 
-    def _diagnose(self, run: Run) -> Work[Diagnosis]:
-        split, found = run.experiment.split, "none"
-        if not run.experiment.refusal and (run.can_run_away or run.experiment.settings.cost == "perceptron"):
-            known, found = self._separations
-            if known is not split:
-                found = yield from part(separation(split.train, run.final), 0.0, 1.0)
-                self._separations = (split, found)
-        return diagnose(run, found)
-
     def _request(self) -> None:
         study, epoch = self.study, self.document.epoch
         other_data = epoch != self._seen[0]
@@ -154,7 +141,7 @@ class Session(QObject):
         if other_data:
             self.display = replace(self.display, axes=telling_features(study.data))
         for hovered in (self.ghost, self.probe):
-            if other_data or (self.runner.runs and self.runner.runs[0].experiment.data.shape != study.data.shape):
+            if other_data or (self.runner.runs and self.runner.runs[0].experiment.shape != study.shape):
                 hovered.value = None
         self._requesting = True
         try:

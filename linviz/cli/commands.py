@@ -9,12 +9,13 @@ from pathlib import Path
 from linviz.cli.flags import given
 from linviz.cli.summary import summary
 from linviz.cli.terminal import notice, printable, watched
-from linviz.core.analysis.diagnosis import diagnose
+from linviz.core.analysis.diagnosis import diagnosis_of
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.opening import open_study
 from linviz.files.report import Report
@@ -38,8 +39,7 @@ def _fit(flags: Namespace) -> None:
     if study.settings.holdout and report.test_errors is None:
         notice(f"No point is held out: {study.settings.holdout:g} of each class rounds to none (--holdout).")
     print(json.dumps(report.fields(), allow_nan=False) if flags.json else printable(summary(report)), flush=True)
-    if sentence := diagnose(run, run.separation).sentence:
-        notice(sentence)
+    notice(complete(diagnosis_of(run)).sentence)
 
 
 def _plot(flags: Namespace) -> None:

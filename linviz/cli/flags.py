@@ -2,7 +2,7 @@
 
 import re
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,10 +10,8 @@ from typing import Any, NoReturn
 from linviz import __version__
 from linviz.cli import values
 from linviz.core.errors import InputError
-from linviz.core.objective.costs import COSTS
-from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.optimizers.step_rules import STEP_RULES
-from linviz.core.training.settings import MODELS, Settings
+from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.settings import SETTINGS
 from linviz.files.tables import LAYOUTS
 from linviz.files.weights import WEIGHT_FORMATS
 from linviz.ui.views import VIEWS
@@ -104,35 +102,23 @@ def _command_parser(command: str) -> _Parser:
 
 def _add_settings(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("settings", "They override what an experiment holds.", argument_default=SUPPRESS)
-    add, usual = group.add_argument, Settings()
-    number, whole, switch = values.number, values.whole_number, BooleanOptionalAction
-    careful = " and ".join(name for name, method in OPTIMIZERS.items() if method.second_order)
-    add("--model", metavar="NAME", help=f"{', '.join(MODELS)} (default: {usual.model})")
-    add("--cost", metavar="NAME", help=f"{', '.join(COSTS)} (default: {usual.cost})")
-    add("--optimizer", metavar="NAME", help=f"{', '.join(OPTIMIZERS)} (default: the fastest that suits the problem)")
-    add("--step-length", type=number, metavar="ALPHA", help=f"the length of a step (default: {usual.step_length:g})")
-    add(
-        "--step-rule",
-        type=values.unless("auto", str),
-        metavar="NAME",
-        help=f"{', '.join(STEP_RULES)}, auto (the default: backtracking for {careful}, else fixed)",
-    )
-    add("--steps", type=whole, metavar="N", help=f"the most steps to take (default: {usual.steps})")
-    add("--lam", type=number, metavar="LAMBDA", help=f"the penalty on the squared weights (default: {usual.lam:g})")
-    add("--unit-norm", action=switch, help="hold the feature weights at length 1")
-    add("--max-norm", type=values.unless("none", number), metavar="R", help="stop once the weights pass R, or none")
-    add("--tolerance", type=number, metavar="T", help=f"stop at a gradient this small (default: {usual.tolerance:g})")
-    add(
-        "--start",
-        type=values.unless("random", values.numbers),
-        metavar="B,W1,...",
-        help="the bias and then the weights, class after class; or random (the default)",
-    )
-    add("--seed", type=whole, metavar="N", help=f"for the random start, batches and holdout (default: {usual.seed})")
-    add("--batch", type=whole, metavar="N", help=f"points in a step of sgd (default: {usual.batch})")
-    add("--shuffle", action=switch, help="reshuffle the batches of sgd on each pass (default: on)")
-    add("--standardize", action=switch, help="train on standardized features; weights stay in the data's units")
-    add("--holdout", type=number, metavar="SHARE", help="the share of points kept for testing, such as 0.25")
+    for name, setting in SETTINGS.items():
+        kind, about = setting.kind, setting.help.rstrip(".")
+        flag, usual = "--" + name.replace("_", "-"), setting.unset or setting.default
+        if isinstance(kind, Switch):
+            group.add_argument(
+                flag, action=BooleanOptionalAction, help=f"{about} (default: {'on' if usual else 'off'})"
+            )
+            continue
+        read: Callable[[str], object] = values.numbers
+        if isinstance(kind, OneOf):
+            read, about = str, f"{about}. One of {', '.join(kind.titles)}"
+        elif isinstance(kind, Number):
+            read = values.whole_number if kind.whole else values.number
+        usual = "the fastest that suits the problem" if name == "optimizer" else usual
+        group.add_argument(
+            flag, type=values.unless(setting.unset, read), metavar=kind.symbol, help=f"{about} (default: {usual})"
+        )
 
 
 def _add_reading(parser: ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from linviz.core.optimizers import OPTIMIZERS
 from linviz.files.report import Report
 
 _MOST_FEATURES = 20
@@ -13,8 +12,8 @@ def summary(report: Report) -> str:
     sides = f"{classes[0]} (−1), {classes[1]} (+1)" if len(classes) == 2 else ", ".join(classes)
     skipped = f" ({report.skipped_rows:,} skipped)" if report.skipped_rows else ""
     facts = {"points": f"{report.points:,}{skipped}", "classes": sides, "objective": report.objective}
-    if settings.model == "descent":
-        facts["optimizer"] = f"{OPTIMIZERS[settings.optimizer].title}, {settings.rule} steps"
+    if settings.descends:
+        facts["optimizer"] = f"{settings.method.title}, {settings.rule} steps"
         facts["stop"] = f"{report.stop} at step {report.steps:,}"
     facts["cost"] = f"{report.cost:.6g}"
     facts["errors"] = _share(report.errors, report.training_points)

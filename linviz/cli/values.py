@@ -40,7 +40,7 @@ def names(text: str) -> tuple[str, ...]:
 
 def unless(word: str, read: Callable[[str], T]) -> Callable[[str], T | None]:
     """Read a value, or None for `word`, which is how a flag unsets what an experiment holds."""
-    return lambda text: None if text.lower() == word else read(text)
+    return lambda text: None if word and text.lower() == word else read(text)
 
 
 def step(text: str) -> int:

@@ -13,14 +13,16 @@ Matrix: TypeAlias = Any
 
 A = TypeVar("A", bound=np.ndarray)
 
-# numpy converts a plain number at every use, which on a few hundred points takes as long as the arithmetic.
-ZERO, ONE, MINUS_ONE = np.array(0.0), np.array(1.0), np.array(-1.0)
-
 
 def frozen(array: A) -> A:
     """Make `array` read-only, so that versions of an experiment can share it."""
     array.setflags(write=False)
     return array
+
+
+def condensed(vectors: Floats) -> Floats:
+    """A few long rows, rotated until they fit in as few columns. Every mixture of them keeps its length."""
+    return np.transpose(np.linalg.qr(vectors.T, mode="r"))
 
 
 def dense(matrix: Matrix) -> Floats:

@@ -1,9 +1,8 @@
-"""Numbers and the names of weights, as the interface writes them."""
+"""Numbers and names, as the interface writes them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -53,19 +52,6 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def feature_label(data: Dataset, feature: int) -> str:
-    name = data.features[feature]
+def feature_label(names: Sequence[str], feature: int) -> str:
+    name = names[feature]
     return f"x{subscript(feature + 1)}" if name == f"x{feature + 1}" else shortened(name, 40)
-
-
-def weight_name(data: Dataset, index: int, named: bool = True) -> str:
-    """Of one entry of the flattened weights, such as "b" or "ω₂ (petal width, setosa)"."""
-    rows, width = data.shape
-    row, column = divmod(index, width)
-    symbol = "b" if column == 0 else "ω" if width == 2 else f"ω{subscript(column)}"
-    details = []
-    if named and column and data.features[column - 1] != f"x{column}":
-        details.append(shortened(data.features[column - 1], 24))
-    if rows > 1:
-        details.append(shortened(data.classes[row], 16))
-    return f"{symbol} ({', '.join(details)})" if details else symbol

@@ -1,9 +1,10 @@
 """Long computations as generators, so that a caller can slice, watch or abandon them."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 # Yields a float (the fraction done) or a provisional result, and returns the final one.
 Work: TypeAlias = Generator[float | T, None, T]
@@ -17,6 +18,16 @@ def complete(work: Work[T]) -> T:
     except StopIteration as end:
         result: T = end.value
         return result
+
+
+def mapped(work: Work[T], result: Callable[[T], U], progress: Callable[[float], float] = float) -> Work[U]:
+    """Do `work`, passing its results, provisional or final, and its progress through these."""
+    while True:
+        try:
+            news = next(work)
+        except StopIteration as end:
+            return result(end.value)
+        yield progress(news) if isinstance(news, float) else result(news)
 
 
 def part(work: Work[T], begin: float, end: float) -> Generator[float, None, T]:

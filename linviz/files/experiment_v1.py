@@ -1,16 +1,14 @@
 """Version 1 of the experiment file. It is frozen: a change to the format is a new version with a module of its own."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 
-from linviz.core import limits
 from linviz.core.arrays import Matrix
-from linviz.core.data.dataset import Dataset
-from linviz.core.errors import InputError
-from linviz.core.training.settings import Settings
+from linviz.core.data.dataset import Dataset, check_size
+from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import Work, part
 from linviz.files.long_arrays import LongArray, Piece, filled, number_pieces, text_pieces
@@ -21,23 +19,18 @@ LONG_ARRAYS = ("labels", "x", "row_starts", "columns", "values", "texts")
 _Place = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 
 
-class _Settings(msgspec.Struct, forbid_unknown_fields=True):
-    model: str
-    cost: str
-    optimizer: str
-    step_length: float
-    step_rule: str | None
-    steps: int
-    lam: float
-    unit_norm: bool
-    max_norm: float | None
-    tolerance: float
-    start: tuple[float, ...] | None
-    seed: int
-    batch: int
-    shuffle: bool
-    standardize: bool
-    holdout: float
+_REQUIRED = (
+    *("model", "cost", "optimizer", "step_length", "step_rule", "steps", "lam", "unit_norm", "max_norm", "tolerance"),
+    *("start", "seed", "batch", "shuffle", "standardize", "holdout"),
+)
+# Any later setting is left out while it has its default.
+_Settings: Any = msgspec.defstruct(
+    "_Settings",
+    [(name, Settings.__annotations__[name]) for name in _REQUIRED]
+    + [(name, Settings.__annotations__[name], SETTINGS[name].default) for name in SETTINGS if name not in _REQUIRED],
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+)
 
 
 class _Pin(msgspec.Struct, forbid_unknown_fields=True):
@@ -98,9 +91,7 @@ def _encodable(text: str) -> str:
 
 
 def _written(settings: Settings) -> _Settings:
-    written = _Settings(**{name: getattr(settings, name) for name in _Settings.__struct_fields__})
-    written.start = None if settings.start is None else ()
-    return written
+    return _Settings(**vars(settings) | {"start": None if settings.start is None else ()})
 
 
 def _read(settings: _Settings, arrays: Mapping[str, LongArray]) -> Work[Settings]:
@@ -131,22 +122,17 @@ def _dataset(data: _Data, arrays: Mapping[str, LongArray]) -> Work[Dataset]:
     for more in arrays["texts"].decoded(str):
         texts += more
         yield 0.8 + 0.2 * min(len(texts) / max(shape[0], 1), 1)
+    kind: Literal["columns", "documents"] = "documents" if data.x is None else "columns"
     documents = None if data.texts is None else tuple(texts)
     return Dataset(
-        x, labels, data.features, data.classes, data.name, data.label_name, documents, data.skipped_rows
+        x, labels, data.features, data.classes, data.name, data.label_name, documents, data.skipped_rows, kind
     ).checked()
 
 
 def _check(data: _Data, arrays: Mapping[str, LongArray], shape: tuple[int, int]) -> None:
     """What can be refused before any memory is set aside."""
     points, features = shape
-    for count, most, what in (
-        (points, limits.ROWS, "points"),
-        (features, limits.WORDS if data.x is None else limits.FEATURES, "features"),
-        (len(data.classes), limits.CLASSES, "classes"),
-    ):
-        if count > most:
-            raise InputError(f"There are {count:,} {what}; the limit is {most:,}.")
+    check_size(points, features, len(data.classes), words=data.x is None)
     if len(set(data.classes)) < len(data.classes):
         raise ValueError("two classes have the same name")
     if any((array is None) == (data.x is None) for array in (data.row_starts, data.columns, data.values)):

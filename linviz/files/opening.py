@@ -16,13 +16,11 @@ from linviz.files.tables import ReadOptions, read_table
 
 
 def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
-    return Study(data, settings_for(data, settings))
-
-
-def settings_for(data: Dataset, settings: Mapping[str, Any]) -> Settings:
-    """Unless they name an optimizer, the fastest that suits the problem."""
-    chosen = Settings(**settings)
-    return chosen if "optimizer" in settings else replace(chosen, optimizer=fastest_optimizer(chosen.cost, data.shape))
+    """Unless the settings name an optimizer, it has the fastest that suits the problem."""
+    study = Study(data, Settings(**settings))
+    if "optimizer" in settings:
+        return study
+    return Study(data, replace(study.settings, optimizer=fastest_optimizer(study.settings.cost, study.shape)))
 
 
 def open_study(path: Path, options: ReadOptions, settings: Mapping[str, Any]) -> Work[tuple[Study, Sequence[str]]]:

@@ -5,6 +5,7 @@ Everything is copied, because a dataset freezes its arrays.
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from linviz.core import limits
 from linviz.core.arrays import Floats, Indices, Matrix
 from linviz.core.data.dataset import Dataset, class_order
 from linviz.core.errors import InputError
-from linviz.core.features.words import count_words, word_columns, words
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.features.words import count_words
 from linviz.core.work import complete
 from linviz.files.tables.cells import is_numeric
 from linviz.files.tables.wording import listed, quoted
@@ -34,18 +36,20 @@ def dataset_of(points: Any, y: Any) -> tuple[Dataset, np.ndarray]:
     if x.shape[0] != len(labels):
         turned = " X needs a row for each point; try X.T." if x.shape[1] == len(labels) else ""
         raise InputError(f"X has {x.shape[0]:,} rows, but y has {len(labels):,} labels.{turned}")
-    try:
-        return Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts).checked(), values
+    data = Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts)
+    try:  # a sparse matrix is taken for word counts
+        return replace(data, kind="documents" if data.is_sparse else "columns").checked(), values
     except InputError:
         _check_finite(x, features)  # which can say where
         raise
 
 
-def points_like(data: Dataset, points: Any, by_name: bool) -> Matrix:
-    """New points with the features of `data`. With `by_name`, a data frame's columns are matched to them."""
+def points_like(features: FeatureMap, points: Any, by_name: bool) -> Dataset:
+    """New points for a fitted map. With `by_name`, a data frame's columns are matched to its inputs."""
+    data = features.split.data
     texts, width = _texts([points] if isinstance(points, str) else points), len(data.features)
     if texts is not None and data.texts is not None:
-        return _counts(texts, data.features)
+        return features.documents(texts)
     if by_name and hasattr(points, "to_frame") and set(data.features) <= set(map(str, getattr(points, "index", ()))):
         points = points.to_frame().T  # one row of a frame
     matched = by_name and is_frame(points) and data.texts is None
@@ -56,7 +60,7 @@ def points_like(data: Dataset, points: Any, by_name: bool) -> Matrix:
         wanted = "a list of texts" if data.texts is not None else f"{width:,} features for each point"
         raise InputError(f"The classifier needs {wanted}, but X has {x.shape[1]:,} columns.")
     _check_finite(x, data.features)
-    return x
+    return data.unlabelled(x)
 
 
 def is_frame(points: Any) -> bool:
@@ -93,16 +97,6 @@ def _texts(points: Any) -> tuple[str, ...] | None:
         if not isinstance(item, str):
             raise InputError(f"X holds texts, but item {row} is {item!r}. Give all texts or all numbers.")
     return tuple(map(str, points))
-
-
-def _counts(texts: Sequence[str], features: Sequence[str]) -> Matrix:
-    from scipy import sparse
-
-    known, columns, ends = word_columns(features), [], [0]
-    for text in texts:
-        columns += [column for word in words(text) for column in known.get(word, ())]
-        ends.append(len(columns))
-    return sparse.csr_array((np.ones(len(columns)), np.array(columns, int), ends), (len(texts), len(features)))
 
 
 def _matrix(points: Any) -> Matrix:
@@ -171,8 +165,8 @@ def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     """Each point's class, the classes' names, and their values."""
     given = _label_array(y)
     if given.dtype.kind in "biuf":
-        values, labels = _ranked(given)
-        return labels, tuple(_class_names(values.tolist())), values
+        values = np.unique(given)
+        return values.searchsorted(given), tuple(_class_names(values.tolist())), values
     items = given.tolist() if given.dtype.kind in "OUT" else list(given)
     try:
         distinct = list(dict.fromkeys(items))
@@ -185,17 +179,6 @@ def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     place = {by_name[name]: index for index, name in enumerate(names)}
     values = np.array(list(place), dtype=given.dtype)
     return np.fromiter(map(place.__getitem__, items), np.int8, len(items)), tuple(names), values
-
-
-def _ranked(numbers: np.ndarray) -> tuple[np.ndarray, Indices]:
-    """The distinct numbers in order, and the place of each number among them."""
-    if len(numbers):  # there are usually two, and then nothing need be sorted
-        least, most = numbers[numbers.argmin()], numbers[numbers.argmax()]
-        upper = numbers != least
-        if upper.tobytes() == (numbers == most).tobytes():
-            return np.array((least, most)), upper.view(np.int8)
-    values = np.unique(numbers)
-    return values, values.searchsorted(numbers)
 
 
 def _label_array(y: Any) -> np.ndarray:

@@ -1,12 +1,14 @@
 """What is reported about a run: the fields of `linviz fit --json`, of weight files and of the Python API."""
 
-from dataclasses import fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from linviz.core.arrays import Floats
+from linviz.core.models.classifier import Classifier
+from linviz.core.separation.verdict import separation_of, stop_of
+from linviz.core.separation.widest_margin import widest_margin
 from linviz.core.training.run import Run
 from linviz.core.work import complete
 
@@ -29,7 +31,7 @@ class Report:
 
     @property
     def features(self) -> list[str]:
-        return list(self.run.experiment.data.features)
+        return list(self.classifier.features.names)
 
     @property
     def points(self) -> int:
@@ -49,11 +51,15 @@ class Report:
         """Rows of the table that had a missing value."""
         return self.run.experiment.data.skipped_rows
 
+    @cached_property
+    def classifier(self) -> Classifier:
+        with np.errstate(over="ignore", invalid="ignore"):
+            return Classifier(self.run.experiment.features, np.nan_to_num(self.run.classifier_at(self.step).w))
+
     @property
     def w(self) -> Floats:
         """A row per score, each holding the bias and then the feature weights."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            return np.nan_to_num(self.run.weights_at(self.step))
+        return self.classifier.w.copy()
 
     @property
     def bias(self) -> float | Floats:
@@ -94,30 +100,29 @@ class Report:
     @property
     def stop(self) -> str:
         """Why the run ended: converged, no-minimum, weight-limit, diverged or step-limit."""
-        return self.run.stop
+        return complete(stop_of(self.run))
 
     @property
     def separation(self) -> str:
         """Whether the training points can be separated: complete, quasi or none. Worked out when first asked for."""
-        return self.run.separation
+        return complete(separation_of(self.run))
 
     @cached_property
     def max_margin(self) -> float | None:
         """The widest margin's distance to the nearest training point, for two separable classes."""
-        from linviz.core.separation.widest_margin import widest_margin
-
         if len(self.classes) != 2 or self.separation != "complete":
             return None
-        margin = complete(widest_margin(self.run.experiment.split.train, self.run.final))
+        margin = complete(widest_margin(self.run.experiment.features.train, self.run.final))
         return None if margin is None else float(margin.width)
 
     @property
     def objective(self) -> str:
         """What was minimized, in words."""
         settings = self.run.experiment.settings
-        cost = f"{settings.cost} cost, lam = {settings.lam!r}"
+        others = settings.beyond("model", "cost", "lam", "unit_norm", "standardize", "holdout", "seed")
+        cost = f"{settings.cost} cost, lam = {settings.lam!r}" + "".join(f", {k} = {v!r}" for k, v in others.items())
         standardized = ", standardized features" if settings.standardize else ""
-        if settings.model != "descent":
+        if not settings.descends:
             return f"{settings.model}, measured by the {cost}{standardized}"
         return f"{cost}{', unit norm' if settings.unit_norm else ''}{standardized}"
 
@@ -125,8 +130,7 @@ class Report:
     def settings(self) -> dict[str, Any]:
         """Every setting, under the names that `linviz.fit` takes."""
         settings = self.run.experiment.settings
-        found = {field.name: getattr(settings, field.name) for field in fields(settings)}
-        return found | {"start": None if settings.start is None else tuple(settings.start)}
+        return vars(settings) | {"start": None if settings.start is None else tuple(settings.start)}
 
     def step_fields(self) -> dict[str, Any]:
         """The fields that need no further computing, as values that JSON can hold."""

@@ -2,24 +2,25 @@
 
 import math
 
-from linviz.core.features.words import word_columns
-from linviz.core.objective.costs import COSTS
 from linviz.core.training.experiment import Experiment
 
 
 def scikit_learn_call(experiment: Experiment) -> str | None:
     """Lines that fit `model` to the training points `X` and `y`. For documents, `FEATURES` lists the words."""
     data, settings = experiment.data, experiment.settings
-    if experiment.refusal or not data.counts.all():
+    others = settings.beyond(
+        "model", "cost", "lam", "standardize", "holdout", "seed", *["unit_norm"] * (not settings.descends)
+    )
+    if others or experiment.refusal or not data.counts.all():
         return None
     estimator = _estimator(experiment)
     if estimator is None:
         return None
     stages = [estimator]
-    if settings.standardize and settings.model == "descent":
+    if settings.standardize and settings.descends:
         stages.insert(0, ("preprocessing", f"StandardScaler({'with_mean=False' if data.is_sparse else ''})"))
     if data.texts is not None:
-        if len(word_columns(data.features)) < len(data.features):
+        if len(experiment.features.word_columns) < len(data.features):
             return None  # CountVectorizer cannot count a word twice
         stages.insert(0, ("feature_extraction.text", "CountVectorizer(vocabulary=FEATURES)"))
     model = ", ".join(call for _, call in stages)
@@ -33,16 +34,16 @@ def scikit_learn_call(experiment: Experiment) -> str | None:
 def _estimator(experiment: Experiment) -> tuple[str, str] | None:
     """Its module, and the call that makes it."""
     data, settings = experiment.data, experiment.settings
-    if settings.model == "naive-bayes":
+    if not settings.descends:
         # GaussianNB gives each class its own variances, and so is not linear.
-        return ("naive_bayes", "MultinomialNB(alpha=1.0)") if data.is_sparse else None
-    if settings.unit_norm or settings.max_norm is not None:
+        return ("naive_bayes", "MultinomialNB(alpha=1.0)") if data.is_documents else None
+    if settings.max_norm is not None:
         return None
     two, points = len(data.classes) == 2, len(experiment.split.train)
     c = 1 / (2 * settings.lam * points) if settings.lam else math.inf
     if settings.cost == "per-class-logistic":
         return _logistic(2 * c) if two else None
-    if COSTS[settings.cost].logistic:
+    if settings.cost in ("softmax", "cross-entropy"):
         return _logistic(c)
     if two and settings.cost == "hinge" and c < math.inf:
         return "svm", f'SVC(kernel="linear", C={c!r}, tol=1e-8)'

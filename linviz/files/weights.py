@@ -85,8 +85,8 @@ def write_history(run: Run, path: Path) -> Work[None]:
         figures |= {"test_cost": run.test_costs, "test_errors": run.test_errors}
     figures |= {"norm": run.norms, "step_length": run.lengths}
     # The prefix keeps users' names apart from the figures' names, and from being read as formulas.
-    terms = ["bias", *(f"weight {name}" for name in data.features)]
-    names = terms if data.shape[0] == 1 else [f"{term} ({name})" for name in data.classes for term in terms]
+    terms = ["bias", *(f"weight {name}" for name in run.experiment.features.names)]
+    names = terms if data.score_count == 1 else [f"{term} ({name})" for name in data.classes for term in terms]
     weights, kept, cells = run.path.reshape(len(run.kept), -1), 0, 0
     with replacing(path) as scratch, _csv_file(scratch, data) as file:
         table = csv.writer(file)

@@ -7,14 +7,16 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.features.words import count_words
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import fit
-from linviz.core.training.settings import Settings
+from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.work import complete
 
 
 def dataset(x, labels, classes=None):
     x = x if sparse.issparse(x) else np.array(x, dtype=float).reshape(len(labels), -1)
     classes = classes or max(int(np.max(labels)) + 1, 2)
-    return Dataset(x, labels, tuple(f"x{n}" for n in range(x.shape[1])), tuple(f"c{k}" for k in range(classes)))
+    names = tuple(f"x{n}" for n in range(x.shape[1])), tuple(f"c{k}" for k in range(classes))
+    return Dataset(x, labels, *names, kind="documents" if sparse.issparse(x) else "columns")
 
 
 def blobs(points=60, features=2, classes=2, reach=1.0, seed=0):
@@ -40,7 +42,7 @@ def wordy(classes=3, seed=0):
         " ".join(f"w{n}" for n in (*row, *rng.choice(own[y], 40))) for row, y in zip(own, labels, strict=True)
     )
     x, words = complete(count_words(texts))
-    return Dataset(x, labels, words, tuple(f"c{k}" for k in range(classes)), texts=texts)
+    return Dataset(x, labels, words, tuple(f"c{k}" for k in range(classes)), texts=texts, kind="documents")
 
 
 def densified(data):
@@ -49,6 +51,14 @@ def densified(data):
 
 def experiment(data, **settings):
     return Experiment(data, Settings(**settings))
+
+
+def features_of(data):
+    return experiment(data).features
+
+
+def shape_of(data):
+    return features_of(data).shape
 
 
 def run(data, **settings):
@@ -64,3 +74,14 @@ def numerical_gradient(function, at, step=1e-6):
     """Central differences, with a leading axis for each entry of `at`."""
     nudges = step * np.eye(at.size).reshape(-1, *at.shape)
     return np.array([(function(at + nudge) - function(at - nudge)) / (2 * step) for nudge in nudges])
+
+
+def changes_of_setting():
+    """For each setting, values other than its default. The start suits two features in two classes."""
+    for name, (default, _, kind, *_) in SETTINGS.items():
+        if isinstance(kind, OneOf):
+            yield from ((name, key) for key in kind.titles if key != default)
+        elif isinstance(kind, Number):
+            yield name, 3 if kind.whole else 0.25
+        else:
+            yield name, not default if isinstance(kind, Switch) else (0.5, -1.0, 2.0)

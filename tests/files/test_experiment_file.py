@@ -22,7 +22,7 @@ from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files import long_arrays
 from linviz.files.experiment_file import load_study, save_study
-from tests.core.samples import wordy
+from tests.core.samples import shape_of, wordy
 
 FIXTURES = Path(__file__).with_name("fixtures")
 AWKWARD = ('say "x": [1, 2], {ok}', "back\\slash\\", "line\nbreak ],[ ünï 🙂", '\\", "texts": [', "", "ok ok")
@@ -111,7 +111,7 @@ def test_another_program_may_rewrite_the_file(make, layout, pieces, tmp_path):
 @pytest.mark.parametrize("reordered", [False, True])
 def test_each_run_gets_its_own_start_back(make, reordered, tmp_path):
     data = make()
-    starts = np.random.default_rng(0).normal(size=(3, *data.shape))
+    starts = np.random.default_rng(0).normal(size=(3, *shape_of(data)))
     study = Study(data, Settings(steps=2)).pinned("seeded")
     study = study.started_at(starts[0]).pinned("a").started_at(starts[1]).pinned("b").started_at(starts[2])
     path = saved(study, tmp_path)

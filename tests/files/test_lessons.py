@@ -8,6 +8,7 @@ from linviz.core.errors import InputError
 from linviz.core.lessons.checks import COMPARISONS
 from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
 from linviz.core.lessons.measures import MEASURES
+from linviz.core.training.settings import SETTINGS
 from linviz.files.lessons import bundled_lessons, find_lesson
 from linviz.files.lessons.studies import set_up
 
@@ -37,7 +38,9 @@ def test_the_nine_lessons_are_found_by_name_and_number_and_are_listed(capsys):
 
 def test_the_manual_names_every_key_measure_and_comparison():
     keys = [name for table in (Lesson, Step, Solution, Data, Show) for name in table.__struct_encode_fields__]
-    assert [name for name in (*keys, *MEASURES, *COMPARISONS) if not re.search(rf"`\[*{name}\]*`", MANUAL)] == []
+    assert [
+        name for name in (*keys, *MEASURES.keys() - SETTINGS, *COMPARISONS) if not re.search(rf"`\[*{name}\]*`", MANUAL)
+    ] == []
 
 
 def test_the_manuals_example_reads_as_notepad_saves_it(read):

@@ -50,7 +50,9 @@ def test_points_read_back_exactly(tmp_path, names, classes, draw):
 def test_documents_read_back_exactly(tmp_path, texts, label_name):
     texts = (*texts, "some words")
     x, words = complete(count_words(texts))
-    data = Dataset(x, np.arange(len(texts)) % 2, words, ("spam", "ham"), label_name=label_name, texts=texts)
+    data = Dataset(
+        x, np.arange(len(texts)) % 2, words, ("spam", "ham"), label_name=label_name, texts=texts, kind="documents"
+    )
     assert read_back(data, tmp_path / "p.csv").digest == data.digest
 
 

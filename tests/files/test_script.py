@@ -26,7 +26,7 @@ def documents(classes=2):
     rng = np.random.default_rng(0)
     texts = tuple(", ".join(rng.choice(["Win", "café", "at", "noon", "a", "prize", "ok"], 4)) for _ in range(30))
     x, words = complete(count_words(texts))
-    return Dataset(x, np.arange(30) % classes, words, ("ham", "news", "spam")[:classes], texts=texts)
+    return Dataset(x, np.arange(30) % classes, words, ("ham", "news", "spam")[:classes], texts=texts, kind="documents")
 
 
 @pytest.fixture
@@ -46,7 +46,9 @@ def test_the_script_predicts_as_the_run_does_with_only_numpy(data, exported):
     run, script, source = exported(data, standardize=True)
     z = model.scores(run.final, data.x)
     np.testing.assert_allclose(np.atleast_2d(script["scores"](data.texts or data.x).T), z, atol=1e-12)
-    assert script["predict"](data.texts or data.x).tolist() == [data.classes[i] for i in model.predictions(z)]
+    assert script["predict"](data.texts or data.x).tolist() == [
+        data.classes[i] for i in model.class_scores(z).argmax(axis=0)
+    ]
     imported = {node.names[0].name for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)}
     assert imported <= {"numpy", "re"} and "\nfrom " not in source
 

@@ -28,7 +28,7 @@ def rows_of(path):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_every_format_holds_the_same_exact_weights_and_their_names(classes, tmp_path):
     run = run_on(classes, holdout=0.2)
-    w, data = run.weights_at(4), run.experiment.data
+    w, data = run.classifier_at(4).w, run.experiment.data
     for suffix in ("json", "NPZ", "csv"):
         write_weights(run, 4, tmp_path / f"w.{suffix}")
 
@@ -72,4 +72,4 @@ def test_a_thinned_run_gives_weights_only_with_their_own_figures(tmp_path):
     assert [row["step"] for row in rows_of(tmp_path / "path.csv") if row["bias"]] == ["0", "3", "6"]
     write_weights(run, 5, tmp_path / "w.json")
     written = json.loads((tmp_path / "w.json").read_bytes())
-    assert (written["step"], written["cost"], written["bias"]) == (3, whole.costs[3], whole.weights_at(3)[0, 0])
+    assert (written["step"], written["cost"], written["bias"]) == (3, whole.costs[3], whole.classifier_at(3).w[0, 0])

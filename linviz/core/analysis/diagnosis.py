@@ -1,7 +1,7 @@
 """One plain sentence on how a run went, and what to try."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,11 @@ import numpy as np
 from linviz.core import limits
 from linviz.core.notation import counted, feature_label, number, shortened
 from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.separation.verdict import separation_of
 from linviz.core.training.availability import fastest_optimizer, unavailable, unlearnable
 from linviz.core.training.run import Run
 from linviz.core.training.settings import Settings
+from linviz.core.work import Work, part
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,12 @@ _BACKTRACK = Remedy("Use backtracking", {"step_rule": "backtracking"})
 _SOFTMAX = Remedy("Use softmax", {"cost": "softmax"})
 
 
+def diagnosis_of(run: Run) -> Work[Diagnosis]:
+    """It tests for separation only if that could matter."""
+    matters = not run.experiment.refusal and (run.can_run_away or run.experiment.settings.point_cost.least_at_zero)
+    return diagnose(run, (yield from part(separation_of(run), 0.0, 1.0)) if matters else "none")
+
+
 def diagnose(run: Run, separation: str) -> Diagnosis:
     """The first finding that applies. `separation` is that of the training points."""
     for finding in _FINDINGS:
@@ -56,9 +64,13 @@ def _refused(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
             return Diagnosis("no-points", "There are no points yet: click on the data view to place some.", (sample,))
         other = int(data.counts.argmin())
         place = Remedy(f"Place “{shortened(data.classes[other], 16)}” points", action=f"class-{other + 1}")
-        return Diagnosis("one-class", refusal, (sample,) if data.is_sparse else (place, sample))
-    ways = (_SOFTMAX, _switch_to(fastest_optimizer(settings.cost, data.shape)), Remedy("Use fixed steps", _FIXED))
-    working = (way for way in ways if not unavailable(Settings(**{**vars(settings), **way.changes}), data.shape))
+        return Diagnosis("one-class", refusal, (sample,) if data.is_documents else (place, sample))
+    ways = (
+        _SOFTMAX,
+        _switch_to(fastest_optimizer(settings.cost, run.experiment.shape)),
+        Remedy("Use fixed steps", _FIXED),
+    )
+    working = (way for way in ways if not unavailable(replace(settings, **way.changes), run.experiment.shape))
     return Diagnosis("unavailable", refusal, tuple(working))
 
 
@@ -66,7 +78,7 @@ _FIXED = {"step_rule": "fixed"}
 
 
 def _not_descended(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
-    if settings.model == "naive-bayes":
+    if not settings.descends:
         sentence = f"Naive Bayes counts its weights instead of descending to them, and {_score(run)}."
         return Diagnosis("naive-bayes", sentence, (Remedy("Descend from here", action="descend-from-bayes"),), False)
     if run.outcome in ("stopped", "running"):
@@ -76,9 +88,9 @@ def _not_descended(run: Run, settings: Settings, separation: str) -> Diagnosis |
 
 
 def _overshoot(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
-    if not OPTIMIZERS[settings.optimizer].second_order:
+    if not settings.method.second_order:
         return None
-    title = OPTIMIZERS[settings.optimizer].title
+    title = settings.method.title
     if settings.rule != "backtracking" and (run.outcome == "diverged" or (_unsettled(run) and _rises(run).any())):
         sentence = f"{title} overshoots: where the cost is nearly flat, its full step lands far beyond the valley."
         return Diagnosis("overshoot", sentence, (_BACKTRACK,))
@@ -90,16 +102,16 @@ def _overshoot(run: Run, settings: Settings, separation: str) -> Diagnosis | Non
 
 def _badly_scaled(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
     data = run.experiment.data
-    if settings.standardize or data.is_sparse or OPTIMIZERS[settings.optimizer].second_order or not _unsettled(run):
+    if settings.standardize or data.is_documents or settings.method.second_order or not _unsettled(run):
         return None
-    scaling = run.experiment.split.scaling
-    varying = np.flatnonzero(np.ptp(run.experiment.split.train.x, axis=0) > 0)
+    scaling = run.experiment.features.scaling
+    varying = np.flatnonzero(np.ptp(run.experiment.features.train.x, axis=0) > 0)
     if not len(varying) or len(data) < 5:
         return None
     spread, offset = scaling.spread[1:][varying], np.abs(scaling.mean[1:] / scaling.spread[1:])[varying]
 
     def name(index: np.integer) -> str:
-        return feature_label(data, int(varying[index]))
+        return feature_label(run.experiment.features.names, int(varying[index]))
 
     if spread.max() > 30 * spread.min():
         ratio = number(spread.max() / spread.min(), 2)
@@ -125,9 +137,14 @@ def _diverged(run: Run, settings: Settings, separation: str) -> Diagnosis | None
 
 
 def _collapse(run: Run, settings: Settings, separation: str) -> Diagnosis | None:
-    if settings.cost != "perceptron" or settings.unit_norm or run.outcome == "weight-limit" or settings.steps == 0:
+    if (
+        not settings.point_cost.least_at_zero
+        or settings.unit_norm
+        or run.outcome == "weight-limit"
+        or settings.steps == 0
+    ):
         return None
-    if separation == "complete" and settings.lam == 0 and run.trained[-1].any():
+    if separation == "complete" and not run.experiment.penalty and run.trained[-1].any():
         return None
     # Long steps bounce about w = 0 without nearing it, and then the step length is the first thing to mend.
     if _oscillates(run) and run.norms[len(run.norms) // 2 :].min() > 0.7 * run.norms[0]:
@@ -143,7 +160,7 @@ def _oscillating(run: Run, settings: Settings, separation: str) -> Diagnosis | N
     if not (_unsettled(run) and _oscillates(run)):
         return None
     fade = Remedy("Diminish the steps", {"step_rule": "diminishing"})
-    if settings.optimizer == "sgd" and settings.batch < len(run.experiment.split.train):
+    if settings.method.uses_batches and settings.batch < len(run.experiment.split.train):
         sentence = "The cost jitters because each batch pulls its own way, and steps of this length never settle."
         return Diagnosis("jitter", sentence, (fade,) if settings.rule != "diminishing" else _shorter(settings)[:1])
     sentence = (
@@ -182,12 +199,13 @@ def _rounding(run: Run, settings: Settings, separation: str) -> Diagnosis | None
     """Newton's method and L-BFGS ignore the data's units, but the scores still lose digits far from the origin."""
     if run.outcome != "step-limit" or run.steps < 20 or settings.standardize:
         return None
-    scaling = run.experiment.split.scaling
+    scaling = run.experiment.features.scaling
     offsets = np.abs(scaling.mean / scaling.spread)[1:]
     if offsets.max() < 1e4 or run.costs[run.steps // 2] - run.costs[-1] > 1e-4 * run.costs[-1]:
         return None
+    name = feature_label(run.experiment.features.names, int(offsets.argmax()))
     sentence = (
-        f"{feature_label(run.experiment.data, int(offsets.argmax()))} lies {number(offsets.max(), 2)} standard "
+        f"{name} lies {number(offsets.max(), 2)} standard "
         "deviations from zero, so rounding hides the last of the slope and the run cannot converge."
     )
     return Diagnosis("rounding", sentence, (_STANDARDIZE,))
@@ -252,7 +270,7 @@ def _switch_to(optimizer: str) -> Remedy:
 
 def _faster(run: Run) -> tuple[Remedy, ...]:
     settings = run.experiment.settings
-    best = fastest_optimizer(settings.cost, run.experiment.data.shape)
+    best = fastest_optimizer(settings.cost, run.experiment.shape)
     return (_switch_to(best),) if best not in (settings.optimizer, "gd") else ()
 
 

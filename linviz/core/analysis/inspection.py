@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.scaling import Scaling
+from linviz.core.models.scores import signed_distances
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
 
@@ -31,24 +32,23 @@ class Inspection:
     step: int  # on a thinned run, the last kept step at or before the one asked for
     w: Floats
     cost: float
-    penalty: float  # λ‖ω‖², which with the mean of all the point costs makes `cost`
+    penalty: float  # which with the mean of all the point costs makes `cost`
     rows: Indices  # places among the training points
     points: Indices  # the same points' places in the whole dataset
     scores: Floats  # K×R
     margins: Floats
-    # In the data's units. z/‖ω‖ for two classes; with more, to the border with the best rival, positive on the point's
-    # own side. None if there is no such boundary.
-    distances: Floats | None
+    distances: Floats  # in the data's units, and NaN where there is no boundary
     costs: Floats
     slopes: Floats  # K×R, each cost's derivative by the scores
+    fractions: Floats  # how much of the mean each point makes: 1/P
     # R×K×(N+1), slope·(1, x)/P. Those of all the points and `penalty_gradient` sum to `gradient`. None if they are too
     # many to hold: ask again for fewer rows.
     shares: Floats | None
-    penalty_gradient: Floats  # 2λω
+    penalty_gradient: Floats
     gradient: Floats
     batch: Indices | None  # the training points that make the next step, if the optimizer uses batches
     batch_gradient: Floats | None
-    hessian: Floats | None  # for Newton, with λ's part; the weights are in order row after row
+    hessian: Floats | None  # for Newton, with the penalty's part; the weights are in order row after row
     update: Update | None  # None at the last step
 
 
@@ -60,52 +60,42 @@ def inspect_step(run: Run, step: int, rows: ArrayLike | None = None) -> Inspecti
     chosen = np.arange(len(train)) if rows is None else np.asarray(rows, dtype=int)
     seen = objective if rows is None else objective.on(chosen)
     batch = run.batch_at(step)
-    ridge = np.full(w.shape, 2 * objective.lam)
-    ridge[:, 0] = 0
+    fractions = seen.point_weights / objective.total_weight
 
     with np.errstate(all="ignore"):
         here, z = objective.evaluate(w), seen.design.scores(w)
         costs, slopes, margins = seen.loss.evaluate(z, seen.targets)
         shares = None
         if len(chosen) * w.size <= _SHARE_NUMBERS:
-            shares = slopes.T[:, :, None] * seen.design.columns().T[:, None] / max(len(train), 1)
+            shares = (slopes * fractions).T[:, :, None] * seen.design.columns().T[:, None]
         return Inspection(
             step=step,
             w=w,
             cost=float(run.costs[step]),
-            penalty=float(np.vdot(ridge * w, w)) / 2,
+            penalty=float(objective.penalty.value(w)),
             rows=chosen,
             points=np.flatnonzero(~experiment.split.held_out)[chosen],
             scores=z,
             margins=margins,
-            distances=_distances(experiment.to_data(w), z, margins, seen.labels),
+            distances=signed_distances(experiment.features.to_data(w), z, seen.labels),
             costs=costs,
             slopes=slopes,
+            fractions=fractions,
             shares=shares,
-            penalty_gradient=ridge * w,
+            penalty_gradient=objective.penalty.gradient(w),
             gradient=here.gradient,
             batch=batch,
             batch_gradient=None if batch is None else objective.on(batch).evaluate(w).gradient,
-            hessian=_hessian(experiment, w, ridge),
+            hessian=_hessian(experiment, w),
             update=_update(run, index),
         )
 
 
-def _distances(w: Floats, z: Floats, margins: Floats, labels: Indices) -> Floats | None:
-    omega = w[:, 1:]
-    if len(w) == 1:
-        length = np.linalg.norm(omega)
-        return z[0] / length if length else None
-    rivals = np.where(labels == np.arange(len(z))[:, None], -np.inf, z).argmax(axis=0)
-    lengths = np.array([np.linalg.norm(omega - row, axis=1) for row in omega])[labels, rivals]
-    return margins / lengths if lengths.all() else None
-
-
-def _hessian(experiment: Experiment, w: Floats, ridge: Floats) -> Floats | None:
-    settings = experiment.settings
-    if settings.model != "descent" or settings.optimizer != "newton" or experiment.refusal:
+def _hessian(experiment: Experiment, w: Floats) -> Floats | None:
+    settings, objective = experiment.settings, experiment.objective
+    if not (settings.descends and settings.method.uses_hessian) or experiment.refusal:
         return None
-    return experiment.objective.curvature(w, Scaling.identity(w.shape[1] - 1)) + np.diag(ridge.ravel())
+    return objective.curvature(w, Scaling.identity(w.shape[1] - 1)) + np.diag(objective.penalty.curvature(w).ravel())
 
 
 def _update(run: Run, index: int) -> Update | None:

@@ -36,17 +36,15 @@ class LambdaPath:
 def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
     """Goes from the greatest λ down, each fit starting from the one before."""
     refusal, lams = _no_path(experiment), _lambdas(experiment)
-    settings, test = replace(experiment.settings, start=None), experiment.test_objective
+    settings, test, features = experiment.settings.up_to("objective"), experiment.test_objective, experiment.features
     found: list[Floats] = []
     figures: list[tuple[float, int, int, bool]] = []
-    strength = np.zeros(len(experiment.data.features))
-    # A word counts by its weight alone; a measurement's weight depends on its units.
-    units = 1 if experiment.data.is_sparse else experiment.split.scaling.spread[1:]
+    strength = np.zeros(len(features.names))
 
     def so_far() -> LambdaPath:
         shown = np.arange(len(strength)) if len(strength) <= _STRONGEST else np.argsort(-strength)[:_STRONGEST]
         columns = np.append(0, shown + 1)
-        weights = np.array([w[:, columns] for w in found[::-1]]).reshape(-1, experiment.data.shape[0], len(columns))
+        weights = np.array([w[:, columns] for w in found[::-1]]).reshape(-1, experiment.shape[0], len(columns))
         norms, errors, test_errors, settled = np.array(figures[::-1]).reshape(-1, 4).T
         tested = None if test is None else test_errors.astype(int)
         span, done = (float(lams[0]), float(lams[-1])), lams[len(lams) - len(found) :]
@@ -56,15 +54,15 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
 
     if refusal:
         return so_far()
-    w: Floats = np.zeros(experiment.data.shape)
+    w: Floats = np.zeros(experiment.shape)
     showing = perf_counter() + _SHOWING
     for index, lam in enumerate(lams[::-1]):
         fitted = minimum(Experiment(experiment.data, replace(settings, lam=lam)), w)
         here, settled = yield from part(fitted, index / len(lams), (index + 1) / len(lams))
         w = here.w
-        found.append(experiment.to_data(w))
+        found.append(features.to_data(w))
         figures.append((norm(found[-1]), here.errors, 0 if test is None else test.evaluate(w).errors, settled))
-        strength = np.maximum(strength, np.abs(found[-1][:, 1:]).max(axis=0) * units)
+        strength = np.maximum(strength, np.abs(found[-1][:, 1:]).max(axis=0) * features.units)
         if perf_counter() > showing:
             yield so_far()
             showing = perf_counter() + _SHOWING
@@ -73,11 +71,11 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
 
 def _no_path(experiment: Experiment) -> str | None:
     settings = experiment.settings
-    if settings.model != "descent":
+    if not settings.descends:
         return "Naive Bayes counts its weights, so λ has no effect on it."
     if settings.unit_norm:
         return "Under unit norm ‖ω‖ is always 1, so λ only adds a constant to the cost."
-    if settings.cost == "perceptron":
+    if settings.point_cost.least_at_zero:
         return "The perceptron cost is least at w = 0 whatever λ is. Choose the softmax or a hinge cost."
     return unlearnable(experiment.data)
 
@@ -85,8 +83,8 @@ def _no_path(experiment: Experiment) -> str | None:
 def _lambdas(experiment: Experiment) -> Floats:
     """From 1e-6 to 100 for features of unit spread. λ acts against a feature's variance, so the span follows that."""
     low, high, settings = -6.0, 2.0, experiment.settings
-    if not (settings.standardize or experiment.data.is_sparse):
-        decades = np.round(2 * np.log10(experiment.split.scaling.spread[1:]))
+    if not (settings.standardize or experiment.features.are_words):
+        decades = np.round(2 * np.log10(experiment.features.scaling.spread[1:]))
         low, high = low + decades.min(), high + decades.max()
     if settings.lam:
         low, high = min(low, np.floor(np.log10(settings.lam))), max(high, np.ceil(np.log10(settings.lam)))

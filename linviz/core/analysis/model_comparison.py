@@ -1,15 +1,15 @@
 """Naive Bayes against logistic regression, along the number of training points."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
+from linviz.core.models.classifier import Classifier
 from linviz.core.models.naive_bayes import naive_bayes
-from linviz.core.models.scores import class_scores, margins, scores, smooth_maximum
-from linviz.core.training.availability import unlearnable
+from linviz.core.training.availability import fastest_optimizer, unlearnable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.minimum import minimum
 from linviz.core.training.settings import Settings
@@ -66,10 +66,17 @@ def _winner(bayes_lead: float) -> str | None:
     return None if abs(bayes_lead) < 1e-9 else NAIVE_BAYES if bayes_lead > 0 else LOGISTIC
 
 
+def logistic_regression(experiment: Experiment) -> Experiment:
+    """All of an experiment that the comparison depends on, with the softmax cost and its fastest optimizer."""
+    plain: dict[str, Any] = {"model": "descent", "cost": "softmax", "unit_norm": False}
+    optimizer = fastest_optimizer("softmax", experiment.shape)
+    return Experiment(experiment.data, replace(experiment.settings.up_to("objective"), optimizer=optimizer, **plain))
+
+
 def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
     """Logistic regression takes the experiment's λ, or else 1/(2P), which is scikit-learn's default of C = 1."""
-    data, chosen = experiment.data, experiment.settings
-    settings = Settings(holdout=chosen.holdout or _HOLDOUT, seed=chosen.seed, standardize=chosen.standardize)
+    data, chosen = experiment.data, logistic_regression(experiment).settings
+    settings = replace(chosen, holdout=chosen.holdout or _HOLDOUT)
     split = Experiment(data, settings).split
     train, test = split.train, split.test
     lam = chosen.lam or float(f"{0.5 / max(len(train), 1):.2g}")
@@ -81,14 +88,14 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
     each = replace(settings, holdout=0.0, lam=lam)
     least = min(2 * int(np.count_nonzero(train.counts)), len(train))
     sizes = np.unique(np.geomspace(least, len(train), _SIZES).round().astype(int))
-    weights = yield from _both_models(train, each, 0.0, 0.2)
-    final = [_measures(w, test) for w in weights]
+    models = yield from part(_both_models(train, each), 0.0, 0.2)
+    final = [_measures(model, test) for model in models]
     curves: list[Floats] = []  # for each size, models × measures
 
     def so_far() -> ModelComparison:
         table = np.reshape(curves, (-1, 2, 2)).transpose(1, 2, 0)
         bayes, logistic = (
-            Contender(name, weights[model], *final[model], table[model, 0], table[model, 1])
+            Contender(name, models[model].w, *final[model], table[model, 0], table[model, 1])
             for model, name in enumerate((NAIVE_BAYES, LOGISTIC))
         )
         done = sizes[: len(curves)]
@@ -99,24 +106,21 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
         measured, done = [], 0.2 + 0.8 * index / len(sizes)
         for draw in range(_DRAWS):
             points = _stratified(train, size, np.random.default_rng([chosen.seed, 5, index, draw]))
-            measured.append([_measures(w, test) for w in (yield from _both_models(points, each, done, done))])
+            measured.append([_measures(m, test) for m in (yield from part(_both_models(points, each), done, done))])
         curves.append(np.mean(measured, axis=0))
     curves.append(np.array(final))
     return so_far()
 
 
-def _both_models(points: Dataset, settings: Settings, begin: float, end: float) -> Generator[float, None, list[Floats]]:
+def _both_models(points: Dataset, settings: Settings) -> Work[list[Classifier]]:
     experiment = Experiment(points, settings)
-    here, _ = yield from part(minimum(experiment, np.zeros(points.shape)), begin, end)
-    return [naive_bayes(points), experiment.to_data(here.w)]
+    here, _ = yield from part(minimum(experiment, np.zeros(experiment.shape)), 0.0, 1.0)
+    return [Classifier(experiment.features, naive_bayes(experiment.features)), experiment.classifier(here.w)]
 
 
-def _measures(w: Floats, test: Dataset) -> tuple[float, float]:
+def _measures(classifier: Classifier, test: Dataset) -> tuple[float, float]:
     """Accuracy and log loss."""
-    z = scores(w, test.x)
-    every = class_scores(z)
-    losses = smooth_maximum(every - every[test.labels, np.arange(len(test))])
-    return float((margins(z, test.labels) > 0).mean()), float(losses.mean())
+    return float((~classifier.wrong(test)).mean()), float(classifier.log_losses(test).mean())
 
 
 def _stratified(data: Dataset, size: int, rng: np.random.Generator) -> Dataset:

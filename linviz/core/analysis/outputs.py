@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.models.scores import class_scores, smooth_maximum, softmax
+from linviz.core.models.scores import smooth_maximum, softmax
 from linviz.core.objective.costs import Cost
-from linviz.core.objective.losses import PerClassLogistic
 
 _SAFE = 700  # exp overflows a little above 709
 
@@ -31,12 +30,6 @@ class Outputs:
         return float(self.losses.sum())
 
 
-def point_scores(w: Floats, x: Floats) -> Floats:
-    """A score for every class. It reads only the weights of the features that are not 0, as in a document."""
-    used = np.flatnonzero(x != 0)
-    return class_scores(w[:, 0] + w[:, used + 1] @ x[used])
-
-
 def outputs(z: Floats, label: int, cost: Cost) -> Outputs:
     """`z` has a score for every class."""
     own, top = np.arange(len(z)) == label, float(z.max())
@@ -44,8 +37,10 @@ def outputs(z: Floats, label: int, cost: Cost) -> Outputs:
     # Log odds keep both logarithms exact where ŷ has rounded to 0 or 1.
     log_odds = z - smooth_maximum(np.where(np.eye(len(z), dtype=bool), -np.inf, z), axis=1)
     log_losses = np.logaddexp(0, np.where(own, -log_odds, log_odds))
-    counted = own | isinstance(cost.many, PerClassLogistic)
-    each = log_losses if cost.logistic else cost.shape.value(np.array([z[label] - z[~own].max()]))
+    counted = own | cost.per_class
+    scores = (z[1:] - z[0] if len(z) == 2 else z)[:, None]
+    loss = cost.loss(len(scores))
+    each = log_losses if cost.per_class else loss.value(scores, loss.targets(np.array([label]), len(scores)))
     losses = np.where(counted, each, 0.0)
     return Outputs(
         z, label, shift, np.exp(z - shift), softmax(z), float(smooth_maximum(z)), log_losses, counted, losses

@@ -25,8 +25,8 @@ def weight_ranges(run: Run, per_spread: bool) -> Work[tuple[float, float]]:
     experiment, stride = run.experiment, max(_BLOCK // run.trained[0].size, 1)
     bias = omega = 0.0
     for begin in range(0, len(run.trained), stride):
-        w = experiment.to_data(run.trained[begin : begin + stride])
-        sizes = np.abs(experiment.split.scaling.to_standard(w) if per_spread else w)
+        w = experiment.features.to_data(run.trained[begin : begin + stride])
+        sizes = np.abs(experiment.features.scaling.to_standard(w) if per_spread else w)
         bias, omega = max(bias, float(sizes[..., 0].max())), max(omega, float(sizes[..., 1:].max()))
         yield begin / len(run.trained)
     return bias, omega

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +13,14 @@ from linviz.core.arrays import Indices, Mask, Matrix, dense, frozen
 from linviz.core.errors import InputError
 from linviz.core.lazy import lazy
 
-MANY_WEIGHTS = 5_000
-
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """P points with N features each.
 
     `x` is P×N, dense or sparse, and `labels` indexes `classes`. With two classes, index 0 is y = −1 and index 1 is
-    y = +1. Documents keep their `texts`, and their features are word counts. The dataset takes the arrays over and
-    makes them read-only.
+    y = +1. The `kind` says what the numbers mean, however they are stored: the `features` of documents are words
+    and `x` counts them, and they may keep their `texts`. The dataset takes the arrays over and makes them read-only.
     """
 
     x: Matrix
@@ -32,6 +31,7 @@ class Dataset:
     label_name: str = "label"
     texts: tuple[str, ...] | None = None
     skipped_rows: int = 0
+    kind: Literal["columns", "documents"] = "columns"
 
     def __post_init__(self) -> None:
         if self.is_sparse:
@@ -54,23 +54,15 @@ class Dataset:
 
     def checked(self) -> "Dataset":
         """This dataset, if it is within the limits and every value is usable. Call it on data from outside."""
-        sparse = self.is_sparse
-        for count, most, what in (
-            (len(self), limits.ROWS, "points"),
-            (len(self.features), limits.WORDS if sparse else limits.FEATURES, "features"),
-            (len(self.classes), limits.CLASSES, "classes"),
-        ):
-            if count > most:
-                raise InputError(f"There are {count:,} {what}; the limit is {most:,}.")
+        check_size(len(self), len(self.features), len(self.classes), self.is_documents)
         if not self.features:
             raise InputError("There are no features.")
         if len(self.counts) > len(self.classes):
             raise InputError("A label does not belong to any class.")
         if self.texts is not None and len(self.texts) != len(self):
             raise InputError(f"There are {len(self.texts)} documents but {len(self)} labels.")
-        values = self.x.data if sparse else self.x.ravel("F")
-        # The sum of squares is one quick pass, and it clears all ordinary data.
-        if not (np.vdot(values, values) < limits.MAGNITUDE or np.abs(values).max() <= limits.MAGNITUDE):
+        values = self.x.data if self.is_sparse else self.x
+        if not -limits.MAGNITUDE <= values.min(initial=0) <= values.max(initial=0) <= limits.MAGNITUDE:
             raise InputError(f"Every feature value must be a finite number no larger than {limits.MAGNITUDE:g}.")
         return self
 
@@ -82,15 +74,17 @@ class Dataset:
         return not isinstance(self.x, np.ndarray)
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The shape of the weights: a row per score (one for two classes), holding the bias and then ω."""
-        return (len(self.classes) if len(self.classes) > 2 else 1, len(self.features) + 1)
+    def is_documents(self) -> bool:
+        return self.kind == "documents"
 
     @property
-    def is_wide(self) -> bool:
-        """Whether there are so many weights that a few passes over them are heavy work."""
-        rows, width = self.shape
-        return rows * width > MANY_WEIGHTS
+    def noun(self) -> str:
+        return "document" if self.is_documents else "point"
+
+    @property
+    def score_count(self) -> int:
+        """A point has a score for each class, but two classes share one."""
+        return len(self.classes) if len(self.classes) > 2 else 1
 
     @lazy
     def counts(self) -> Indices:
@@ -115,6 +109,10 @@ class Dataset:
         texts = None if self.texts is None else tuple(self.texts[row] for row in rows)
         x = self.x[rows] if self.is_sparse else self.x.T.take(rows, axis=1).T
         return replace(self, x=x, labels=self.labels[rows], texts=texts)
+
+    def unlabelled(self, x: Matrix, texts: tuple[str, ...] | None = None) -> "Dataset":
+        """Other points of the same kind, to be scored. Their labels mean nothing."""
+        return replace(self, x=x, labels=np.zeros(x.shape[0], np.int8), texts=texts)
 
     def added(self, points: ArrayLike, label: int) -> "Dataset":
         points = np.atleast_2d(points)
@@ -169,6 +167,16 @@ class Dataset:
             name += " copy"
         x = self.x[:, [*range(len(self.features)), feature]]
         return replace(self, x=x, features=(*self.features, name)).checked()
+
+
+def check_size(points: int, features: int, classes: int, words: bool) -> None:
+    for count, most, what in (
+        (points, limits.ROWS, "points"),
+        (features, limits.WORDS if words else limits.FEATURES, "features"),
+        (classes, limits.CLASSES, "classes"),
+    ):
+        if count > most:
+            raise InputError(f"There are {count:,} {what}; the limit is {most:,}.")
 
 
 def _new_name(name: str, kind: str, others: Sequence[str]) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.core.arrays import Floats, Matrix
-from linviz.core.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +29,14 @@ class Scaling:
             return cls.identity(features)
         mean, spread = np.zeros(features + 1), np.empty(features + 1)
         if isinstance(x, np.ndarray):
-            mean[1:] = centre = np.add.reduce(x) / points
-            centred = x - centre
-            spread[1:] = np.sqrt(np.add.reduce(np.square(centred, out=centred)) / points)
+            mean[1:], spread[1:] = x.mean(axis=0), x.std(axis=0)
         else:
             mean[1:] = centre = np.asarray(x.sum(axis=0)) / points
             spread[1:] = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - centre**2, 0))
         spread[0] = 1
         # A constant feature has only rounding for a spread, and dividing by that would magnify noise.
         constant = spread <= 1e-14 * np.abs(mean)
-        if np.count_nonzero(constant):
-            spread[constant] = np.maximum(np.abs(mean[constant]), 1)
+        spread[constant] = np.maximum(np.abs(mean[constant]), 1)
         return cls(mean, spread)
 
     @classmethod
@@ -57,15 +53,6 @@ class Scaling:
         typical = np.quantile(np.abs(sample - centre), 0.5, axis=0, method="lower")
         np.copyto(scaling.spread[1:], typical, where=typical > 1e-14 * np.abs(centre))
         return scaling
-
-    @lazy
-    def matrix(self) -> Floats:
-        """`to_data` is w·matrix, and `gradient_to_standard` is gradient·matrixᵀ. Only for few features."""
-        width = len(self.mean)
-        matrix = np.zeros((width, width))
-        matrix[:, 0] = -self.mean / self.spread
-        matrix.ravel()[:: width + 1] = np.reciprocal(self.spread)
-        return matrix
 
     def to_data(self, w: Floats) -> Floats:
         """Weights for standardized features, as weights that give the same scores in the data's units."""

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from linviz.core import limits
-from linviz.core.arrays import Floats, Matrix
+from linviz.core.arrays import Matrix
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 
@@ -43,19 +43,3 @@ def count_words(texts: Sequence[str]) -> Work[tuple[Matrix, tuple[str, ...]]]:
     matrix = sparse.csr_array((np.array(counts), place[np.array(columns)], np.array(ends)), (len(texts), len(seen)))
     matrix.sort_indices()
     return matrix, vocabulary
-
-
-def word_columns(features: Sequence[str]) -> dict[str, list[int]]:
-    """The features that count each word: its own, and any duplicates made of it."""
-    columns: dict[str, list[int]] = {}
-    for column, name in enumerate(features):
-        columns.setdefault(name.partition(" ")[0], []).append(column)
-    return columns
-
-
-def count_vector(text: str, columns: Mapping[str, list[int]], size: int) -> Floats:
-    """The features of a new document. Words outside the vocabulary count for nothing."""
-    vector = np.zeros(size)
-    for word in words(text):
-        vector[columns.get(word, [])] += 1
-    return vector

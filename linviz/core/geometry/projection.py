@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
-from linviz.core.models.scores import margins, scores
+from linviz.core.models.classifier import Classifier
 
 
 class Slice:
@@ -37,8 +37,9 @@ class Slice:
         first, second = self.axes
         return np.asarray(self.data.x[:, first :: second - first][:, :2])
 
-    def lines(self, w: Floats) -> Floats:
+    def lines(self, classifier: Classifier) -> Floats:
         """Each row's score across the picture, as (c, a, b)."""
+        w = classifier.linear
         lines = np.zeros((len(w), 3))
         lines[:, 0] = w[:, 0] + w[:, 1:] @ self.anchor
         lines[:, 1 : 1 + len(self.axes)] = w[:, 1:][:, self.axes]
@@ -66,7 +67,7 @@ def evenly(count: int, most: int) -> Indices:
 
 def telling_features(data: Dataset) -> tuple[int, int]:
     """The two features whose class means lie furthest apart for their spread. Of three or fewer, the first two."""
-    if data.is_sparse or len(data.features) <= 3 or len(data) < 2:
+    if data.is_documents or len(data.features) <= 3 or len(data) < 2:
         return 0, 1
     some = data.subset(evenly(len(data), 500))
     x = Scaling.of(some.x).points_to_standard(some.x)
@@ -74,16 +75,6 @@ def telling_features(data: Dataset) -> tuple[int, int]:
     between = (sums**2 / np.maximum(some.counts, 1)[:, None]).sum(axis=0)
     first, second = sorted(np.argsort(-between, kind="stable")[:2].tolist())
     return first, second
-
-
-def signed_distances(w: Floats, x: Matrix, labels: Indices) -> Floats:
-    """z/‖ω‖. With more classes, the distance to the border with the best rival, positive on the point's own side."""
-    z = scores(w, x)
-    if len(w) == 1:
-        return z[0] / (np.linalg.norm(w[0, 1:]) or 1)
-    rivals = np.where(labels == np.arange(len(w))[:, None], -np.inf, z).argmax(axis=0)
-    gaps = np.linalg.norm(w[:, None, 1:] - w[:, 1:], axis=2)[labels, rivals]
-    return margins(z, labels) / np.where(gaps > 0, gaps, 1)
 
 
 class Spread:

@@ -21,5 +21,5 @@ def chart_of(run: Run, others: Sequence[Run], choice: PlaneChoice, step: int, be
     plane = plane_for(run, choice, step)
     if before and np.array_equal(before.origin, plane.origin) and np.array_equal(before.basis, plane.basis):
         plane = replace(plane, origin=before.origin, basis=before.basis)
-    paths = {other: plane.coordinates(run.experiment.to_training(other.path)) for other in others}
+    paths = {other: plane.coordinates(run.experiment.features.to_training(other.path)) for other in others}
     return Chart(plane, paths | {run: plane.coordinates(run.trained)})

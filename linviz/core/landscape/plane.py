@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.geometry.extent import Extent
-from linviz.core.notation import number, weight_name
+from linviz.core.notation import number
 from linviz.core.training.run import Run
 
 _EARLY = 750  # steps
@@ -49,7 +49,7 @@ class Plane:
 
 
 def plane_for(run: Run, choice: PlaneChoice, step: int) -> Plane:
-    data = run.experiment.data
+    name = run.experiment.features.weight_name
     size = run.trained[0].size
     chosen = choice.weights if choice.weights and max(choice.weights) < size else None
     units = "standardized " if run.experiment.settings.standardize else ""
@@ -69,10 +69,10 @@ def plane_for(run: Run, choice: PlaneChoice, step: int) -> Plane:
     if size == 2:
         caption = ""
     elif size <= 4:
-        caption = "slice at " + ", ".join(f"{weight_name(data, i, False)} = {number(held.flat[i], 3)}" for i in others)
+        caption = "slice at " + ", ".join(f"{name(i, False)} = {number(held.flat[i], 3)}" for i in others)
     else:
         caption = f"slice with the other {size - 2:,} weights at step {run.kept[index]:,}"
-    labels = (units + weight_name(data, axes[0]), units + weight_name(data, axes[1]))
+    labels = (units + name(axes[0]), units + name(axes[1]))
     return Plane(origin, basis.reshape(2, *held.shape), labels, caption, axes)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, condensed
 from linviz.core.geometry.extent import Extent
 from linviz.core.landscape.plane import Plane
 from linviz.core.objective.objective import Objective
@@ -20,25 +20,22 @@ class PlaneCosts:
         self._objective = objective
         self._frame = np.stack([plane.origin, *plane.basis])
         self._scores = np.stack([objective.design.scores(w) for w in self._frame])
-        omegas = self._frame[:, :, 1:]
-        self._products = np.einsum("ikn,jkn->kij", omegas, omegas)
+        self._penalized = objective.penalty.stand_ins(self._frame)
 
     def costs(self, places: Floats, rough: bool = False) -> Generator[float, None, Floats]:
         """g at each of the places (a, b). `rough` allows single precision, which is plenty for a picture."""
-        value = self._objective.loss.value
-        totals = yield from self._over_points(
-            places, rough, lambda z, t: value(z, t) @ np.ones(z.shape[-1], z.dtype), np.add, 0
-        )
-        return totals / (len(self._objective.labels) or 1) + self._objective.lam * self.squared_norms(places).sum(0)
+        objective = self._objective
+        value = objective.loss.value
+        totals = yield from self._over_points(places, rough, lambda z, t, weights: value(z, t) @ weights, np.add, 0)
+        return np.asarray(objective.cost_from(totals, np.tensordot(_mix(places), self._penalized, 1)))
 
     def worst_margins(self, places: Floats) -> Generator[float, None, Floats]:
         margins = self._objective.loss.margins
-        return self._over_points(places, True, lambda z, t: margins(z, t).min(axis=-1), np.minimum, np.inf)
+        return self._over_points(places, True, lambda z, t, _: margins(z, t).min(axis=-1), np.minimum, np.inf)
 
-    def squared_norms(self, places: Floats) -> Floats:
-        """‖ω‖² for each row of the weights (rows) at each place (columns)."""
-        mix = _mix(places)
-        return np.maximum(np.einsum("kci,ci->kc", mix @ self._products, mix), 0)
+    def norms(self, places: Floats, row: int) -> Floats:
+        """‖ω‖ of one row of the weights, at each place."""
+        return np.linalg.norm(_mix(places) @ condensed(self._frame[:, row, 1:]), axis=1)
 
     def _over_points(
         self, places: Floats, rough: bool, measure: Callable[..., Floats], combine: np.ufunc, initial: float
@@ -54,12 +51,14 @@ class PlaneCosts:
             kind = np.float32 if single else np.float64
             scores, scaled = scores.astype(kind), (mix / np.where(reach > 0, reach, 1)).astype(kind)
             targets = self._objective.targets[:, begin : begin + _POINTS]
+            targets = targets if targets.dtype == bool else targets.astype(kind)
+            weights = self._objective.point_weights[begin : begin + _POINTS].astype(kind)
             cells = max(_BLOCK // scores.shape[1], 1)
             for count, first in enumerate(range(0, len(places), cells)):
                 chunk = slice(first, first + cells)
                 z = (scaled[chunk] @ scores).reshape(-1, rows, targets.shape[1])
                 with np.errstate(all="ignore"):
-                    combine(result[chunk], measure(z, targets), out=result[chunk])
+                    combine(result[chunk], measure(z, targets, weights), out=result[chunk])
                 if count % 8 == 7:
                     yield (begin + targets.shape[1] * first / len(places)) / points
         return result

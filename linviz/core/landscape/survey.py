@@ -55,7 +55,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     costs = np.fmin(costs, 1e300).reshape(cells, cells)
 
     flat = None
-    if settings.cost == "perceptron" and points:
+    if settings.point_cost.least_at_zero and points:
         worst = yield from part(measure.worst_margins(places), 0.9, 0.95)
         flat = _outline(_contours(a, b, worst.reshape(cells, cells)).filled(0, np.inf))
     feasible = _feasible(measure, plane, a, b, places) if settings.unit_norm else []
@@ -64,7 +64,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     ending = plane.coordinates(run.trained[-1])
     if settings.unit_norm:
         minimum = yield from part(_lowest_on(feasible, measure, extent), 0.95, 1.0)
-    elif settings.cost != "perceptron" and costs.min() > 0 and not run.experiment.refusal:
+    elif not settings.point_cost.least_at_zero and costs.min() > 0 and not run.experiment.refusal:
         place = yield from part(_lowest_near(places[costs.argmin()], measure, extent), 0.95, 1.0)
         # Where the classes separate, a dip between grid lines is no minimum: the cost goes on falling.
         if place is not None and not (run.can_run_away and plane.is_whole and run.errors.min() == 0):
@@ -101,7 +101,7 @@ def _feasible(measure: PlaneCosts, plane: Plane, a: Floats, b: Floats, places: F
     moving = np.flatnonzero(plane.basis[:, :, 1:].any(axis=(0, 2)))
     if len(moving) != 1:  # several rows' constraints meet a plane in points at most
         return []
-    found = _outline(_contours(a, b, np.sqrt(measure.squared_norms(places)[moving[0]]).reshape(len(b), -1)).lines(1))
+    found = _outline(_contours(a, b, measure.norms(places, moving[0]).reshape(len(b), -1)).lines(1))
     return [] if found is None else np.split(found[0], found[1][1:-1])
 
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
-from linviz.core.features.words import count_vector, word_columns
 from linviz.core.geometry.lines import angle_between
-from linviz.core.geometry.projection import signed_distances
-from linviz.core.models.scores import class_scores, margins, probabilities, scores, smooth_maximum, softmax
+from linviz.core.models.scores import (
+    probabilities,
+    signed_distances,
+    softmax,
+)
 from linviz.core.notation import numbers
-from linviz.core.objective.costs import COSTS
-from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.optimizers.step_rules import STEP_RULES
 from linviz.core.training.run import Run
-from linviz.core.training.settings import MODELS
+from linviz.core.training.setting_kinds import OneOf, Switch
+from linviz.core.training.settings import SETTINGS
 
 Value = float | int | str | None  # None where the measure does not apply
 
@@ -42,12 +42,9 @@ class RunAtStep:
 
     def __init__(self, scene: Scene, run: Run, step: int) -> None:
         self.scene, self.run, self.step = scene, run, int(run.kept[run.index(step)])
-        self.w = run.weights_at(step)
+        self.classifier = run.classifier_at(step)
+        self.w, self.features = self.classifier.w, self.classifier.features
         self.data, self.settings, self.split = run.experiment.data, run.experiment.settings, run.experiment.split
-
-    @cached_property
-    def margins(self) -> Floats:
-        return margins(scores(self.w, self.split.train.x), self.split.train.labels)
 
 
 class Measure(NamedTuple):
@@ -56,24 +53,13 @@ class Measure(NamedTuple):
     words: Collection[str] = ()  # all that it can be, where that does not depend on the data
 
 
-def _losses(w: Floats, data: Dataset) -> Floats:
-    """−log of the probability of each point's own class."""
-    z = class_scores(scores(w, data.x))
-    return smooth_maximum(z - z[data.labels, np.arange(len(data))])
-
-
-def _distances(w: Floats, data: Dataset) -> Floats | None:
-    return signed_distances(w, data.x, data.labels) if w[:, 1:].any() else None
-
-
-def _nearest(at: RunAtStep) -> float | None:
-    distances = _distances(at.w, at.split.train)
-    return None if distances is None else np.abs(distances).min()
+def _distances(at: RunAtStep, points: Dataset) -> Floats:
+    return signed_distances(at.w, at.classifier.scores(points), points.labels)
 
 
 def _swing(at: RunAtStep) -> float | None:
     before = at.scene.before or at.scene
-    w = before.runs[0].weights_at(before.position)
+    w = before.runs[0].classifier_at(before.position).w
     angle = angle_between(at.w, w) if w.shape == at.w.shape else None
     return None if angle is None else round(angle, 6)
 
@@ -92,13 +78,14 @@ def _weight(column: int, at: RunAtStep) -> float | None:
     return at.w[0, column] if len(at.w) == 1 and column < at.w.shape[1] else None
 
 
-def _setting(name: str, at: RunAtStep) -> Value:
-    value = getattr(at.settings, name)
-    return str(value).lower() if isinstance(value, bool) else value
+def _of_setting(name: str) -> Measure:
+    def read(at: RunAtStep) -> Value:
+        value = getattr(at.settings, "rule" if name == "step_rule" else name)
+        return str(value).lower() if isinstance(value, bool) else value
 
-
-def _choice(name: str, words: Collection[str] = ("true", "false")) -> Measure:
-    return Measure(partial(_setting, name), False, words)
+    kind = SETTINGS[name].kind
+    words = kind.titles if isinstance(kind, OneOf) else ("true", "false") if isinstance(kind, Switch) else ()
+    return Measure(read, not words, words)
 
 
 def _of_point(read: Callable[[RunAtStep, Dataset], Any], is_number: bool = True) -> Measure:
@@ -112,31 +99,26 @@ def _of_point(read: Callable[[RunAtStep, Dataset], Any], is_number: bool = True)
     return Measure(measure, is_number)
 
 
-def _margin(at: RunAtStep, point: Dataset) -> Floats:
-    return margins(scores(at.w, point.x), point.labels)
-
-
 def _point_cost(at: RunAtStep, point: Dataset) -> Floats | None:
-    return COSTS[at.settings.cost].shape.value(_margin(at, point)) if len(at.w) == 1 else None
+    return at.settings.point_cost.shape.value(at.classifier.margins(point)) if len(at.w) == 1 else None
 
 
 def _of_scores(read: Callable[[Floats], Any], is_number: bool = True) -> Measure:
     return Measure(lambda at: read(np.array(at.scene.scores)) if at.scene.scores else None, is_number)
 
 
-def _of_sentence(read: Callable[[RunAtStep, Floats], Any], is_number: bool = True) -> Measure:
-    """`read` gets the sentence's word counts, as one row."""
+def _of_sentence(read: Callable[[RunAtStep, Dataset], Any], is_number: bool = True) -> Measure:
+    """`read` gets the sentence as a document."""
 
     def measure(at: RunAtStep) -> Any:
-        if not (at.data.is_sparse and at.scene.sentence):
-            return None
-        return read(at, count_vector(at.scene.sentence, word_columns(at.data.features), len(at.data.features))[None])
+        typed = at.data.is_documents and at.scene.sentence
+        return read(at, at.features.documents([at.scene.sentence])) if typed else None
 
     return Measure(measure, is_number)
 
 
 def _strongest(sign: int, at: RunAtStep) -> str | None:
-    return at.data.features[int((sign * at.w[0, 1:]).argmax())] if len(at.w) == 1 else None
+    return at.features.names[int((sign * at.w[0, 1:]).argmax())] if len(at.w) == 1 else None
 
 
 MEASURES: dict[str, Measure] = {
@@ -146,13 +128,15 @@ MEASURES: dict[str, Measure] = {
     "diagnosis": Measure(lambda at: at.scene.diagnosis if at.run is at.scene.runs[0] else None, False),
     "cost": Measure(lambda at: at.run.costs[at.step]),
     "errors": Measure(lambda at: at.run.errors[at.step]),
-    "positives": Measure(lambda at: np.sum(scores(at.w, at.split.train.x) > 0) if len(at.w) == 1 else None),
+    "positives": Measure(lambda at: np.sum(at.classifier.predict(at.split.train)) if len(at.w) == 1 else None),
     "rises": Measure(lambda at: np.sum(np.diff(at.run.costs[: at.step + 1]) > 1e-12)),
     "half_way": Measure(lambda at: np.argmax(at.run.costs <= (at.run.costs[0] + at.run.costs[-1]) / 2)),
-    "log_loss": Measure(lambda at: _losses(at.w, at.split.train).mean()),
+    "log_loss": Measure(lambda at: at.classifier.log_losses(at.split.train).mean()),
     "test_errors": Measure(lambda at: None if at.run.test_errors is None else at.run.test_errors[at.step]),
     "test_lead": Measure(_test_lead),
-    "test_log_loss": Measure(lambda at: None if at.split.test is None else _losses(at.w, at.split.test).mean()),
+    "test_log_loss": Measure(
+        lambda at: None if at.split.test is None else at.classifier.log_losses(at.split.test).mean()
+    ),
     "b": Measure(partial(_weight, 0)),
     "omega1": Measure(partial(_weight, 1)),
     "omega2": Measure(partial(_weight, 2)),
@@ -161,39 +145,36 @@ MEASURES: dict[str, Measure] = {
     "length": Measure(lambda at: np.linalg.norm(at.w)),
     "weights": Measure(lambda at: at.w.size),
     "crossing": Measure(lambda at: -at.w[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
-    "turn": Measure(lambda at: angle_between(at.w, at.run.weights_at(0))),
+    "turn": Measure(lambda at: angle_between(at.w, at.run.classifier_at(0).w)),
     "swing": Measure(_swing),
-    "nearest": Measure(_nearest),
-    "least_margin": Measure(lambda at: at.margins.min()),
+    "nearest": Measure(lambda at: np.abs(_distances(at, at.split.train)).min()),
+    "least_margin": Measure(lambda at: at.classifier.margins(at.split.train).min()),
     "top_feature": Measure(partial(_strongest, 1), False),
     "bottom_feature": Measure(partial(_strongest, -1), False),
     "points": Measure(lambda at: len(at.split.train)),
     "test_points": Measure(lambda at: 0 if at.split.test is None else len(at.split.test)),
-    "features": Measure(lambda at: len(at.data.features)),
+    "features": Measure(lambda at: len(at.features.names)),
     "flips": Measure(_flips),
-    "cost_name": _choice("cost", COSTS),
-    "step_rule": _choice("rule", STEP_RULES),
-    "optimizer": _choice("optimizer", OPTIMIZERS),
-    "model": _choice("model", MODELS),
-    **{name: _choice(name) for name in ("unit_norm", "standardize")},
-    **{name: Measure(partial(_setting, name)) for name in ("step_length", "lam", "max_norm", "holdout")},
+    # Every setting, where its name is not taken by a measure above.
+    **{name: _of_setting(name) for name in SETTINGS if name not in ("cost", "steps", "start")},
+    "cost_name": _of_setting("cost"),
     "sharpness": Measure(lambda at: at.scene.sharpness),
     "gap": Measure(lambda at: np.log(2) / at.scene.sharpness),
     "point": _of_point(lambda at, p: f"({numbers(p.point(0), 3)})" if len(p.features) <= 4 else None, False),
     "point_class": _of_point(lambda at, p: p.classes[p.labels[0]], False),
-    "point_score": _of_point(lambda at, p: scores(at.w, p.x) if len(at.w) == 1 else None),
-    "point_margin": _of_point(_margin),
-    "point_distance": _of_point(lambda at, p: _distances(at.w, p)),
+    "point_score": _of_point(lambda at, p: at.classifier.scores(p) if len(at.w) == 1 else None),
+    "point_margin": _of_point(lambda at, p: at.classifier.margins(p)),
+    "point_distance": _of_point(lambda at, p: _distances(at, p)),
     "point_cost": _of_point(_point_cost),
-    "point_loss": _of_point(lambda at, p: _losses(at.w, p)),
-    "point_probability": _of_point(lambda at, p: np.exp(-_losses(at.w, p))),
+    "point_loss": _of_point(lambda at, p: at.classifier.log_losses(p)),
+    "point_probability": _of_point(lambda at, p: np.exp(-at.classifier.log_losses(p))),
     "scores": _of_scores(lambda z: numbers(z, 3), False),
     "scores_probabilities": _of_scores(lambda z: numbers(softmax(z), 3), False),
     "scores_first": _of_scores(lambda z: softmax(z)[0]),
     "scores_top": _of_scores(lambda z: softmax(z).max()),
-    "sentence_words": _of_sentence(lambda at, x: int(x.sum())),
-    "sentence_class": _of_sentence(lambda at, x: at.data.classes[class_scores(scores(at.w, x)).argmax()], False),
-    "sentence_probability": _of_sentence(lambda at, x: probabilities(scores(at.w, x)).max()),
+    "sentence_words": _of_sentence(lambda at, p: int(p.x.sum())),
+    "sentence_class": _of_sentence(lambda at, p: at.data.classes[at.classifier.predict(p)[0]], False),
+    "sentence_probability": _of_sentence(lambda at, p: probabilities(at.classifier.scores(p)).max()),
 }
 
 

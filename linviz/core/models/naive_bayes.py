@@ -3,17 +3,18 @@
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.data.dataset import Dataset
+from linviz.core.features.feature_map import FeatureMap
 
 
-def naive_bayes(data: Dataset) -> Floats:
+def naive_bayes(features: FeatureMap) -> Floats:
     """Multinomial with add-one smoothing for words; Gaussian with one variance per feature for numbers."""
+    data = features.train
     members = (data.labels == np.arange(len(data.classes))[:, None]).astype(float)
     totals = np.asarray(members @ data.x)
     # A class with no points yet gets a negligible prior, since log 0 is no weight.
     counts = np.maximum(data.counts, 1e-9)
     bias = np.log(counts / len(data))
-    if data.is_sparse:
+    if features.are_words:
         omega = np.log((totals + 1) / (totals + 1).sum(axis=1, keepdims=True))
     else:
         centre = data.x.mean(axis=0)

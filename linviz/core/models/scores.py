@@ -38,9 +38,10 @@ def probabilities(z: Floats) -> Floats:
     return softmax(class_scores(z))
 
 
-def predictions(z: Floats) -> Indices:
-    """The class with the highest score; the first of them on a tie."""
-    return class_scores(z).argmax(axis=0)
+def rivals(z: Floats, labels: Indices) -> Indices:
+    """For each point, the class with the highest score but its own; the first of them on a tie."""
+    every = class_scores(z)
+    return np.where(labels == np.arange(len(every))[:, None], -np.inf, every).argmax(axis=0)
 
 
 def margins(z: Floats, labels: Indices) -> Floats:
@@ -51,13 +52,16 @@ def margins(z: Floats, labels: Indices) -> Floats:
     return (z * own).sum(axis=0) - np.where(own, -np.inf, z).max(axis=0)
 
 
-def confusion(z: Floats, labels: Indices) -> Indices:
-    """Counts by true class (rows) and predicted class (columns). A tie is an error, so it goes to the rival."""
-    every = class_scores(z)
-    count = len(every)
-    rivals = np.where(labels == np.arange(count)[:, None], -np.inf, every).argmax(axis=0)
-    predicted = np.where(margins(z, labels) > 0, labels, rivals)
-    return np.bincount(labels.astype(int) * count + predicted, minlength=count**2).reshape(count, count)
+def signed_distances(w: Floats, z: Floats, labels: Indices) -> Floats:
+    """z/‖ω‖. With more classes, the distance to the border with the best rival, positive on the point's own side.
+
+    It is NaN where there is no such boundary.
+    """
+    omega = w[:, 1:]
+    if len(w) == 1:
+        return z[0] / (np.linalg.norm(omega) or np.nan)
+    gaps = np.array([np.linalg.norm(omega - row, axis=1) for row in omega])[labels, rivals(z, labels)]
+    return margins(z, labels) / np.where(gaps > 0, gaps, np.nan)
 
 
 def norm(w: Floats) -> float:

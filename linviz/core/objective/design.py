@@ -1,4 +1,4 @@
-"""Points arranged for training: the only place that touches the features, and only through matrix products."""
+"""Features arranged for training, which needs only matrix products of them, so sparse ones need no other code."""
 
 from typing import Protocol
 
@@ -12,6 +12,8 @@ from linviz.core.models.scores import scores
 class Design(Protocol):
     """The (N+1)×P matrix whose columns are (1, x)."""
 
+    is_sparse: bool
+
     def scores(self, w: Floats) -> Floats: ...
 
     def pull(self, slope: Floats) -> Floats:
@@ -23,15 +25,16 @@ class Design(Protocol):
 
 
 class _Dense:
+    is_sparse = False
+
     def __init__(self, matrix: Floats) -> None:
         self._matrix = matrix
-        self._transposed = matrix.T
 
     def scores(self, w: Floats) -> Floats:
         return w @ self._matrix
 
     def pull(self, slope: Floats) -> Floats:
-        return slope @ self._transposed
+        return slope @ self._matrix.T
 
     def take(self, points: slice | Indices) -> Design:
         return _Dense(self._matrix[:, points])
@@ -42,6 +45,8 @@ class _Dense:
 
 class _Sparse:
     """Centring would fill the matrix, so the weights are converted instead of the points."""
+
+    is_sparse = True
 
     def __init__(self, x: Matrix, scaling: Scaling | None) -> None:
         self._x, self._transposed, self._scaling = x, x.T, scaling

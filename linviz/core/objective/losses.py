@@ -11,10 +11,10 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.models.scores import smooth_maximum, softmax
 from linviz.core.objective.shapes import Shape, Softplus
 
-_SIGNS = np.array([-1, 1], np.float32)  # float32 holds ±1 exactly and leaves the scores' precision as it is
-
 
 class Loss(Protocol):
+    ignores_shift: bool  # whether adding one number to all of a point's scores leaves its cost as it is
+
     def targets(self, labels: Indices, rows: int) -> np.ndarray: ...
 
     def margins(self, z: Floats, t: np.ndarray) -> Floats: ...
@@ -32,11 +32,13 @@ class Loss(Protocol):
 class TwoClasses:
     """shape(y·z), where the targets are y = ±1."""
 
+    ignores_shift = False
+
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
 
     def targets(self, labels: Indices, rows: int) -> np.ndarray:
-        return _SIGNS.take(labels[None])
+        return 2.0 * labels[None] - 1
 
     def margins(self, z: Floats, t: np.ndarray) -> Floats:
         return (z * t)[..., 0, :]
@@ -55,6 +57,8 @@ class TwoClasses:
 
 class _ManyClasses:
     """The targets mark each point's own class."""
+
+    ignores_shift = True
 
     def targets(self, labels: Indices, rows: int) -> np.ndarray:
         return labels == np.arange(rows)[:, None]
@@ -127,3 +131,36 @@ class PerClassLogistic(Softmax):
 
     def curvature(self, z: Floats, t: np.ndarray) -> Floats:
         raise NotImplementedError("This cost is not convex, so no optimizer asks for its curvature.")
+
+
+class RoundedHinge:
+    """The hinge with a smooth maximum in place of the true one. It lies within rounding·log(classes) above it."""
+
+    def __init__(self, rows: int, rounding: float, squared: bool) -> None:
+        self.softmax: Loss = TwoClasses(Softplus()) if rows == 1 else Softmax()
+        self.rounding, self.squared, self.ignores_shift = rounding, squared, self.softmax.ignores_shift
+
+    def targets(self, labels: Indices, rows: int) -> np.ndarray:
+        return self.softmax.targets(labels, rows)
+
+    def margins(self, z: Floats, t: np.ndarray) -> Floats:
+        return self.softmax.margins(z, t)
+
+    def value(self, z: Floats, t: np.ndarray) -> Floats:
+        return self.evaluate(z, t)[0]
+
+    def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
+        value, slope = self._hinge(z, t)
+        return (value**2, 2 * value * slope, self.margins(z, t)) if self.squared else (value, slope, self.margins(z, t))
+
+    def curvature(self, z: Floats, t: np.ndarray) -> Floats:
+        bends = self.softmax.curvature((z - t) / self.rounding, t) / self.rounding
+        if not self.squared:
+            return bends
+        value, slope = self._hinge(z, t)
+        return 2 * (slope[:, None] * slope + value * bends)
+
+    def _hinge(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats]:
+        # Subtracting the targets takes 1 from every margin, with two classes and with more.
+        value, slope, _ = self.softmax.evaluate((z - t) / self.rounding, t)
+        return self.rounding * value, slope

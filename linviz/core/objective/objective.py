@@ -1,7 +1,7 @@
-"""g(w) = mean of the point costs + λ‖ω‖², with its derivatives and its constraint."""
+"""g(w) = weighted mean of the point costs + penalty, with its derivatives and its constraint."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
-from linviz.core.models.scores import norm
 from linviz.core.objective.design import Design
 from linviz.core.objective.losses import Loss
+from linviz.core.objective.penalty import Penalty
 
 # Scores per block: the temporaries then stay in the processor's cache.
 _BLOCK = 16_384
+_Block = tuple[Design, np.ndarray, Floats]  # of some points, with their targets and weights
 
 
 class Evaluation(NamedTuple):
@@ -30,84 +31,78 @@ class Objective:
 
     design: Design
     labels: Indices
+    point_weights: Floats  # how much each point counts in the mean
     rows: int
     loss: Loss
-    lam: float
+    penalty: Penalty
     unit_norm: bool
     scaling: Scaling  # from training to standardized coordinates
-    sparse: bool
+    counts_words: bool
 
     @lazy
     def targets(self) -> np.ndarray:
         return self.loss.targets(self.labels, self.rows)
 
     @lazy
-    def blocks(self) -> list[tuple[Design, np.ndarray]]:
-        # Slicing a sparse matrix copies it, and its products gain nothing from blocks.
-        size = len(self.labels) if self.sparse else _BLOCK // self.rows
-        return [(design, t if self.rows > 1 else t.astype(float)) for design, t in self._blocks_of(size)]
+    def total_weight(self) -> float:
+        return float(self.point_weights.sum()) or 1.0
 
-    def _blocks_of(self, size: int) -> Iterator[tuple[Design, np.ndarray]]:
-        if size >= len(self.labels):
-            yield self.design, self.targets
-            return
-        for begin in range(0, len(self.labels), size):
-            yield self.design.take(slice(begin, begin + size)), self.targets[:, begin : begin + size]
+    @lazy
+    def blocks(self) -> list[_Block]:
+        # Slicing a sparse matrix copies it, and its products gain nothing from blocks.
+        return list(self._blocks_of(len(self.labels) if self.design.is_sparse else _BLOCK // self.rows))
+
+    def _blocks_of(self, size: int) -> Iterator[_Block]:
+        for begin in range(0, len(self.labels) or 1, size or 1):
+            points = slice(begin, begin + size)
+            design = self.design.take(points) if size < len(self.labels) else self.design
+            yield design, self.targets[:, points], self.point_weights[points]
 
     def on(self, points: Indices) -> "Objective":
         """The same objective over some of the points."""
         design, labels = self.design.take(points), self.labels[points]
-        return Objective(design, labels, self.rows, self.loss, self.lam, self.unit_norm, self.scaling, self.sparse)
-
-    def with_loss(self, loss: Loss) -> "Objective":
-        return Objective(self.design, self.labels, self.rows, loss, self.lam, self.unit_norm, self.scaling, self.sparse)
+        return replace(self, design=design, labels=labels, point_weights=self.point_weights[points])
 
     def evaluate(self, w: Floats) -> Evaluation:
-        total, errors, pulled = 0.0, 0, None
-        for design, t in self.blocks:
+        total, errors, pulled = 0.0, 0, np.zeros(w.shape)
+        for design, t, weights in self.blocks:
             value, slope, margins = self.loss.evaluate(design.scores(w), t)
-            total += np.add.reduce(value)
+            total += value.dot(weights)
             errors += int(np.count_nonzero(margins <= 0))
-            pulled = design.pull(slope) if pulled is None else pulled + design.pull(slope)
-        assert pulled is not None
-        count = len(self.labels) or 1
-        cost, gradient = float(total) / count, pulled / count
-        if self.lam:
-            cost = self.penalized(w, cost, gradient)
-        return Evaluation(w, cost, gradient, errors)
+            pulled += design.pull(slope * weights)
+        pulled /= self.total_weight
+        if self.penalty:
+            pulled += self.penalty.gradient(w)
+        return Evaluation(w, float(self.cost_from(total, w)), pulled, errors)
 
-    def penalized(self, w: Floats, cost: float, gradient: Floats) -> float:
-        """The cost with λ's part. The gradient gains its part in place."""
-        length = norm(w)
-        gradient[:, 1:] += 2 * self.lam * w[:, 1:]
-        return cost + self.lam * length * length
+    def cost_from(self, total: Floats | float, w: Floats) -> Floats | float:
+        """g, from the point costs summed with their weights. Both may be stacks."""
+        mean = total / self.total_weight
+        return mean + self.penalty.value(w) if self.penalty else mean
 
     def costs(self, stack: Floats) -> Floats:
         """g at each of a stack of weights."""
         flat, totals = stack.reshape(-1, stack.shape[-1]), np.zeros(len(stack))
-        for design, t in self.blocks:
-            totals += self.loss.value(design.scores(flat).reshape(len(stack), self.rows, -1), t).sum(axis=-1)
-        return totals / (len(self.labels) or 1) + self.lam * np.square(stack[..., 1:]).sum(axis=(1, 2))
+        for design, t, weights in self.blocks:
+            totals += self.loss.value(design.scores(flat).reshape(len(stack), self.rows, -1), t).dot(weights)
+        return np.asarray(self.cost_from(totals, stack))
 
     def curvature(self, w: Floats, scaling: Scaling) -> Floats:
-        """The Hessian of the mean point cost, without λ's part, in the coordinates that `scaling` leads to."""
+        """The Hessian of the mean point cost, without the penalty's, in the coordinates that `scaling` leads to."""
         rows, width = w.shape
         hessian = np.zeros((rows * width * rows, width))
         size = max(min(_BLOCK // rows, 2_000_000 // len(hessian)), 1)
-        for design, t in self.blocks if len(self.labels) <= size else self._blocks_of(size):
-            bends = self.loss.curvature(design.scores(w), t)
+        for design, t, weights in self.blocks if len(self.labels) <= size else self._blocks_of(size):
+            bends = self.loss.curvature(design.scores(w), t) * weights
             centred = design.columns() - scaling.mean[:, None]
             hessian += (bends[:, None] * centred[:, None]).reshape(len(hessian), -1) @ centred.T
         hessian = hessian.reshape(rows, width, rows, width) / (scaling.spread[:, None, None] * scaling.spread)
-        return hessian.reshape(w.size, w.size) / (len(self.labels) or 1)
-
-    def standard_curvature(self, w: Floats) -> Floats:
-        return self.curvature(w, self.scaling)
+        return hessian.reshape(w.size, w.size) / self.total_weight
 
     def project(self, w: Floats, previous: Floats | None = None) -> Floats:
-        """Back onto ‖ω‖ = 1 with b left alone; or else, with several rows, centred. Takes a stack too."""
+        """Back onto ‖ω‖ = 1 with b left alone; or else centred, if the loss ignores a shift. Takes a stack too."""
         if not self.unit_norm:
-            return w if self.rows == 1 else w - w.mean(axis=-2, keepdims=True)
+            return w - w.mean(axis=-2, keepdims=True) if self.loss.ignores_shift else w
         out = w.copy()
         lengths = np.sqrt(np.square(w[..., 1:]).sum(axis=-1, keepdims=True))
         if lengths.all():

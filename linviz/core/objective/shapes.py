@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from linviz.core.arrays import MINUS_ONE, ONE, Floats
+from linviz.core.arrays import Floats
 
 
 class Shape(Protocol):
@@ -62,8 +62,8 @@ class Softplus:
         return np.expm1(-value)
 
     def curvature(self, m: Floats) -> Floats:
-        small = np.exp(np.copysign(m, MINUS_ONE))
-        return small / np.square(small + ONE)
+        small = np.exp(-np.abs(m))
+        return small / np.square(small + 1)
 
 
 class DoubleSoftplus(Softplus):

@@ -1,5 +1,6 @@
 """The table of optimizers. Menus, flags, help and tests all read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from linviz.core.optimizers.base import Optimizer
@@ -11,40 +12,50 @@ from linviz.core.optimizers.search import CoordinateSearch, RandomSearch
 
 @dataclass(frozen=True)
 class Method:
-    name: str
     title: str
     make: type[Optimizer]
     rule: str  # how the direction d is found, in words
     second_order: bool = False  # needs a smooth cost, ignores the data's units and backtracks by default
-    needs_convex: bool = False
+    uses_hessian: bool = False  # and so needs a convex cost
+    uses_batches: bool = False
+    on_tangent: bool = False  # under unit norm it takes only the part of the gradient along the sphere
     uses_gradient: bool = True
     most_weights: int | None = None
+    passes: Callable[[int], float] = lambda weights: 1  # the work of a step, in passes over the points
 
 
 OPTIMIZERS = {
-    method.name: method
-    for method in (
-        Method("gd", "Gradient descent", GradientDescent, "d = −∇g"),
-        Method("newton", "Newton", Newton, "H·d = −∇g", second_order=True, needs_convex=True, most_weights=2_000),
-        Method("normalized-gd", "Normalized descent", NormalizedDescent, "d = −∇g / ‖∇g‖"),
-        Method("momentum", "Momentum", Momentum, "d = −v, with v ← 0.9·v + ∇g"),
-        Method("adam", "Adam", Adam, "d = −m̂ / (√v̂ + 1e-8), from running means of ∇g and ∇g²"),
-        Method("sgd", "Mini-batch SGD", StochasticDescent, "d = −∇g over the batch"),
-        Method("lbfgs", "L-BFGS", LimitedMemoryBfgs, "d = −H⁻¹∇g, H estimated from 10 steps", second_order=True),
-        Method(
-            "random-search",
-            "Random search",
-            RandomSearch,
-            "d = the best of 20 random unit directions",
-            uses_gradient=False,
-        ),
-        Method(
-            "coordinate-search",
-            "Coordinate search",
-            CoordinateSearch,
-            "d = the best of the ± axes",
-            uses_gradient=False,
-            most_weights=500,
-        ),
-    )
+    "gd": Method("Gradient descent", GradientDescent, "d = −∇g"),
+    "newton": Method(
+        "Newton",
+        Newton,
+        "H·d = −∇g",
+        second_order=True,
+        uses_hessian=True,
+        on_tangent=True,
+        most_weights=2_000,
+        passes=lambda weights: max(weights / 4, weights**2 / 150),
+    ),
+    "normalized-gd": Method("Normalized descent", NormalizedDescent, "d = −∇g / ‖∇g‖"),
+    "momentum": Method("Momentum", Momentum, "d = −v, with v ← 0.9·v + ∇g", on_tangent=True),
+    "adam": Method("Adam", Adam, "d = −m̂ / (√v̂ + 1e-8), from running means of ∇g and ∇g²", on_tangent=True),
+    "sgd": Method("Mini-batch SGD", StochasticDescent, "d = −∇g over the batch", uses_batches=True),
+    "lbfgs": Method(
+        "L-BFGS", LimitedMemoryBfgs, "d = −H⁻¹∇g, H estimated from 10 steps", second_order=True, on_tangent=True
+    ),
+    "random-search": Method(
+        "Random search",
+        RandomSearch,
+        "d = the best of 20 random unit directions",
+        uses_gradient=False,
+        passes=lambda weights: 20,
+    ),
+    "coordinate-search": Method(
+        "Coordinate search",
+        CoordinateSearch,
+        "d = the best of the ± axes",
+        uses_gradient=False,
+        most_weights=500,
+        passes=lambda weights: 2 * weights,
+    ),
 }

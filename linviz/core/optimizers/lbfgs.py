@@ -16,9 +16,11 @@ class LimitedMemoryBfgs(Optimizer):
         self._last: tuple[Floats, Floats] | None = None
         self._pairs: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
         self._scale = 1.0
-        objective = self.objective
-        # Standardizing would inflate rare words, whose curvature comes mostly from λ.
-        stiffness = objective.scaling.spread**-2 * (objective.lam + objective.unit_norm + objective.sparse)
+        objective, spread = self.objective, self.objective.scaling.spread
+        # Standardizing would inflate rare words, whose curvature comes mostly from the penalty.
+        stiffness = spread**-2 * (
+            objective.penalty.curvature(spread) / 2 + objective.unit_norm + objective.counts_words
+        )
         stiffness[0] = 0
         self._stiffness = 1 + 8 * stiffness
 

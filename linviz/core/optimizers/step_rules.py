@@ -19,7 +19,7 @@ def first_length(rule: str, alpha: float, step: int) -> float:
 
 
 def advance(objective: Objective, w: Floats, direction: Floats, length: float) -> Evaluation:
-    return objective.evaluate(objective.project(w + (direction if length == 1 else length * direction), w))
+    return objective.evaluate(objective.project(w + length * direction, w))
 
 
 def backtrack(objective: Objective, here: Evaluation, direction: Floats, length: float) -> tuple[float, Evaluation]:

@@ -48,7 +48,7 @@ class SeparationProgram:
         """Maximize the sum of the margins while none is negative, and say whether any is then positive."""
         data = self._data
         own = data.labels == np.arange(len(data.classes))[:, None]
-        total = self._design.pull((len(own) * own - 1)[-data.shape[0] :] / self._sizes)
+        total = self._design.pull((len(own) * own - 1)[-data.score_count :] / self._sizes)
         for done in rounds():
             yield done
             z = self._scores(self._solve(total.ravel())[0])
@@ -91,7 +91,7 @@ class SeparationProgram:
             )
         else:
             x = sparse.csr_array((self._design.take(points).columns() / self._sizes[points]).T)
-        classes = np.arange(len(data.classes))[-data.shape[0] :, None]
+        classes = np.arange(len(data.classes))[-data.score_count :, None]
         signs = 1.0 * (data.labels[points] == classes) - (self._rivals == classes)
         return sparse.hstack([sparse.diags_array(sign) @ x for sign in signs])
 
@@ -110,7 +110,7 @@ class SeparationProgram:
             options = {"primal_feasibility_tolerance": tolerance, "dual_feasibility_tolerance": tolerance}
             found = optimize.linprog(-gains, matrix, np.zeros(count), bounds=bounds, options=options)
             if found.success:
-                return found.x[:-1].reshape(self._data.shape), found.x[-1]
+                return found.x[:-1].reshape(self._data.score_count, -1), found.x[-1]
         raise ArithmeticError(f"The separation test's linear program failed: {found.message}")
 
 

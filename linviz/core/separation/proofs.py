@@ -67,7 +67,7 @@ def runaway(w: Floats, data: Dataset) -> Work[Floats | None]:
     for done in (0.0, 0.5):  # farther out, the flat directions are flatter, and so better known
         yield done
         with np.errstate(all="ignore"):
-            hessian = objective.standard_curvature(w + 3 * away)
+            hessian = objective.curvature(w + 3 * away, scaling)
         if not np.isfinite(hessian).all():
             return None
         bends, axes = np.linalg.eigh(hessian)

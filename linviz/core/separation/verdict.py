@@ -4,16 +4,19 @@ Every answer rests on a proof: weights that separate, a minimum of the softmax c
 descent usually finds one of the first two, which spares the import of SciPy, and minutes when the weights are many.
 """
 
+import math
 from collections.abc import Generator
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Floats, Mask
 from linviz.core.data.dataset import Dataset
-from linviz.core.models.scores import confusion, scores
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.models.classifier import Classifier
 from linviz.core.objective.objective import Evaluation
 from linviz.core.separation.linear_program import SeparationProgram
 from linviz.core.separation.proofs import change_no_score, has_minimum, has_telltale, overlaps, runaway, separates
@@ -21,6 +24,7 @@ from linviz.core.separation.whitening import Whitening
 from linviz.core.training.availability import fastest_optimizer, unavailable
 from linviz.core.training.descent import descend
 from linviz.core.training.experiment import Experiment
+from linviz.core.training.run import Run
 from linviz.core.training.settings import Settings
 from linviz.core.training.start import start_of
 from linviz.core.work import Work, part
@@ -31,6 +35,23 @@ _SAMPLE = 10_000  # points for the descent, unless the weights are many
 class _Finding(NamedTuple):
     verdict: str | None  # "complete", "none", "overlap" for anything but complete, or None if nothing is proved
     w: Floats  # the best weights found, in the data's units
+
+
+_known: WeakKeyDictionary[FeatureMap, str] = WeakKeyDictionary()
+
+
+def separation_of(run: Run) -> Work[str]:
+    """Of the run's training points. Runs on the same features share the answer."""
+    features = run.experiment.features
+    if features not in _known:
+        _known[features] = yield from separation(features.train, run.final)
+    return _known[features]
+
+
+def stop_of(run: Run) -> Work[str]:
+    """The run's outcome, or "no-minimum" if its gradient vanished only because the weights ran away."""
+    ran_away = run.may_have_run_away and (yield from part(separation_of(run), 0.0, 1.0)) != "none"
+    return "no-minimum" if ran_away else run.outcome
 
 
 def separation(data: Dataset, hint: Floats | None = None) -> Work[str]:
@@ -62,16 +83,16 @@ def separator(data: Dataset, hint: Floats | None = None) -> Work[Floats | None]:
 
 def _by_descent(data: Dataset, hint: Floats | None = None) -> Generator[float, None, _Finding]:
     if not len(data):
-        return _Finding("none", np.zeros(data.shape))
+        return _Finding("none", np.zeros(_shape(data)))
     if hint is not None and separates(hint, data):
         return _Finding("complete", hint)
     yield 0.0
-    size, sample = max(_SAMPLE, 20 * data.shape[0] * data.shape[1]), data
+    size, sample = max(_SAMPLE, 20 * math.prod(_shape(data))), data
     if len(data) > size and not data.is_sparse:
         sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
     whitening = None if data.is_sparse else Whitening(sample)
     points = whitening.data if whitening else sample
-    start = start_of(np.zeros(points.shape)) if whitening else None
+    start = start_of(np.zeros(_shape(points))) if whitening else None
     for stage, (optimizer, steps) in enumerate(_descents(points)):
         experiment = Experiment(points, Settings(optimizer=optimizer, steps=steps, tolerance=1e-12, start=start))
         here = yield from part(_towards_a_proof(experiment), stage / 2, (stage + 1) / 2)
@@ -87,13 +108,17 @@ def _by_descent(data: Dataset, hint: Floats | None = None) -> Generator[float, N
     return _Finding(None, w)
 
 
+def _shape(data: Dataset) -> tuple[int, int]:
+    return data.score_count, len(data.features) + 1
+
+
 def _descents(data: Dataset) -> list[tuple[str, int]]:
     """The optimizers to try, one after the other, and their steps. Newton's are sure but dear with many weights."""
     if data.is_sparse:
         return [("lbfgs", 300)]
-    if fastest_optimizer("softmax", data.shape) == "newton":
+    if fastest_optimizer("softmax", _shape(data)) == "newton":
         return [("newton", 35)]
-    if unavailable(Settings(optimizer="newton"), data.shape):
+    if unavailable(Settings(optimizer="newton"), _shape(data)):
         return [("lbfgs", 1_000)]
     return [("lbfgs", 300), ("newton", 25)]
 
@@ -117,9 +142,10 @@ def _confused_groups(w: Floats, data: Dataset) -> list[Mask]:
     """The sets of classes that w never mistakes for one another, largest first, if there are several."""
     if len(w) == 1 or data.is_sparse:
         return []
+    linked = np.eye(len(w), dtype=bool)
     with np.errstate(all="ignore"):
-        counts = confusion(scores(w, data.x), data.labels)
-    linked = np.linalg.matrix_power((counts + counts.T > 0) | np.eye(len(w), dtype=bool), len(w))
+        linked[data.labels, Classifier(Experiment(data, Settings()).features, w).taken_for(data)] = True
+    linked = np.linalg.matrix_power(linked | linked.T, len(w))
     groups = sorted(np.unique(linked, axis=0), key=lambda group: -group.sum())
     return groups if len(groups) > 1 else []
 

@@ -2,22 +2,21 @@
 
 from linviz.core.data.dataset import Dataset
 from linviz.core.objective.costs import COSTS
-from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.training.settings import Settings
 
 
 def unavailable(settings: Settings, shape: tuple[int, int]) -> str | None:
     """The reason that these settings do not work together on weights of this shape, or None if they do."""
-    if settings.model != "descent":
+    if not settings.descends:
         return None
-    cost, method = COSTS[settings.cost], OPTIMIZERS[settings.optimizer]
+    cost, method = settings.point_cost, settings.method
     rows, width = shape
     if method.second_order and not cost.smooth:
         return (
             f"{method.title} needs curvature, and the {cost.name} cost is made of flat pieces: "
             "use the softmax cost, or gradient descent."
         )
-    if method.needs_convex and not cost.convex(rows):
+    if method.uses_hessian and not cost.convex(rows):
         return (
             f"{method.title} needs a convex cost, and {cost.name} is not convex with three or more classes: "
             "use the softmax cost, or L-BFGS."

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from linviz.core.errors import InputError
+from linviz.core.models import MODELS
 from linviz.core.notation import number
-from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.training.availability import fastest_optimizer, unavailable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
@@ -37,13 +37,13 @@ def _step_lengths(study: Study) -> _Plan:
 
 
 def _cures(study: Study) -> _Plan:
-    fastest = fastest_optimizer("softmax", study.data.shape)
+    fastest = fastest_optimizer("softmax", study.shape)
     free: dict[str, Any] = {"cost": "softmax", "optimizer": fastest, "step_length": 1.0, "lam": 0.0, "unit_norm": False}
     # Early stopping is a cure only for weights that start small and grow.
     experiment = Experiment(study.data, replace(study.settings, start=None, unit_norm=False))
     start = experiment.start()
-    free["start"] = None if study.data.is_sparse else start_of(start)
-    limit = float(np.ceil(np.linalg.norm(experiment.to_training(start))) + 4)
+    free["start"] = None if study.data.is_documents else start_of(start)
+    limit = float(np.ceil(np.linalg.norm(experiment.features.to_training(start))) + 4)
     return free, {
         f"Stop at ‖w‖ > {number(limit)}": {**free, "max_norm": limit},
         "Unit norm": {**free, "unit_norm": True},
@@ -66,17 +66,17 @@ def compared(study: Study, comparison: str) -> Study:
     plain = replace(study.settings, **_PLAIN)
     pins = tuple(Pin(name, replace(plain, **changes)) for name, changes in others.items())
     for pin in pins:
-        if reason := unavailable(pin.settings, study.data.shape):
+        if reason := unavailable(pin.settings, study.shape):
             raise InputError(reason)
     return Study(study.data, replace(plain, **current), pins)
 
 
 def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
-    if settings.model == "naive-bayes":
-        return "Naive Bayes"
-    method = "GD" if settings.optimizer == "gd" else OPTIMIZERS[settings.optimizer].title
-    parts = ["ReLU" if settings.cost == "perceptron" else settings.cost.capitalize(), method]
+    if not settings.descends:
+        return MODELS[settings.model].title
+    method = "GD" if settings.optimizer == "gd" else settings.method.title
+    parts = [settings.point_cost.nickname or settings.cost.capitalize(), method]
     if any(each.step_length != 1 for each in (settings, *beside)):
         parts.append(f"α = {number(settings.step_length, 3)}")
     if settings.step_rule:
@@ -87,4 +87,5 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
         parts.append("unit norm")
     if settings.max_norm:
         parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
-    return ", ".join(parts)
+    others = settings.beyond("cost", "lam", "unit_norm", "standardize", "holdout", "seed")
+    return ", ".join([*parts, *(f"{name.replace('_', ' ')} = {value}" for name, value in others.items())])

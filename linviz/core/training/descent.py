@@ -6,7 +6,7 @@ from collections.abc import Generator
 import numpy as np
 
 from linviz.core.arrays import Floats
-from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.models import MODELS
 from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import CurvatureVanished
 from linviz.core.optimizers.step_rules import advance, backtrack, first_length
@@ -22,12 +22,12 @@ def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
     Overflow is one of the things on show, so the caller should silence numpy's warnings.
     """
     settings, objective = experiment.settings, experiment.objective
-    if settings.model == "naive-bayes" and not experiment.refusal:
-        w = experiment.to_training(naive_bayes(experiment.split.train))
+    if (count := MODELS[settings.model].closed_form) and not experiment.refusal:
+        w = experiment.features.to_training(count(experiment.features))
         yield objective.evaluate(w), 0.0, np.zeros(w.shape)
         return "converged"
 
-    here = objective.evaluate(objective.project(experiment.to_training(experiment.start())))
+    here = objective.evaluate(objective.project(experiment.features.to_training(experiment.start())))
     yield here, 0.0, np.zeros(here.w.shape)
     if experiment.refusal:
         return "refused"

@@ -1,25 +1,33 @@
 """An Experiment is data and settings: an immutable value from which a run follows."""
 
+import math
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from linviz.core.arrays import Floats, frozen
 from linviz.core.data.dataset import Dataset
-from linviz.core.data.split import Split, split_of
+from linviz.core.data.split import Split
 from linviz.core.errors import InputError
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
-from linviz.core.objective.costs import COSTS
-from linviz.core.objective.design import Design
-from linviz.core.objective.losses import TwoClasses
+from linviz.core.models.classifier import Classifier
+from linviz.core.objective.design import Design, design_of
 from linviz.core.objective.objective import Objective
-from linviz.core.objective.small_objective import SmallObjective, is_small
-from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.objective.penalty import Penalty
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.training.availability import unavailable, unlearnable
-from linviz.core.training.settings import Settings
+from linviz.core.training.settings import Settings, Stage
+
+T = TypeVar("T")
+
+_HEAVY_ABOVE = 150_000  # multiplications, roughly
+_alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,65 +36,99 @@ class Experiment:
     settings: Settings
 
     def __post_init__(self) -> None:
-        check_start(self.settings, self.data)
+        if (start := self.settings.start) is not None and len(start) != math.prod(self.shape):
+            rows, width = self.shape
+            each = f", for each of {rows} classes" if rows > 1 else ""
+            raise InputError(
+                f"The start needs {rows * width} numbers (the bias, then {width - 1} for the features{each}), "
+                f"but it has {len(start)}."
+            )
 
     @lazy
     def refusal(self) -> str | None:
         """Why there can be no run, if so."""
-        return unlearnable(self.data) or unavailable(self.settings, self.data.shape)
+        return unlearnable(self.data) or unavailable(self.settings, self.shape)
+
+    def key(self, stage: Stage) -> tuple[Dataset, Settings]:
+        """Equal for experiments that agree on all that this stage gives."""
+        return self.data, self.settings.up_to(stage)
+
+    def _shared(self, what: str, stage: Stage, make: Callable[[], T]) -> T:
+        """Experiments that agree up to a stage share its result, for as long as any of them lives."""
+        found = _alive.get(key := (what, self.key(stage)))
+        return _alive.setdefault(key, make()) if found is None else found
 
     @lazy
     def split(self) -> Split:
-        return split_of(self.data, self.settings.holdout, self.settings.seed, self.settings.standardize)
+        return self._shared("split", "split", lambda: Split(self.data, self.settings.holdout, self.settings.seed))
+
+    @lazy
+    def features(self) -> FeatureMap:
+        return self._shared("map", "features", lambda: FeatureMap(self.split, self.settings.standardize))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.features.shape
+
+    @property
+    def penalty(self) -> Penalty:
+        return Penalty(self.settings.lam)
 
     @lazy
     def objective(self) -> Objective:
-        return self._objective(self.split.train, self.split.train_design, self.settings.lam)
+        train = self.split.train
+        return self._objective(train, self._shared("design", "features", lambda: self._design(train)), self.penalty)
 
     @lazy
     def test_objective(self) -> Objective | None:
-        """The mean point cost of the held-out points, without λ's penalty."""
+        """The mean point cost of the held-out points, without the penalty."""
         test = self.split.test
-        return None if test is None else self._objective(test, self.split.design(test), 0.0)
+        return None if test is None else self._objective(test, self._design(test), Penalty())
 
-    def _objective(self, points: Dataset, design: Design, lam: float) -> Objective:
-        settings, rows = self.settings, self.data.shape[0]
-        scaling = Scaling.identity(len(points.features)) if settings.standardize else self.split.scaling
-        loss = COSTS[settings.cost].loss(rows)
-        if isinstance(loss, TwoClasses) and not points.is_sparse and is_small(len(points), len(scaling.mean)):
-            return SmallObjective(design, points.labels, loss, lam, settings.unit_norm, scaling)
-        return Objective(design, points.labels, rows, loss, lam, settings.unit_norm, scaling, points.is_sparse)
+    def _design(self, points: Dataset) -> Design:
+        return design_of(self.features.of(points), self.features.scaling if self.features.standardize else None)
+
+    def _objective(self, points: Dataset, design: Design, penalty: Penalty) -> Objective:
+        settings, features, (rows, width) = self.settings, self.features, self.shape
+        scaling = Scaling.identity(width - 1) if features.standardize else features.scaling
+        loss, weights = settings.point_cost.loss(rows), np.ones(len(points))
+        return Objective(
+            design, points.labels, weights, rows, loss, penalty, settings.unit_norm, scaling, features.are_words
+        )
 
     def optimizer(self) -> Optimizer:
         settings = self.settings
-        return OPTIMIZERS[settings.optimizer].make(self.objective, settings.seed, settings.batch, settings.shuffle)
+        return settings.method.make(self.objective, settings.seed, settings.batch, settings.shuffle)
+
+    def classifier(self, trained: Floats) -> Classifier:
+        """With these weights, which are in training coordinates."""
+        return Classifier(self.features, self.features.to_data(trained))
 
     def start(self) -> Floats:
         """The chosen start in the data's units, before it is projected."""
         settings = self.settings
         if settings.start is not None:
-            return np.array(settings.start, dtype=float).reshape(self.data.shape)
-        w = random_start(self.split, settings.seed)
+            return np.array(settings.start, dtype=float).reshape(self.shape)
+        w = random_start(self.features, settings.seed)
         if settings.unit_norm and not settings.standardize:
             # Projecting would leave b alone, and so carry the boundary away from data that is far from the origin.
             w /= np.hypot.reduce(w[:, 1:], axis=1, keepdims=True, initial=0)
         return w
 
-    def to_data(self, w: Floats) -> Floats:
-        """From training coordinates to the data's units."""
-        return self.split.scaling.to_data(w) if self.settings.standardize else w
+    def is_heavy(self, stepping: bool = False) -> bool:
+        """Whether a pass over the points and weights, or a step of the optimizer, would hold up the window."""
+        rows, width = self.shape
+        passes = max(self.settings.method.passes(rows * width), 1) if stepping else 1
+        return bool((self.data.x.size + len(self.data) + 10 * width) * rows * passes > _HEAVY_ABOVE)
 
-    def to_training(self, w: Floats) -> Floats:
-        return self.split.scaling.to_standard(w) if self.settings.standardize else w
 
-
-def random_start(split: Split, seed: int) -> Floats:
+def random_start(features: FeatureMap, seed: int) -> Floats:
     """Small in standardized coordinates, so that the first boundary crosses the data whatever its units."""
-    scaling = split.scaling
-    if split.data.is_sparse:
+    scaling = features.scaling
+    if features.are_words:
         # A rare word's tiny spread would give it a large weight, which training then barely touches.
         scaling = Scaling(scaling.mean, np.maximum(scaling.spread, 1))
-    return scaling.to_data(_standard_start(split.data.shape, seed))
+    return scaling.to_data(_standard_start(features.shape, seed))
 
 
 @lru_cache(maxsize=4)
@@ -95,13 +137,3 @@ def _standard_start(shape: tuple[int, int], seed: int) -> Floats:
     w[:, 1:] *= 0.5 / np.linalg.norm(w[:, 1:], axis=1, keepdims=True)
     w[:, 0] = 0.15 * np.tanh(w[:, 0])
     return frozen(w)
-
-
-def check_start(settings: Settings, data: Dataset) -> None:
-    rows, width = data.shape
-    if settings.start is not None and len(settings.start) != rows * width:
-        each = f", for each of {rows} classes" if rows > 1 else ""
-        raise InputError(
-            f"The start needs {rows * width} numbers (the bias, then {width - 1} for the features{each}), "
-            f"but it has {len(settings.start)}."
-        )

@@ -7,7 +7,6 @@ import numpy as np
 
 from linviz.core.arrays import frozen
 from linviz.core.errors import InputError
-from linviz.core.objective.costs import COSTS
 from linviz.core.training.descent import Arrival, descend
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.record import Record
@@ -43,8 +42,8 @@ def fit(experiment: Experiment) -> Run:
 
 def at_zero(experiment: Experiment) -> Run:
     """A run that has yet to leave w = 0, where every point is a tie. It takes no pass over points or weights."""
-    rows, width = experiment.data.shape
-    loss, weights = COSTS[experiment.settings.cost].loss(rows), frozen(np.zeros((1, rows, width)))
+    rows, width = experiment.shape
+    loss, weights = experiment.settings.point_cost.loss(rows), frozen(np.zeros((1, rows, width)))
     cost, zero = loss.value(np.zeros((rows, 1)), loss.targets(np.zeros(1, int), rows)), np.zeros(1)
     errors = np.array([len(experiment.split.train)])
     return Run(

@@ -26,7 +26,7 @@ class Record:
     def __init__(self, experiment: Experiment) -> None:
         self._experiment, self._test = experiment, experiment.test_objective
         self.count = 0
-        rows, width = experiment.data.shape
+        rows, width = experiment.shape
         most = experiment.settings.steps + 1
         self._figures = np.empty((most, 4 if self._test is None else 6))  # ‖ω‖, then an entry's figures
         self._room = min(max(_KEPT_NUMBERS // (rows * width), 8), most)
@@ -49,7 +49,7 @@ class Record:
         begin, end = self.count, self.count + len(entries)
         weights, directions, figures = zip(*entries, strict=True)
         moves, written = np.array((weights, directions)), self._figures[begin:end]
-        omega = self._experiment.to_data(moves[0])[..., 1:].reshape(len(entries), -1)
+        omega = self._experiment.features.to_data(moves[0])[..., 1:].reshape(len(entries), -1)
         written[:, 0], written[:, 1:] = np.sqrt(np.vecdot(omega, omega)), figures
         # Only a start that overflows can leave a figure that is not finite; fmin turns NaN into the bound too.
         np.fmin(written, sys.float_info.max, out=written)

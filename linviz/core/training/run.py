@@ -6,11 +6,9 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.lazy import lazy
-from linviz.core.objective.costs import COSTS
+from linviz.core.models.classifier import Classifier
 from linviz.core.optimizers.base import Optimizer
-from linviz.core.separation.verdict import separation
 from linviz.core.training.experiment import Experiment
-from linviz.core.work import complete
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,36 +36,31 @@ class Run:
     @lazy
     def path(self) -> Floats:
         """The kept weights in the data's units."""
-        return self.experiment.to_data(self.trained)
+        return self.experiment.features.to_data(self.trained)
 
     def index(self, step: int) -> int:
         """The place among the kept steps of the last one at or before `step`."""
         return max(int(self.kept.searchsorted(step, side="right")) - 1, 0)
 
-    def weights_at(self, step: int) -> Floats:
-        """In the data's units."""
-        return self.experiment.to_data(self.trained[self.index(step)])
+    def classifier_at(self, step: int) -> Classifier:
+        return self.experiment.classifier(self.trained[self.index(step)])
 
     @property
     def final(self) -> Floats:
-        return self.experiment.to_data(self.trained[-1])
+        """The last weights, in the data's units."""
+        return self.classifier_at(self.steps).w
 
     @property
     def can_run_away(self) -> bool:
         """Whether this objective has no minimum if the classes can be separated."""
         settings = self.experiment.settings
-        free = settings.lam == 0 and not settings.unit_norm
-        return free and settings.model == "descent" and COSTS[settings.cost].logistic
-
-    @lazy
-    def separation(self) -> str:
-        """Of the training points. It can take a while, so it is worked out only when asked for."""
-        return complete(separation(self.experiment.split.train, self.final))
+        free = not (self.experiment.penalty or settings.unit_norm)
+        return free and settings.descends and settings.point_cost.logistic
 
     @property
-    def stop(self) -> str:
-        runs_away = self.outcome == "converged" and self.can_run_away and self.separation != "none"
-        return "no-minimum" if runs_away else self.outcome
+    def may_have_run_away(self) -> bool:
+        """Whether the gradient may have vanished only because the weights ran away."""
+        return self.outcome == "converged" and self.can_run_away
 
     def batch_at(self, step: int) -> Indices | None:
         """The training points that make the step after `step`, if the optimizer uses batches."""

@@ -1,84 +1,125 @@
-"""Everything about an experiment but its data. The names are those of the flags and of `linviz.fit`."""
+"""The table of settings: everything about an experiment but its data.
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from numbers import Integral, Real
+Flags, Python keywords, lesson settings, plain controls, saved files and cache keys all follow from it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, get_args
 
 from linviz.core import limits
-from linviz.core.errors import InputError
-from linviz.core.objective.costs import COSTS
-from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.models import MODELS
+from linviz.core.objective.costs import COSTS, Cost
+from linviz.core.optimizers import OPTIMIZERS, Method
 from linviz.core.optimizers.step_rules import STEP_RULES
-from linviz.core.training.start import checked_start
+from linviz.core.training.setting_kinds import Number, OneOf, Switch, Weights
 
-MODELS = {"descent": "Descent on the cost", "naive-bayes": "Naive Bayes"}
+# In the order of the pipeline. A change to a setting outdates its own stage and all later ones.
+Stage = Literal["split", "features", "objective", "descent"]
 
-# name: (kind, least, whether the least itself is allowed, most)
-_RANGES: dict[str, tuple[type, float, bool, float]] = {
-    "step_length": (float, 0, False, 1e30),
-    "steps": (int, 0, True, limits.STEPS),
-    "lam": (float, 0, True, 1e30),
-    "max_norm": (float, 0, False, limits.MAGNITUDE),
-    "tolerance": (float, 0, True, 1e30),
-    "seed": (int, 0, True, 2**63 - 1),
-    "batch": (int, 1, True, limits.ROWS),
-    "holdout": (float, 0, True, 0.95),
-}
+
+class Setting(NamedTuple):
+    default: Any
+    stage: Stage
+    kind: OneOf | Number | Switch | Weights
+    title: str
+    help: str
+    unset: str = ""  # the flag's word for None, if it can be None
+
+
+def _entry(*parts: Any, unset: str = "") -> Any:
+    setting = Setting(*parts, unset=unset)  # type: ignore[misc]
+    return field(default=setting.default, metadata={"setting": setting})
+
+
+def _one_of(table: Mapping[str, Any]) -> OneOf:
+    return OneOf({name: entry.title for name, entry in table.items()})
 
 
 @dataclass(frozen=True)
 class Settings:
-    cost: str = "softmax"
-    optimizer: str = "gd"
-    step_length: float = 1.0
-    step_rule: str | None = None  # None is the optimizer's own default
-    steps: int = 200
-    lam: float = 0.0
-    unit_norm: bool = False
-    max_norm: float | None = None
-    tolerance: float = 1e-8
-    start: Sequence[float] | None = None  # in the data's units, row after row; None is drawn from the seed
-    seed: int = 0
-    batch: int = 10
-    shuffle: bool = True
-    standardize: bool = False
-    holdout: float = 0.0
-    model: str = "descent"
+    # fmt: off
+    model: str = _entry("descent", "objective", _one_of(MODELS),
+        "Model", "Descend to the weights, or count them as Naive Bayes does")
+    cost: str = _entry("softmax", "objective", _one_of(COSTS),
+        "Cost", "What a point's score costs")
+    optimizer: str = _entry("gd", "descent", _one_of(OPTIMIZERS),
+        "Optimizer", "How each step's direction is found")
+    step_length: float = _entry(1.0, "descent", Number("ALPHA", 0, 1e30, above=True, slider=(-3, 3)),
+        "Step length α", "Each step moves by α times its direction")
+    step_rule: str | None = _entry(None, "descent", OneOf(STEP_RULES),  # None is the optimizer's own
+        "Step rule", "Fixed: α. Diminishing: α/k at step k. Backtracking: halve α until the cost falls enough. "
+        "Newton and L-BFGS usually backtrack, and the others take fixed steps.", unset="auto")
+    steps: int = _entry(200, "descent", Number("N", 0, limits.STEPS, whole=True, slider=(0, 4)),
+        "Steps", f"The most steps to take, up to {limits.STEPS}")
+    lam: float = _entry(0.0, "objective", Number("LAMBDA", 0, 1e30, slider=(-6, 1)),
+        "Penalty λ", "Adds λ‖ω‖² to the cost")
+    unit_norm: bool = _entry(False, "objective", Switch("‖ω‖ = 1"),
+        "Unit norm", "After every step, divide ω by its length and leave b alone")
+    max_norm: float | None = _entry(None, "descent", Number("R", 0, limits.MAGNITUDE, above=True),
+        "Early stopping", "End the run at the first step whose ‖w‖, bias included, is above this", unset="none")
+    start: Sequence[float] | None = _entry(None, "descent", Weights(),  # in the data's units; None is the seed's
+        "Start", "The weights at step 0: the bias b, then ω, class after class", unset="random")
+    batch: int = _entry(10, "descent", Number("N", 1, limits.ROWS, whole=True),
+        "Batch size", "How many points each step of mini-batch SGD looks at")
+    shuffle: bool = _entry(True, "descent", Switch(),
+        "Shuffle each pass", "Shuffle the points for each pass of mini-batch SGD, or else take them in their order")
+    standardize: bool = _entry(False, "features", Switch(),
+        "Standardize features", "Train on features with mean 0 and variance 1. Weights stay in the data's own units.")
+    holdout: float = _entry(0.0, "split", Number("SHARE", 0, 0.95),
+        "Held-out share", "The share of each class kept back for testing, from 0 to 0.95")
+    seed: int = _entry(0, "split", Number("N", 0, 2**63 - 1, whole=True),
+        "Seed", "Decides the random start, the holdout, the batches and random search")
+    tolerance: float = _entry(1e-8, "descent", Number("T", 0, 1e30),
+        "Tolerance", "The run has converged when the gradient is no larger than this")
+    # fmt: on
 
     def __post_init__(self) -> None:
-        _check_choice("cost", self.cost, COSTS)
-        _check_choice("optimizer", self.optimizer, OPTIMIZERS)
-        _check_choice("model", self.model, MODELS)
-        if self.step_rule is not None:
-            _check_choice("step_rule", self.step_rule, STEP_RULES)
         values = vars(self)
-        for name, bounds in _RANGES.items():
-            if values[name] is not getattr(Settings, name):
-                values[name] = _checked_number(name, values[name], *bounds)
-        for name in ("unit_norm", "shuffle", "standardize"):
-            if values[name] not in (True, False):
-                raise InputError(f"{name} must be true or false, not {values[name]!r}.")
-            values[name] = bool(values[name])
-        if self.start is not None:
-            values["start"] = checked_start(self.start)
+        for name, setting in SETTINGS.items():
+            if values[name] is not setting.default:
+                values[name] = setting.kind.checked(name.replace("_", " "), values[name])
+
+    def up_to(self, stage: Stage) -> "Settings":
+        """With the settings of later stages at their defaults. It is the cache key of all that this stage gives."""
+        return _only(*((name, getattr(self, name)) for name in _NAMES_UP_TO[stage]))
+
+    def beyond(self, *known: str) -> dict[str, Any]:
+        """The other settings that change the objective, for code that must not pass over one that it does not know."""
+        others = (name for name in _NAMES_UP_TO["objective"] if name not in known)
+        return {name: value for name in others if (value := getattr(self, name)) != SETTINGS[name].default}
+
+    @property
+    def point_cost(self) -> Cost:
+        return COSTS[self.cost]
+
+    @property
+    def method(self) -> Method:
+        return OPTIMIZERS[self.optimizer]
 
     @property
     def rule(self) -> str:
         """The step rule in force."""
-        return self.step_rule or ("backtracking" if OPTIMIZERS[self.optimizer].second_order else "fixed")
+        return self.step_rule or ("backtracking" if self.method.second_order else "fixed")
+
+    @property
+    def descends(self) -> bool:
+        return MODELS[self.model].closed_form is None
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether the scores are log odds. Those of the perceptron and the hinges only rank the classes."""
+        return self.point_cost.logistic or not self.descends
 
 
-def _check_choice(name: str, value: object, choices: Iterable[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"There is no {name.replace('_', ' ')} called {value!r}. Choose from {', '.join(choices)}.")
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+_NAMES_UP_TO = {
+    stage: [name for name, setting in SETTINGS.items() if setting.stage in get_args(Stage)[:count]]
+    for count, stage in enumerate(get_args(Stage), 1)
+}
 
 
-def _checked_number(name: str, value: object, kind: type, least: float, closed: bool, most: float) -> float:
-    if type(value) is kind or isinstance(value, Integral if kind is int else Real):
-        number: float = kind(value)
-        if (number >= least if closed else number > least) and number <= most:
-            return number
-    shown = repr(value) if isinstance(value, str) else value
-    what, top = ("a whole number", f"{most:,}") if kind is int else ("a number", f"{most:g}")
-    span = f"from {least} to {top}" if closed else f"above {least} and at most {top}"
-    raise InputError(f"{name.replace('_', ' ')} must be {what} {span}, not {shown}.")
+@lru_cache(maxsize=64)
+def _only(*values: tuple[str, Any]) -> Settings:
+    return Settings(**dict(values))

@@ -5,10 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core import limits
 from linviz.core.arrays import Floats, frozen
-from linviz.core.data.dataset import MANY_WEIGHTS
-from linviz.core.errors import InputError
+from linviz.core.features.feature_map import MANY_WEIGHTS
 
 
 class LongStart(Sequence[float]):
@@ -39,10 +37,3 @@ class LongStart(Sequence[float]):
 def start_of(w: Floats) -> Sequence[float]:
     """The weights row after row."""
     return LongStart(w) if w.size > MANY_WEIGHTS else tuple(w.ravel().tolist())
-
-
-def checked_start(start: Sequence[float]) -> Sequence[float]:
-    weights = np.asarray(start, dtype=float)
-    if weights.size and not -limits.MAGNITUDE <= weights.min() <= weights.max() <= limits.MAGNITUDE:
-        raise InputError(f"Every start weight must be a finite number no larger than {limits.MAGNITUDE:g}.")
-    return start if isinstance(start, LongStart) else start_of(weights)

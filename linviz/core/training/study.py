@@ -9,7 +9,7 @@ from linviz.core import limits
 from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.training.experiment import Experiment, check_start
+from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
 from linviz.core.training.start import start_of
 
@@ -32,7 +32,7 @@ class Study:
         if len(self.pins) > limits.PINS:
             raise InputError(f"At most {limits.PINS} runs can be pinned. Unpin one first.")
         for settings in self.all_settings:
-            check_start(settings, self.data)
+            Experiment(self.data, settings)  # which checks that the start suits the data
 
     @property
     def all_settings(self) -> tuple[Settings, ...]:
@@ -41,6 +41,11 @@ class Study:
 
     def experiment(self) -> Experiment:
         return Experiment(self.data, self.settings)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the current run's weights."""
+        return self.experiment().shape
 
     def changed(self, **settings: Any) -> "Study":
         """With other settings. A start that was drawn from the seed stays where it was, unless it is among them."""
@@ -53,7 +58,7 @@ class Study:
 
     def edited(self, data: Dataset) -> "Study":
         """With an edited version of its points. No start moves, unless the weights change shape."""
-        if data.shape != self.data.shape:
+        if Experiment(data, self.settings.up_to("features")).shape != self.shape:
             return self.with_data(data)
         return replace(self.anchored(), data=data)
 
@@ -64,7 +69,7 @@ class Study:
 
     def anchored(self) -> "Study":
         """With every start written out, because a start drawn from the seed would follow the points' scale."""
-        if self.data.is_sparse or all(s.start is not None for s in self.all_settings):
+        if self.data.is_documents or all(s.start is not None for s in self.all_settings):
             return self
 
         def anchor(settings: Settings) -> Settings:

@@ -13,9 +13,9 @@ from linviz.core.errors import InputError
 from linviz.core.lessons.checks import Check, Text, nearest
 from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
 from linviz.core.notation import shortened
-from linviz.core.training.settings import Settings
+from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Study
-from linviz.files.lessons.studies import SETTINGS, changed, dataset, set_up, with_settings
+from linviz.files.lessons.studies import changed, dataset, set_up, with_settings
 from linviz.files.resources import resource
 
 SUFFIX = ".toml"

@@ -1,7 +1,7 @@
 """The studies that a lesson's steps describe."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,11 +14,9 @@ from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
 from linviz.core.lessons.lesson import Change, Data, Lesson, Step
 from linviz.core.notation import shortened
-from linviz.core.training.settings import Settings
+from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
 from linviz.files.samples import load_sample
-
-SETTINGS = tuple(field.name for field in fields(Settings))
 
 
 def set_up(lesson: Lesson, step: Step) -> Study:
@@ -38,7 +36,7 @@ def changed(study: Study, change: Change, anchor: bool = False) -> Study:
     if change.flip:
         data = data.flipped(np.array(change.flip) - 1)
     if move:
-        if data.is_sparse or len(move.to) != len(data.features):
+        if data.is_documents or len(move.to) != len(data.features):
             raise InputError("move.to needs a number for each feature, and documents cannot be moved.")
         data = data.moved([move.point - 1], move.to).checked()
     study = Study(data, with_settings(study.settings, change.settings), study.pins)

@@ -68,6 +68,7 @@ class Body:
             label_name=label.name if label.named else "label",
             texts=None if self._roles.text is None else tuple(self._texts),
             skipped_rows=sum(count for count, _ in self._skipped.values()),
+            kind="columns" if self._roles.text is None else "documents",
         ).checked()
 
     def _regular(self, block: Block) -> tuple[list[Row], Sequence[int]]:

@@ -105,5 +105,6 @@ def read_folder(folder: Path, options: ReadOptions) -> Work[Table]:
         notices.append(f"Left out {listed(others)} (not text documents of a chosen class).")
     if empty := len(documents) - len(texts):
         notices.append(f"Skipped {counted(empty, 'empty document')}.")
-    data = Dataset(x, indices, words, classes, name=folder.resolve().name, texts=tuple(texts), skipped_rows=empty)
+    name = folder.resolve().name
+    data = Dataset(x, indices, words, classes, name, texts=tuple(texts), skipped_rows=empty, kind="documents")
     return Table(data.checked(), tuple(notices), survey_folder(folder, options))

@@ -51,7 +51,7 @@ def _needs_selection(window: "Window") -> str | None:
 
 
 def needs_canvas(window: "Window") -> str | None:
-    return "Documents cannot be edited as points." if window.session.study.data.is_sparse else None
+    return "Documents cannot be edited as points." if window.session.study.data.is_documents else None
 
 
 def show_canvas(window: "Window") -> None:

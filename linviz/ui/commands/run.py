@@ -34,7 +34,7 @@ def _change_speed(factor: float, window: "Window") -> None:
 def _new_start(window: "Window") -> None:
     def start(study: Study) -> Study:
         seed = int(np.random.default_rng().integers(2**32))
-        return study.started_at(random_start(study.experiment().split, seed))
+        return study.started_at(random_start(study.experiment().features, seed))
 
     if window.session.edit("New start", start):
         window.session.playback.replay()
@@ -72,7 +72,7 @@ def _compare(name: str, window: "Window") -> None:
 
 def _descend_from_bayes(window: "Window") -> None:
     if window.session.edit(
-        "Descend from Naive Bayes", lambda study: study.started_at(naive_bayes(study.experiment().split.train))
+        "Descend from Naive Bayes", lambda study: study.started_at(naive_bayes(study.experiment().features))
     ):
         window.session.playback.replay()
 

@@ -30,7 +30,7 @@ def _is_on(field: str, window: "Window") -> bool:
 
 def _unsuited(field: str, window: "Window") -> str | None:
     study = window.session.study
-    rows, width = study.data.shape
+    rows, width = study.shape
     if field in ("normal", "distances", "levels", "widest_margin", "probability_curve") and rows > 1:
         return "This is for two classes."
     if field == "probability_curve" and width > 2:

@@ -5,21 +5,18 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from linviz.app.session import Session
 from linviz.core.notation import numbers, parse_numbers
-from linviz.core.objective.costs import COSTS
-from linviz.core.optimizers import OPTIMIZERS
-from linviz.core.optimizers.step_rules import STEP_RULES
 from linviz.core.training.availability import unavailable
-from linviz.core.training.settings import MODELS
+from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.scale import add_scale
 from linviz.ui.theme import Theme
-from linviz.ui.widgets import Choice, LogSlider, check_box, describe, label, one_number, plain_tip
+from linviz.ui.widgets import Choice, check_box, describe, label, one_number, plain_tip
 
 _MOST_TYPED = 200  # weights
 _START_ROOM = 20  # characters
@@ -39,7 +36,7 @@ class Controls(Form):
         self._limit = 10.0
 
         self.column.addWidget(label("Cost", "heading"))
-        self._cost = self.choice("cost", "Cost", {k: c.title for k, c in COSTS.items()}, "What a point's score costs")
+        self._cost = self.choice("cost")
         self.column.addWidget(self._cost)
         self.formula = Formula(session, theme)
         self.column.addWidget(self.formula)
@@ -48,7 +45,10 @@ class Controls(Form):
         self._add_optimizer(self._descent, new_start)
         self._add_regularization(self._descent)
         self.gap()
-        self._add_rare(self.folded("More settings"))
+        more = self.folded("More settings")
+        for name in SETTINGS:
+            if not self.findChild(QWidget, name):
+                more.add(name)
         add_scale(self.folded("Scale the weights"))
         self.column.addStretch()
 
@@ -60,7 +60,7 @@ class Controls(Form):
     def _follow(self) -> None:
         study = self.session.study
         # Dragging a point changes the study many times a second, and none of the settings.
-        followed = (study.settings, study.data.shape, study.settings.start is None and id(study.data))
+        followed = (study.settings, study.shape, study.settings.start is None and id(study.data))
         if followed != self._followed:
             self._followed = followed
             self.sync(study)
@@ -72,23 +72,17 @@ class Controls(Form):
 
     def _add_optimizer(self, form: Form, new_start: QAction) -> None:
         form.heading("Optimizer")
-        titles = {name: method.title for name, method in OPTIMIZERS.items()}
-        self._optimizer = form.choice(
-            "optimizer", "Optimizer", titles, "How each step's direction is found", step_rule=None
-        )
+        self._optimizer, self._rule = form.choice("optimizer", step_rule=None), form.choice("step_rule")
         form.column.addWidget(self._optimizer)
-        form.slider("step_length", "Step length α", "Each step moves by α times its direction", LogSlider(-3, 3))
-        form.slider("steps", "Steps", "The most steps to take. Type up to 1000000.", LogSlider(0, 4), int)
-        tip = "Fixed: α. Diminishing: α/k at step k. Backtracking: halve α until the cost falls enough."
-        self._rule = form.choice("step_rule", "Step rule", STEP_RULES, tip)
+        form.add("step_length")
+        form.add("steps")
         form.row(form.caption("Step rule", self._rule), self._rule, stretch=(2, 3))
-
         batches = form.part()
-        batches.number("batch", "Batch size", "How many points each step looks at")
-        batches.switch("shuffle", "Shuffle each pass", "Otherwise the points are taken in their own order")
-        form.on_sync(lambda study: batches.setVisible(study.settings.optimizer == "sgd"))
+        batches.add("batch")
+        batches.add("shuffle")
+        form.on_sync(lambda study: batches.setVisible(study.settings.method.uses_batches))
 
-        tip = "The weights at step 0: the bias b, then ω, class after class. Leave it empty for the seed's own."
+        tip = f"{SETTINGS['start'].help}. Leave it empty for the seed's own."
         start = form.field(
             "start", "Start", tip, lambda text: self.session.set("Start", start=parse_numbers(text) or None)
         )
@@ -101,7 +95,7 @@ class Controls(Form):
         form.row(form.caption("Start", start), start, button, stretch=(0, 1, 0))
 
         def show_start(study: Study) -> None:
-            rows, width = study.data.shape
+            rows, width = study.shape
             typable = rows * width <= _MOST_TYPED
             start.setPlaceholderText("random" if study.settings.start is None else f"{rows * width:,} weights")
             written = study.settings.start
@@ -114,14 +108,13 @@ class Controls(Form):
 
     def _add_regularization(self, form: Form) -> None:
         form.heading("Regularization")
-        tip = "Adds λ‖ω‖² to the cost. The slider's left end is exactly 0."
-        form.slider("lam", "Penalty λ", tip, LogSlider(-6, 1, zero=True))
-        form.switch("unit_norm", "Unit norm  ‖ω‖ = 1", "After every step, divide ω by its length and leave b alone")
+        form.add("lam")
+        form.add("unit_norm")
 
         def stop_at(limit: float | None) -> None:
             self.session.set("Early stopping", max_norm=limit)
 
-        tip = "Early stopping: end the run at the first step whose ‖w‖, bias included, is above this"
+        tip = SETTINGS["max_norm"].help
         box = check_box("Stop at ‖w‖ >", tip, lambda on: stop_at(self._limit if on else None))
         box.setObjectName("early_stopping")
         limit = form.field("max_norm", "Limit on ‖w‖", tip, lambda text: stop_at(one_number(text)))
@@ -135,24 +128,15 @@ class Controls(Form):
 
         form.on_sync(show_limit)
 
-    def _add_rare(self, form: Form) -> None:
-        model = form.choice("model", "Model", MODELS, "Descend to the weights, or count them as Naive Bayes does")
-        form.row(form.caption("Model", model), model, stretch=(0, 1))
-        tip = "Train on features with mean 0 and variance 1. Weights are still reported in the data's own units."
-        form.switch("standardize", "Standardize features", tip)
-        form.number("holdout", "Held-out share", "The share of each class kept back for testing, from 0 to 0.95")
-        form.number("seed", "Seed", "Decides the holdout, the batches and random search")
-        form.number("tolerance", "Tolerance", "The run has converged when the gradient is no larger than this")
-
     def _explain(self, study: Study) -> None:
         """Grey the choices that will not work, with the reason. Choosing one anyway brings up its remedies."""
-        settings, shape = study.settings, study.data.shape
+        settings, shape = study.settings, study.shape
         self.formula.sync()
         explained = (settings.cost, settings.optimizer, settings.rule, settings.model, shape)
         if explained == self._explained:
             return
         self._explained = explained
-        counted = settings.model != "descent"
+        counted = not settings.descends
         self._descent.setEnabled(not counted)
         self._descent.setToolTip(plain_tip("Naive Bayes counts its weights, so it takes no steps." * counted))
         plain = replace(settings, start=None)

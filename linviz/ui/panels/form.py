@@ -1,12 +1,14 @@
 """Rows of controls that each show one setting and edit it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.session import Session
+from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.settings import SETTINGS, Setting
 from linviz.core.training.study import Study
 from linviz.ui.widgets import Choice, Field, LogSlider, check_box, describe, label, one_number
 
@@ -68,47 +70,60 @@ class Form(QWidget):
         button.clicked.connect(toggle)
         return part
 
-    def choice(self, name: str, title: str, titles: Mapping[str, str], tip: str, **also: Any) -> Choice:
+    def add(self, name: str) -> None:
+        """The plain control for a setting of the table."""
+        setting = SETTINGS[name]
+        if isinstance(setting.kind, Switch):
+            title = f"{setting.title}  {setting.kind.formula}".rstrip()
+            box = check_box(title, setting.help, lambda on: self.session.set(setting.title, **{name: on}))
+            box.setObjectName(name)
+            self.on_sync(lambda study: box.setChecked(getattr(study.settings, name)))
+            self.column.addWidget(box)
+        elif isinstance(setting.kind, OneOf):
+            choice = self.choice(name)
+            self.row(self.caption(setting.title, choice), choice, stretch=(0, 1))
+        elif isinstance(setting.kind, Number):
+            self._number(name, setting, setting.kind)
+
+    def choice(self, name: str, **also: Any) -> Choice:
         """`also` are settings that go with any new choice."""
-        choice = Choice(titles)
-        self._name(choice, name, title, tip)
-        choice.chosen.connect(lambda key: self.session.set(title, **{name: key}, **also))
+        setting = SETTINGS[name]
+        assert isinstance(setting.kind, OneOf)
+        choice = Choice(setting.kind.titles)
+        self._name(choice, name, setting.title, setting.help)
+        choice.chosen.connect(lambda key: self.session.set(setting.title, **{name: key}, **also))
         self.on_sync(lambda study: choice.show_key(getattr(study.settings, "rule" if name == "step_rule" else name)))
         return choice
 
-    def field(self, name: str, title: str, tip: str, accept: Callable[[str], object] | None = None) -> Field:
-        field = Field(accept or (lambda text: self.session.set(title, False, **{name: one_number(text)})))
+    def field(self, name: str, title: str, tip: str, accept: Callable[[str], object]) -> Field:
+        field = Field(accept)
         field.refused.connect(self.session.refused)
         field.setMinimumWidth(48)
         self._name(field, name, title, tip)
-        if accept is None:
-            self.on_sync(lambda study: field.show_number(getattr(study.settings, name)))
         return field
 
-    def number(self, name: str, title: str, tip: str) -> None:
-        field = self.field(name, title, tip)
+    def _number(self, name: str, setting: Setting, kind: Number) -> None:
+        title, typed = setting.title, int if kind.whole else float
+        field = self.field(
+            name, title, setting.help, lambda text: self.session.set(title, False, **{name: one_number(text)})
+        )
+        self.on_sync(lambda study: field.show_number(getattr(study.settings, name)))
         self.row(self.caption(title, field), field)
-
-    def slider(self, name: str, title: str, tip: str, slider: LogSlider, kind: type = float) -> None:
-        self.number(name, title, tip)
-        self._name(slider, f"{name}_slider", title, tip)
-        slider.slid.connect(lambda value: self.session.set(title, slider.isSliderDown(), **{name: kind(value)}))
+        if kind.slider is None:
+            return
+        zero = not (kind.above or kind.whole)
+        slider = LogSlider(kind.slider[0], kind.slider[1], zero)
+        self._name(slider, f"{name}_slider", title, setting.help + ". The slider's left end is exactly 0." * zero)
+        slider.slid.connect(lambda value: self.session.set(title, slider.isSliderDown(), **{name: typed(value)}))
         slider.sliderReleased.connect(lambda: self.session.document.commit(title))
 
         def show(study: Study) -> None:
             # Several notches can round to one value, and snapping back would trap the arrow keys.
-            if kind(slider.number) != getattr(study.settings, name):
+            if typed(slider.number) != getattr(study.settings, name):
                 slider.show_number(getattr(study.settings, name))
 
         self.on_sync(show)
         self.column.addWidget(slider)
-
-    def switch(self, name: str, title: str, tip: str) -> QCheckBox:
-        box = check_box(title, tip, lambda on: self.session.set(title.split("  ")[0], **{name: on}))
-        box.setObjectName(name)
-        self.on_sync(lambda study: box.setChecked(getattr(study.settings, name)))
-        self.column.addWidget(box)
-        return box
 
     @staticmethod
     def caption(title: str, control: QWidget) -> QWidget:

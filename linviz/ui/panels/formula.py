@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.app.jobs import Derived
 from linviz.app.session import Session
-from linviz.core.objective.costs import COSTS
-from linviz.core.training.settings import Settings
+from linviz.core.training.experiment import Experiment
 from linviz.core.work import Work
 from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
@@ -21,15 +20,16 @@ _SIZE = 15
 _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its font through one shared file position
 
 
-def objective_lines(settings: Settings, rows: int) -> tuple[str, ...]:
+def objective_lines(experiment: Experiment) -> tuple[str, ...]:
     """LaTeX, in lines short enough for the panel."""
-    point = COSTS[settings.cost].formulas[rows > 1]
+    settings, rows = experiment.settings, experiment.shape[0]
+    point = settings.point_cost.formulas[rows > 1]
     lines = (r"g = \frac{1}{P} \sum_p " + point).split(r"\\")
-    if settings.lam:
-        lines[-1] += r" + \lambda \|\omega\|^2"
+    if experiment.penalty:
+        lines[-1] += f" + {experiment.penalty.latex}"
     if rows > 1:
         return (*lines, r"z = W x_p + b")
-    labels = r"0, 1" if settings.cost == "cross-entropy" else r"{−1}, {+1}"
+    labels = r"0, 1" if settings.point_cost.zero_one else r"{−1}, {+1}"
     return (*lines, rf"z_p = b + x_p^T \omega,\; y_p \in \{{{labels}\}}")
 
 
@@ -65,7 +65,7 @@ class Formula(QWidget):
 
     def sync(self) -> None:
         study, theme, before = self._session.study, self._theme, len(self.lines)
-        lines = self.lines = objective_lines(study.settings, study.data.shape[0])
+        lines = self.lines = objective_lines(study.experiment())
         if self._painted:
             self._pictures.ask((lines, theme.dark), lambda: _typeset(lines, theme))
         if len(lines) != before:

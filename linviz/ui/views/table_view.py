@@ -77,7 +77,7 @@ class TableView(View):
             self.note.setText(self._said)
             self.note.setToolTip(plain_tip(self._said))
 
-    def paced(self, key: Hashable, make: Callable[[], T], heavy: bool) -> T | None:
+    def paced(self, key: Hashable, make: Callable[[], T], stepping: bool = False) -> T | None:
         """The latest result of `make`. It is made anew at a readable pace, and in the background if it is heavy.
 
         Work under way is left to finish, or playback would never let a slow result arrive.
@@ -92,7 +92,7 @@ class TableView(View):
             if moving:
                 self._pause.start(_PACE_MS)
             self._slow.forget()
-            if heavy:
+            if self.frame.experiment.is_heavy(stepping):
                 self._slow.ask(key, lambda: at_once(lambda: (key, make())))
             else:
                 self._made = (key, make())

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linviz.core.analysis.diagnosis import diagnose
+from linviz.core.analysis.diagnosis import diagnosis_of
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
@@ -35,7 +35,7 @@ CASES = {
 
 def diagnosed(data, settings):
     run = complete(train(Experiment(data, settings)))
-    return run, diagnose(run, run.separation)
+    return run, complete(diagnosis_of(run))
 
 
 @pytest.mark.parametrize("kind", CASES)

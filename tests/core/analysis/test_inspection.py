@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -42,7 +43,7 @@ def test_distances_are_in_the_datas_units():
     data = dataset([[0, 0], [10, 0], [0, 30]], [0, 1, 2])
     seen = inspect_step(run(data, start=(0, 0, 0, -8, 2, 0, -50, 0, 5), standardize=True, steps=0), 0)
     assert_allclose(seen.distances, [4, 6, 20])
-    assert inspect_step(run(blobs(), start=(1, 0, 0)), 0).distances is None
+    assert np.isnan(inspect_step(run(blobs(), start=(1, 0, 0)), 0).distances).all()
 
 
 def test_shares_are_left_for_chosen_rows_when_there_are_too_many(monkeypatch):

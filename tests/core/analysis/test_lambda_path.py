@@ -8,7 +8,7 @@ from linviz.core.analysis import lambda_path as path_module
 from linviz.core.analysis.lambda_path import lambda_path
 from linviz.core.training.minimum import minimum
 from linviz.core.work import complete
-from tests.core.samples import blobs, dataset, documents, experiment, run, weights_of
+from tests.core.samples import blobs, dataset, documents, experiment, run, shape_of, weights_of
 
 
 def logistic(data, lam):
@@ -66,6 +66,6 @@ def test_the_hinges_minimum_is_the_support_vector_machines(classes):
     chosen, c = experiment(data, cost="hinge", lam=lam), 1 / (2 * lam * len(data))
     many = LinearSVC(C=c, multi_class="crammer_singer", intercept_scaling=20, max_iter=10**6, random_state=0)
     model = (SVC(kernel="linear", C=c, tol=1e-9) if classes == 2 else many).fit(data.x, data.labels)
-    here, settled = complete(minimum(chosen, np.zeros(data.shape)))
+    here, settled = complete(minimum(chosen, np.zeros(shape_of(data))))
     assert settled
     assert here.cost == pytest.approx(chosen.objective.evaluate(weights_of(model)).cost, abs=1e-4)

@@ -6,8 +6,8 @@ from linviz.core import limits
 from linviz.core.data.dataset import class_order
 from linviz.core.data.generators import blank
 from linviz.core.errors import InputError
-from linviz.core.models.scores import confusion
-from tests.core.samples import blobs, dataset, densified, documents
+from linviz.core.models.classifier import Classifier
+from tests.core.samples import blobs, dataset, densified, documents, features_of, shape_of
 
 DATA = dataset([[0, 1], [2, 3], [4, 5]], [0, 1, 2])
 
@@ -46,9 +46,9 @@ def test_documents_are_edited_like_points():
 
 
 def test_a_third_class_gives_each_class_a_row():
-    assert blobs().shape == (1, 3)
+    assert shape_of(blobs()) == (1, 3)
     assert blobs().with_class(" new ").with_class_renamed(0, "first").classes == ("first", "c1", "new")
-    assert blobs().with_class("new").shape == (3, 3)
+    assert shape_of(blobs().with_class("new")) == (3, 3)
 
 
 @pytest.mark.parametrize(
@@ -77,4 +77,5 @@ def test_classes_sort_as_numbers_only_if_all_are():
 
 
 def test_a_point_on_the_boundary_is_confused_with_its_rival():
-    assert confusion(np.array([[-1.0, 0, 0, 2, 3]]), np.array([0, 0, 1, 1, 1])).tolist() == [[1, 1], [1, 2]]
+    data = dataset([-1, 0, 0, 2, 3], [0, 0, 1, 1, 1])
+    assert Classifier(features_of(data), np.array([[0, 1.0]])).taken_for(data).tolist() == [0, 1, 0, 1, 1]

@@ -5,10 +5,11 @@ from sklearn.decomposition import PCA
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import angle_between, borders, feet, regions
-from linviz.core.geometry.projection import Slice, Spread, signed_distances, telling_features
-from linviz.core.models.scores import scores
+from linviz.core.geometry.projection import Slice, Spread, telling_features
+from linviz.core.models.scores import scores, signed_distances
 from linviz.core.notation import number, parse_numbers
 from linviz.files.samples import load_sample
+from tests.core.samples import experiment
 
 BOX = Extent(-2, 3, -1, 1)
 
@@ -46,8 +47,12 @@ def test_a_slice_scores_its_places_as_the_model_does():
     cut, w = Slice(data, (3, 1)), np.arange(6.0)[None]
     assert np.array_equal(cut.places, data.x[:, [3, 1]])
     place = np.array([0.4, -2])
-    assert cut.lines(w) @ [1, *place] == pytest.approx(scores(w, cut.features_at(place))[0])
-    assert cut.lines(cut.weights(w, np.array([[1.0, 2, 3]]))) == pytest.approx(np.array([[1, 2, 3]]))
+    assert cut.lines(experiment(cut.data).classifier(w)) @ [1, *place] == pytest.approx(
+        scores(w, cut.features_at(place))[0]
+    )
+    assert cut.lines(experiment(cut.data).classifier(cut.weights(w, np.array([[1.0, 2, 3]])))) == pytest.approx(
+        np.array([[1, 2, 3]])
+    )
 
 
 def test_the_remaining_direction_is_the_first_component_of_what_is_left():
@@ -56,7 +61,8 @@ def test_the_remaining_direction_is_the_first_component_of_what_is_left():
     unit = normal / np.linalg.norm(normal)
     expected = PCA(1).fit(data.x - np.outer(data.x @ unit, unit)).components_[0]
     assert abs(Spread(data.x).main_direction(normal) @ expected) == pytest.approx(1)
-    assert signed_distances(np.array([[0, *normal]]), data.x, data.labels) == pytest.approx(data.x @ unit)
+    w = np.array([[0, *normal]])
+    assert signed_distances(w, scores(w, data.x), data.labels) == pytest.approx(data.x @ unit)
 
 
 def test_iris_opens_on_its_petals():

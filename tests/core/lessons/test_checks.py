@@ -12,6 +12,7 @@ from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.work import complete
+from tests.core.samples import shape_of
 
 POINTS = Dataset(np.array([[0.0, 0], [1, 3], [3, 0]]), np.array([0, 1, 0]), ("x1", "x2"), ("blue", "red"))
 
@@ -61,7 +62,7 @@ def test_measures_agree_with_sums_by_hand(scene, name, value):
     "data", [blank(), generate(Recipe("clusters", features=1)), generate(Recipe(features=7)), generate(Recipe())]
 )
 def test_every_measure_is_finite_or_absent_on_any_data(data):
-    zero = (0.0,) * math.prod(data.shape)
+    zero = (0.0,) * math.prod(shape_of(data))
     for each in (run(data, steps=0, start=zero), run(data, step_length=1e20, lam=1, holdout=0.3)):
         scene = Scene((each,), 3, (0,) * bool(len(data)), sentence="a word")
         for name, measure in MEASURES.items():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -5,18 +7,18 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
 from linviz.core.errors import InputError
-from linviz.core.features.words import count_vector, count_words, word_columns
+from linviz.core.features.words import count_words
 from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.models.scores import margins, probabilities, scores
 from linviz.core.work import complete
-from tests.core.samples import blobs, dataset, documents, run
+from tests.core.samples import blobs, dataset, documents, features_of, run
 
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_multinomial_matches_scikit_learn(classes):
     data = documents(77, classes=classes)
     expected = MultinomialNB().fit(data.x, data.labels).predict_proba(data.x)
-    assert_allclose(probabilities(scores(naive_bayes(data), data.x)).T, expected)
+    assert_allclose(probabilities(scores(naive_bayes(features_of(data)), data.x)).T, expected)
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -31,7 +33,7 @@ def test_gaussian_matches_scikit_learn_with_pooled_variances(classes, standardiz
 
 def test_constant_features_and_an_empty_class_stay_finite():
     data = dataset([[0, 7], [0, 7], [1, 7]], [0, 0, 2])
-    w = naive_bayes(data)
+    w = naive_bayes(features_of(data))
     assert np.isfinite(w).all() and not w[:, 2].any()
     assert (margins(scores(w, data.x), data.labels) > 0).all()
 
@@ -42,7 +44,8 @@ def test_words_are_counted_as_scikit_learn_counts_them():
     counts, vocabulary = complete(count_words(texts))
     assert vocabulary == tuple(vectorizer.get_feature_names_out())
     assert_array_equal(counts.toarray(), vectorizer.transform(texts).toarray())
-    typed = count_vector("free FREE unknown café", word_columns(vocabulary), len(vocabulary))
+    data = replace(dataset(counts, [0, 1, 0, 1]), features=vocabulary)
+    typed = features_of(data).documents(["free FREE unknown café"]).point(0)
     assert_array_equal(typed, vectorizer.transform(["free FREE unknown café"]).toarray()[0])
 
 

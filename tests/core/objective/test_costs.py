@@ -1,44 +1,21 @@
-import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from linviz.core.features.scaling import Scaling
+from linviz.core.landscape.plane import PlaneChoice, plane_for
+from linviz.core.landscape.plane_costs import PlaneCosts
 from linviz.core.objective.costs import COSTS
-from tests.core.samples import blobs, documents, experiment, numerical_gradient
-
-
-def sigma(z, j):
-    return math.exp(z[j]) / sum(map(math.exp, z))
-
-
-def hinge(z, y):
-    return max(z[j] + (j != y) for j in range(len(z))) - z[y]
-
-
-OF_MARGIN = {
-    "perceptron": lambda m: max(0, -m),
-    "softmax": lambda m: math.log(1 + math.exp(-m)),
-    "cross-entropy": lambda m: -math.log(1 / (1 + math.exp(-m))),
-    "hinge": lambda m: max(0, 1 - m),
-    "squared-hinge": lambda m: max(0, 1 - m) ** 2,
-    "per-class-logistic": lambda m: 2 * math.log(1 + math.exp(-m)),
-}
-OF_SCORES = {
-    "perceptron": lambda z, y: max(z) - z[y],
-    "softmax": lambda z, y: math.log(sum(map(math.exp, z))) - z[y],
-    "cross-entropy": lambda z, y: -math.log(sigma(z, y)),
-    "hinge": hinge,
-    "squared-hinge": lambda z, y: hinge(z, y) ** 2,
-    "per-class-logistic": lambda z, y: (
-        -sum(math.log(sigma(z, j) if j == y else 1 - sigma(z, j)) for j in range(len(z)))
-    ),
-}
+from linviz.core.training.minimum import minimum
+from linviz.core.work import complete
+from tests.core.definitions import least_cost, written_cost
+from tests.core.samples import blobs, documents, experiment, numerical_gradient, run, shape_of
 
 
 def somewhere(data):
-    return np.random.default_rng(1).normal(size=data.shape)
+    return np.random.default_rng(1).normal(size=shape_of(data))
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -47,9 +24,8 @@ def test_the_objective_is_the_written_definition(cost, classes):
     data = blobs(classes=classes)
     w = somewhere(data)
     points = [(w[:, 0] + w[:, 1:] @ x, int(y)) for x, y in zip(data.x, data.labels, strict=True)]
-    each = [OF_MARGIN[cost](z[0] * (2 * y - 1)) if classes == 2 else OF_SCORES[cost](z, y) for z, y in points]
     objective = experiment(data, cost=cost, lam=0.3).objective
-    expected = np.mean(each) + 0.3 * np.sum(w[:, 1:] ** 2)
+    expected = written_cost(data, cost, 0.3, w)
     assert objective.evaluate(w).cost == pytest.approx(expected, rel=1e-12)
     assert objective.costs(np.stack([2 * w, w]))[1] == pytest.approx(expected, rel=1e-12)
     assert objective.evaluate(w).errors == sum((z[0] > 0 if classes == 2 else z.argmax()) != y for z, y in points)
@@ -98,6 +74,36 @@ def test_far_from_the_data_a_logistic_cost_is_a_ramp_and_is_not_clipped(cost, ti
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_perceptron_can_leave_zero(classes):
     data = blobs(classes=classes)
-    here = experiment(data, cost="perceptron").objective.evaluate(np.zeros(data.shape))
+    here = experiment(data, cost="perceptron").objective.evaluate(np.zeros(shape_of(data)))
     assert (here.cost, here.errors) == (0, len(data))
     assert np.abs(here.gradient).max() > 0.1
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("cost", COSTS)
+def test_every_cost_reaches_an_independent_minimum(cost, classes):
+    data = blobs(36, classes=classes)
+    if COSTS[cost].least_at_zero:
+        reached = run(data, cost=cost, lam=0.05, step_rule="diminishing", steps=3000).costs.min()
+    else:
+        reached = complete(minimum(experiment(data, cost=cost, lam=0.05), np.zeros(shape_of(data))))[0].cost
+    assert reached == pytest.approx(least_cost(data, cost, 0.05), abs=1e-4 if COSTS[cost].has_kinks(classes) else 1e-9)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_point_with_a_weight_counts_as_that_many_points(classes):
+    data, times = blobs(classes=classes), np.random.default_rng(0).integers(1, 4, 60)
+    weighted = replace(experiment(data, lam=0.2).objective, point_weights=times.astype(float))
+    repeated = experiment(data.subset(np.repeat(np.arange(60), times)), lam=0.2).objective
+    w, plain, plane = somewhere(data), Scaling.identity(2), plane_for(run(data), PlaneChoice(), 0)
+    for measure in (
+        lambda objective: objective.evaluate(w).cost,
+        lambda objective: objective.evaluate(w).gradient,
+        lambda objective: objective.costs(w[None]),
+        lambda objective: objective.curvature(w, plain),
+        lambda objective: complete(PlaneCosts(objective, plane).costs(np.array([[1.0, -2.0]]))),
+    ):
+        assert_allclose(measure(weighted), measure(repeated), atol=1e-12)
+    assert weighted.on(np.arange(9)).evaluate(w).cost == pytest.approx(
+        repeated.on(np.arange(times[:9].sum())).evaluate(w).cost
+    )

@@ -10,7 +10,9 @@ from linviz.core.errors import InputError
 from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.optimizers.step_rules import STEP_RULES
-from tests.core.samples import blobs, dataset, densified, documents, experiment, run, weights_of
+from linviz.core.separation.verdict import stop_of
+from linviz.core.work import complete
+from tests.core.samples import blobs, dataset, densified, documents, experiment, run, shape_of, weights_of
 
 DATA, START, LAM = blobs(), (1.0, -2.0, 3.0), 0.05
 SIGNED = np.column_stack([np.ones(len(DATA)), DATA.x]) * (2.0 * DATA.labels[:, None] - 1)
@@ -70,7 +72,7 @@ def test_backtracking_halves_until_armijo_passes(name):
 def test_the_minimum_is_scikit_learns(name, data):
     model = LogisticRegression(C=1 / (2 * LAM * len(data)), tol=1e-12, solver="newton-cg").fit(data.x, data.labels)
     found = run(data, optimizer=name, lam=LAM, steps=5000)
-    assert found.stop == "converged"
+    assert complete(stop_of(found)) == "converged"
     assert_allclose(found.final, weights_of(model), atol=1e-5)
 
 
@@ -100,13 +102,13 @@ def test_each_pass_visits_every_point_in_a_new_order():
 @pytest.mark.parametrize("scales", [(1e-9, 1e-9), (1e9, 1e9), (1e-9, 1e9)])
 def test_second_order_methods_ignore_the_units(name, scales):
     found, plain = run(dataset((DATA.x + 100) * scales, DATA.labels), optimizer=name), run(DATA, optimizer="newton")
-    assert found.stop == "converged"
+    assert complete(stop_of(found)) == "converged"
     assert_allclose(found.final[0, 1:] * scales, plain.final[0, 1:], rtol=1e-6)
 
 
 def test_newton_copes_with_repeated_and_constant_features():
     found = run(dataset(np.column_stack([DATA.x, DATA.x[:, 0], np.full(60, 0.1)]), DATA.labels), optimizer="newton")
-    assert found.stop == "converged"
+    assert complete(stop_of(found)) == "converged"
     assert found.costs[-1] == pytest.approx(run(DATA, optimizer="newton").costs[-1])
 
 
@@ -115,7 +117,7 @@ def test_newton_copes_with_repeated_and_constant_features():
 def test_unit_norm_settles_at_the_constrained_minimum(name, classes):
     data = blobs(classes=classes, reach=2)
     found = run(data, optimizer=name, unit_norm=True, steps=4000, step_length=0.02 if name == "adam" else 1)
-    objective, shape = found.experiment.objective, data.shape
+    objective, shape = found.experiment.objective, shape_of(data)
     sphere = {"type": "eq", "fun": lambda w: np.linalg.norm(w.reshape(shape)[:, 1:], axis=1) - 1}
     best = optimize.minimize(
         lambda w: objective.evaluate(w.reshape(shape)).cost, found.final.ravel() + 0.1, constraints=sphere, tol=1e-14
@@ -144,7 +146,7 @@ def test_standardizing_is_training_on_standardized_features():
 def test_sparse_and_dense_points_give_the_same_run(name, standardize):
     data = documents(classes=3)
     settings = {"optimizer": name, "standardize": standardize, "lam": LAM, "steps": 5, "holdout": 0.2}
-    settings["start"] = tuple(np.random.default_rng(0).normal(size=data.shape).ravel() / 10)
+    settings["start"] = tuple(np.random.default_rng(0).normal(size=shape_of(data)).ravel() / 10)
     sparse, dense = run(data, **settings), run(densified(data), **settings)
     assert_allclose(sparse.path, dense.path, atol=1e-9)
     assert_array_equal(sparse.test_errors, dense.test_errors)
@@ -168,9 +170,27 @@ def test_every_combination_runs_soundly_or_says_why_not(name, classes):
                 run(data, **settings)
             continue
         found = run(data, **settings)
-        assert found.stop in ("converged", "step-limit", "weight-limit"), settings
+        assert complete(stop_of(found)) in ("converged", "step-limit", "weight-limit"), settings
         assert np.isfinite(found.path).all() and found.costs.min() < found.costs[0], settings
         if "unit_norm" in constraint:
             assert_allclose(np.linalg.norm(found.path[:, :, 1:], axis=2), 1)
         elif classes > 2:
             assert_allclose(found.path.sum(axis=1), 0, atol=1e-12)
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "newton"])
+def test_repeating_the_points_until_they_are_many_changes_no_step(optimizer):
+    few = blobs()
+    small, large = (run(data, optimizer=optimizer) for data in (few, few.subset(np.tile(np.arange(60), 300))))
+    assert_allclose(small.path, large.path, rtol=1e-9)
+
+
+@pytest.mark.parametrize("apart", [1, 1e-2, 1e-3, 1e-5, 0])
+def test_newtons_step_is_the_least_squares_one_however_alike_two_features_are(apart):
+    data = blobs()
+    x = np.column_stack([data.x[:, 0], data.x[:, 0] + apart * data.x[:, 1]])
+    x = np.column_stack([np.ones(60), (x - x.mean(axis=0)) / x.std(axis=0)])
+    # At w = 0 the Hessian is XᵀX/4P and the gradient is −Xᵀy/2P.
+    expected = np.linalg.lstsq(x, 2 * (2.0 * data.labels - 1), rcond=1e-9)[0]
+    taken = run(dataset(x[:, 1:], data.labels), optimizer="newton", start=(0, 0, 0), steps=1).directions[1, 0]
+    assert_allclose(taken, expected, rtol=1e-4 if apart == 1e-5 else 1e-8, atol=1e-9)

@@ -11,7 +11,7 @@ from linviz.core.models.scores import margins, scores
 from linviz.core.separation.linear_program import SeparationProgram
 from linviz.core.separation.verdict import separation, separator
 from linviz.core.work import complete
-from tests.core.samples import blobs, dataset, documents
+from tests.core.samples import blobs, dataset, documents, shape_of
 
 
 def by_one_whole_program(data):
@@ -45,7 +45,7 @@ def test_the_verdict_is_that_of_one_whole_linear_program():
         scales = 10.0 ** np.random.default_rng(seed).choice([-9, 0, 9], len(data.features))
         for x in (data.x, sparse.csr_array(data.x), (data.x + 1000) * scales):
             assert complete(separation(dataset(x, data.labels, len(data.classes)))) == expected, seed
-        program = SeparationProgram(data, np.zeros(data.shape))
+        program = SeparationProgram(data, np.zeros(shape_of(data)))
         assert (complete(program.separator()) is not None) == (expected == "complete"), seed
         assert complete(program.partly_separable()) == (expected != "none"), seed
     assert len(seen) == 6
@@ -55,7 +55,7 @@ def test_the_verdict_is_that_of_one_whole_linear_program():
 @pytest.mark.parametrize("reach", [1, 3, 6])
 def test_the_working_set_grows_to_the_answer_from_a_bad_guess(classes, reach):
     data = blobs(400, classes=classes, reach=reach)
-    program = SeparationProgram(data, np.random.default_rng(0).normal(size=data.shape))
+    program = SeparationProgram(data, np.random.default_rng(0).normal(size=shape_of(data)))
     expected, w = by_one_whole_program(data), complete(program.separator())
     assert (w is not None) == (expected == "complete")
     assert w is None or margins(scores(w, data.x), data.labels).min() > 0

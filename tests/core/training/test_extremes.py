@@ -11,7 +11,7 @@ from linviz.core.models.scores import margins, scores
 from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.optimizers.step_rules import STEP_RULES
-from linviz.core.separation.verdict import separation
+from linviz.core.separation.verdict import separation, stop_of
 from linviz.core.separation.widest_margin import widest_margin
 from linviz.core.training.fitting import train
 from linviz.core.work import complete
@@ -59,12 +59,12 @@ def finite(*arrays):
 @given(datasets(), st.fixed_dictionaries(RUNS))
 def test_a_run_is_finite_and_ends_for_a_reason(data, chosen):
     run = complete(train(experiment(data, steps=25, **chosen)))
-    assert (run.stop == "refused") == bool(run.experiment.refusal)
+    assert (complete(stop_of(run)) == "refused") == bool(run.experiment.refusal)
     assert finite(run.path, run.costs, run.norms, run.lengths, run.test_costs) and run.costs.min() >= 0
     if chosen["step_rule"] == "backtracking" and chosen["optimizer"] != "sgd":
         assert (np.diff(run.costs) <= 1e-12 * (1 + run.costs[:-1])).all()
     seen = inspect_step(run, run.steps // 2)
-    assert finite(seen.scores, seen.distances, seen.shares, seen.gradient, seen.hessian)
+    assert finite(seen.scores, seen.shares, seen.gradient, seen.hessian) and not np.isinf(seen.distances).any()
 
 
 @examples(60)

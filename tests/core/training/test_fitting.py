@@ -8,6 +8,7 @@ from sklearn.metrics import log_loss
 from linviz.core.data.generators import blank
 from linviz.core.errors import InputError
 from linviz.core.models import scores as model
+from linviz.core.separation.verdict import stop_of
 from linviz.core.training import fitting as training
 from linviz.core.training import record
 from linviz.core.training.run import Run
@@ -37,14 +38,14 @@ TOUCHING = dataset([0, 1, 2, 2, 3, 4], [0, 0, 0, 1, 1, 1])
 )
 def test_how_a_run_ends(data, settings, stop):
     found = run(data, **settings)
-    assert found.stop == stop
+    assert complete(stop_of(found)) == stop
     assert found.costs.max() <= 1e6 * (1 + found.costs[0])
 
 
 def test_early_stopping_keeps_the_first_step_past_the_limit():
     found = run(APART, optimizer="newton", max_norm=2)
     sizes = np.linalg.norm(found.path, axis=(1, 2))
-    assert found.stop == "weight-limit"
+    assert complete(stop_of(found)) == "weight-limit"
     assert sizes[:-1].max() <= 2 < sizes[-1]
 
 
@@ -53,7 +54,7 @@ def test_nothing_to_learn_is_refused_but_still_shows_its_start(data, words):
     with pytest.raises(InputError, match=words):
         run(data)
     shown = complete(training.train(experiment(data)))
-    assert (shown.stop, shown.steps) == ("refused", 0)
+    assert (complete(stop_of(shown)), shown.steps) == ("refused", 0)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_a_thinned_run_is_part_of_the_whole_one(monkeypatch, steps, slice_second
     assert_array_equal(thin.path, whole.path[thin.kept])
     assert_array_equal(thin.directions, whole.directions[thin.kept])
     assert_array_equal(thin.departures, whole.directions[thin.kept[:-1] + 1])
-    assert_array_equal(thin.weights_at(steps - 1), whole.path[thin.kept[-2]])
+    assert_array_equal(thin.classifier_at(steps - 1).w, whole.path[thin.kept[-2]])
 
 
 def test_a_run_so_far_stays_true_as_the_run_goes_on(monkeypatch):

@@ -124,7 +124,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped(app):
 def test_the_map_previews_and_sets_the_start(app):
     plane, before = app.session.landscape_jobs.plane, app.pixels(app.view("data"))
     app.hover((2, -1), "landscape")
-    ghost = app.session.ghost.value
+    ghost = app.session.ghost.value.w
     assert ghost == pytest.approx(plane.weights(2, -1), abs=0.03)
     assert float(app.view("landscape").explore.text[4:]) == pytest.approx(
         app.frame.run.experiment.objective.evaluate(ghost).cost, rel=1e-3

@@ -8,6 +8,8 @@ from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import clip, corners, feet
 from linviz.core.geometry.projection import Slice
+from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import norm
 from linviz.core.notation import number
 from linviz.ui.plot.sketch import Sketch
 
@@ -46,12 +48,12 @@ def draw_levels(sketch: Sketch, line: Floats) -> None:
             sketch.text(ends[0] + share * (ends[1] - ends[0]), f"z = {level:+}".replace("-", "−"), size=11, backed=True)
 
 
-def draw_distances(sketch: Sketch, cut: Slice, w: Floats, rows: np.ndarray, named: np.ndarray) -> None:
+def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: np.ndarray, named: np.ndarray) -> None:
     """Perpendiculars from these rows' points, and the signed distance beside the `named` ones."""
-    size = float(np.linalg.norm(w[0, 1:]))
+    size = norm(classifier.linear)
     if not size:
         return
-    line, theme = cut.lines(w)[0], sketch.theme
+    line, theme = cut.lines(classifier)[0], sketch.theme
     # In a slice of more features the perpendicular leaves the picture, so only the figure is honest.
     if len(cut.data.features) <= 2:
         for some, colour, width in ((rows, theme.muted, 1.0), (named, theme.text, 1.6)):
@@ -63,17 +65,15 @@ def draw_distances(sketch: Sketch, cut: Slice, w: Floats, rows: np.ndarray, name
             ends = feet(line, starts)
             sketch.segments(starts, ends, colour, width, "dot")
             sketch.dots(ends, 3 + width, colour)
-    for row in named.tolist():
-        distance = (w[0, 0] + cut.data.x[row] @ w[0, 1:]) / size
+    for row, distance in zip(named, classifier.scores(cut.data, named)[0] / size, strict=True):
         sketch.text(cut.places[row], f"d = {number(distance, 3)}", (0, 0), (9, 6), backed=True)
 
 
-def draw_margin(sketch: Sketch, line: Floats, width: float, colour: str) -> None:
-    """The widest-margin separator, whose ‖ω‖ is 1, in the middle of its empty band."""
+def draw_band(sketch: Sketch, line: Floats, width: float, colour: str) -> None:
+    """The empty band round the widest-margin separator, whose ‖ω‖ is 1."""
     band = clip(corners(sketch.extent), line + np.array([width, 0, 0]))[0]
     if len(band):
         sketch.polygon(clip(band, np.array([width, 0, 0]) - line)[0], f"#28{colour[1:]}")
-    sketch.zero_line(line, colour, 1.8, "dash")
 
 
 def draw_fit(sketch: Sketch, cut: Slice, line: Floats, probability: bool) -> str:

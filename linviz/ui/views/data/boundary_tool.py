@@ -23,8 +23,8 @@ class Boundary(Tool):
         frame, cut = self.session.frame, self.view.cut
         if not (at.left and frame.learning):
             return False
-        self._from, self._w = at, frame.weights
-        self._lines = cut.lines(self._w)
+        self._from, self._w = at, frame.classifier.linear
+        self._lines = cut.lines(frame.classifier)
         segments = self.plot.pixels(borders(self._lines, self.plot.extent))
         moving = cut.flat or not len(segments) or _distances(segments, at.pixel).min() <= _REACH
         self._turning_about = None if moving else self._pivot(self._lines)
@@ -59,7 +59,7 @@ class Boundary(Tool):
     def draw(self, sketch: Sketch) -> None:
         if not self.session.frame.learning:
             return
-        lines, theme = self.view.cut.lines(self.session.frame.weights), sketch.theme
+        lines, theme = self.view.cut.lines(self.session.frame.classifier), sketch.theme
         pivot = self._pivot(lines) if self._turning_about is None else self._turning_about
         if len(lines) == 1 and (arrow := normal_arrow(lines[0], self.plot.extent, self.plot.size, 0.5)) is not None:
             tip = pivot + 1.5 * (arrow[1] - arrow[0])

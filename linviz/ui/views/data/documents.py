@@ -3,9 +3,11 @@
 import numpy as np
 from PySide6.QtWidgets import QPlainTextEdit
 
-from linviz.core.arrays import Floats, Indices, Mask, Matrix
+from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
-from linviz.core.models.scores import margins, predictions, probabilities, scores
+from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import margins, probabilities
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.views.data.strip import StripView
@@ -28,19 +30,19 @@ class DocumentsView(StripView):
         self.column.addWidget(self.verdict)
         self._text = ""
 
-    def prepare(self, x: Matrix) -> None:
+    def prepare(self, points: Dataset) -> None:
         classes = self.frame.data.classes
         self.plot.x = Axis("score z = b + xᵀω" if len(classes) == 2 else "own class's score less the best rival's")
         self.plot.y = Axis(ticks=tuple((float(label), shortened(name, 12)) for label, name in enumerate(classes)))
 
-    def place(self, w: Floats, x: Matrix, rows: Indices) -> Floats:
-        labels, z = self.frame.data.labels[rows], scores(w, x)
+    def place(self, classifier: Classifier, points: Dataset, rows: Indices) -> Floats:
+        labels, z = points.labels, classifier.scores(points)
         # Multiples of the golden ratio spread the rows evenly over their band, each always at the same height.
         scatter = (rows * 0.6180339887 % 1 - 0.5) * 0.76
-        return np.column_stack([z[0] if len(w) == 1 else margins(z, labels), labels + scatter])
+        return np.column_stack([z[0] if len(z) == 1 else margins(z, labels), labels + scatter])
 
-    def wrong(self, w: Floats) -> Mask:
-        return super().wrong(w) if len(w) == 1 else self.places[:, 0] <= 0
+    def wrong(self) -> Mask:
+        return super().wrong() if len(self.frame.weights) == 1 else self.places[:, 0] <= 0
 
     def frame_for(self, places: Floats) -> Extent:
         low, high = (round_up((side * places[:, 0]).max(initial=0)) for side in (-1, 1))
@@ -53,11 +55,13 @@ class DocumentsView(StripView):
         data = frame.data
         if len(frame.selection):
             row = int(frame.selection[0])
-            z = scores(frame.weights, data.x[[row]])
-            guess = int(predictions(z)[0])
+            z, guess = (
+                frame.classifier.scores(data, frame.selection[:1]),
+                frame.classifier.predict(data, frame.selection[:1])[0],
+            )
             text = data.texts[row][:_MOST_SHOWN] if data.texts else f"Row {row + 1:,} has no text."
             verdict = f"labelled {data.classes[data.labels[row]]} · predicted {data.classes[guess]}"
-            if self.frame.gives_probabilities:
+            if self.frame.settings.gives_probabilities:
                 verdict += f" with probability {probabilities(z)[guess, 0]:.3f}"
         self.verdict.setText(verdict)
         if text != self._text:

@@ -7,7 +7,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.cube import Border, borders, face_regions
-from linviz.core.models.scores import class_scores, scores
+from linviz.core.models.scores import class_scores, rivals, scores
 from linviz.core.notation import number
 from linviz.ui.plot.scene3d import Box, Scene3D
 from linviz.ui.plot.strokes import Style
@@ -82,11 +82,7 @@ class Perpendiculars:
     def __init__(self, box: Box, w: Floats, data: Dataset, rows: Indices, named: Mask) -> None:
         x, labels = data.x[rows], data.labels[rows]
         w = w / (np.abs(w).max() or 1)
-        if len(w) == 1:
-            planes = np.repeat(w, len(rows), axis=0)
-        else:
-            rivals = np.where(labels == np.arange(len(w))[:, None], -np.inf, scores(w, x)).argmax(axis=0)
-            planes = w[labels] - w[rivals]
+        planes = np.repeat(w, len(rows), axis=0) if len(w) == 1 else w[labels] - w[rivals(scores(w, x), labels)]
         sizes = np.hypot.reduce(planes[:, 1:], axis=1)
         self._real, self._named = sizes > 1e-150, named
         planes = planes / np.where(self._real, sizes, 1)[:, None]

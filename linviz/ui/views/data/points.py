@@ -7,16 +7,15 @@ import numpy as np
 from linviz.core.arrays import Indices
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import Slice, evenly
-from linviz.core.models.scores import margins, scores
+from linviz.core.models.classifier import Classifier
 from linviz.core.notation import feature_label, shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
-from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
-from linviz.ui.views.data.margin import WidestMargin
+from linviz.ui.views.data.other_boundaries import OtherBoundaries
 from linviz.ui.views.data.regions import draw_borders, shade
 from linviz.ui.views.data.tool_input import ToolInput
 
@@ -36,8 +35,7 @@ class PointsView(CanvasView):
         self._fitted: object = None
         self._moved = False  # by panning or zooming
         self._in_view: tuple[object, Indices | None] = (None, None)
-        self._margin = WidestMargin(self)
-        self._bayes = BayesWeights(self)
+        self._others = OtherBoundaries(self)
         self._key: list[KeyEntry] = []
         self.plot.layer(self._draw_model)
         self.plot.layer(self._draw_points, key=self._points_key)
@@ -46,28 +44,27 @@ class PointsView(CanvasView):
 
     def refresh(self) -> None:
         frame, display = self.frame, self.display
-        data, zero_one = frame.data, frame.study.settings.cost == "cross-entropy"
+        data, zero_one = frame.data, frame.study.settings.point_cost.zero_one
         self.cut, before = Slice(data, display.axes, zero_one), self.cut
         if before.data is data and before.axes == self.cut.axes and before.heights[0] == self.cut.heights[0]:
             self.cut = before
         cut = self.cut
         if self.carried and not self.session.document.in_gesture and self.carried[0].data is not data:
             self.carried = None
-        self.plot.x = Axis(feature_label(data, cut.axes[0]))
+        self.plot.x = Axis(feature_label(data.features, cut.axes[0]))
         if cut.flat:
             names = [f"{height:+g}".replace("-", "−") for height in cut.heights] if cut.heights[0] else ["0", "1"]
             names = names if len(cut.heights) == 2 else [shortened(name, 12) for name in data.classes]
             self.plot.y = Axis("label y", ticks=tuple(zip(cut.heights.tolist(), names, strict=True)))
         else:
-            self.plot.y = Axis(feature_label(data, cut.axes[1]))
+            self.plot.y = Axis(feature_label(data.features, cut.axes[1]))
         fitted = (frame.epoch, cut.axes, cut.flat and cut.heights.tolist())
         if fitted != self._fitted:
             self._fitted = fitted
             self._fit()
         self._show_hint()
         self.tool_input.show_cursor()
-        self._bayes.ask()
-        self._margin.ask()
+        self._others.ask()
 
     def fit(self) -> None:
         self._fit()
@@ -110,45 +107,33 @@ class PointsView(CanvasView):
         self._key = self.run_key(theme.text)
         if not frame.learning:
             return
-        lines = cut.lines(frame.weights)
+        lines = cut.lines(frame.classifier)
         if display.shading:
-            shade(sketch, lines, frame.gives_probabilities)
-        if display.trail:
-            earlier = np.unique(np.linspace(0, frame.index, _TRAIL + 1).astype(int))[:-1]
-            for age, index in enumerate(earlier.tolist()):
-                fading = f"#{40 + 110 * (age + 1) // len(earlier):02x}{theme.text[1:]}"
-                draw_borders(sketch, cut.lines(frame.run.experiment.to_data(frame.run.trained[index])), fading, 1)
-        if len(lines) == 1:
-            self._draw_geometry(sketch, lines[0])
-        if (bayes := self._bayes.weights) is not None:
-            draw_borders(sketch, cut.lines(bayes), theme.highlight, 2, "dash")
-            self._key.append(("Naive Bayes", (theme.highlight, "dash")))
-        for index, pin in enumerate(frame.pinned):
-            if not pin.run.experiment.refusal:
-                draw_borders(sketch, cut.lines(pin.run.weights_at(frame.position)), theme.pin_colour(index), 2)
+            shade(sketch, lines, frame.settings.gives_probabilities)
+        if margin := self._others.margin:
+            line = cut.lines(Classifier(frame.features, margin.w))[0]
+            annotations.draw_band(sketch, line, margin.width, self._others.margin_colour)
+        if display.levels and len(lines) == 1:
+            annotations.draw_levels(sketch, lines[0])
+        for other, colour, width, style in self._others.each(_TRAIL):
+            draw_borders(sketch, cut.lines(other), colour, width, style)
+        self._key += self._others.key()
         draw_borders(sketch, lines, theme.text, 1.2 if cut.flat and len(lines) == 1 else 2.4)
         if cut.flat and len(lines) == 1:
             name = annotations.draw_fit(sketch, cut, lines[0], display.probability_curve)
             self._key.append((name, (theme.accent, "solid")))
 
-    def _draw_geometry(self, sketch: Sketch, line: np.ndarray) -> None:
-        if margin := self._margin.margin:
-            annotations.draw_margin(sketch, self.cut.lines(margin.w)[0], margin.width, self._margin.colour)
-        self._key += self._margin.key()
-        if self.display.levels:
-            annotations.draw_levels(sketch, line)
-
     def _points_key(self) -> tuple:
-        settings = self.frame.study.settings
-        return (self.carried[0] if self.carried else self.cut, bool(self.carried), settings.holdout, settings.seed)
-
-    def _held_out(self) -> np.ndarray | None:
-        return self.frame.study.experiment().split.held_out if self.frame.study.settings.holdout else None
+        return (
+            self.carried[0] if self.carried else self.cut,
+            bool(self.carried),
+            self.frame.study.settings.up_to("split"),
+        )
 
     def _draw_points(self, sketch: Sketch) -> None:
         cut = self.carried[0] if self.carried else self.cut
         places, labels = cut.places, cut.data.labels
-        hollow = None if self._rows_in_view() is None else self._held_out()  # dots cannot be hollow
+        hollow = None if self._rows_in_view() is None else self.frame.held_out  # dots cannot be hollow
         if self.carried:
             places = places.copy(order="K")
             places[self.carried[1]] = -1e200
@@ -167,7 +152,7 @@ class PointsView(CanvasView):
         size = 3.0 if rows is None else point_size(len(rows))
         notes: list[KeyEntry] = []
         if self.carried:
-            hollow, carried = None if rows is None else self._held_out(), self.carried[1]
+            hollow, carried = None if rows is None else self.frame.held_out, self.carried[1]
             hollow = None if hollow is None else hollow[carried]
             sketch.points(cut.places[carried], data.labels[carried], hollow, max(size, 8 * (len(carried) < 50)))
         if frame.learning:
@@ -210,12 +195,9 @@ class PointsView(CanvasView):
         if rows is None:
             notes.append(("zoom in to see rings on the errors", None))
         else:
-            x = data.x if len(rows) == len(data) else data.x[rows]
-            wrong = rows[margins(scores(w, x), data.labels[rows]) <= 0]
+            wrong = rows[frame.classifier.wrong(data, rows if len(rows) < len(data) else None)]
             sketch.dots(cut.places[wrong], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
-        if frame.quality == "exact" and (batch := frame.run.batch_at(frame.step)) is not None:
-            if (held := self._held_out()) is not None:
-                batch = np.flatnonzero(~held)[batch]
+        if (batch := frame.batch) is not None:
             sketch.dots(cut.places[batch[:MOST_MARKERS]], max(size, 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))
         if len(w) > 1:
@@ -223,13 +205,13 @@ class PointsView(CanvasView):
         if not w[0, 1:].any():
             notes.append(("ω = 0, so there is no boundary", None))
         elif display.normal and display.tool != "boundary":
-            annotations.draw_normal(sketch, cut.lines(w)[0])
+            annotations.draw_normal(sketch, cut.lines(frame.classifier)[0])
         named = frame.selection if len(frame.selection) <= _MOST_NAMED else frame.selection[:0]
         every = evenly(len(data), _MOST_DISTANCES) if display.distances else named[:0]
         if len(every) and not len(named):  # name the nearest point on each side
-            z = scores(w, data.x[every])[0]
+            z = frame.classifier.scores(data, every)[0]
             named = np.unique(every[[np.where(side * z > 0, side * z, np.inf).argmin() for side in (-1, 1)]])
         if len(named):
-            annotations.draw_distances(sketch, cut, w, every, named)
+            annotations.draw_distances(sketch, cut, frame.classifier, every, named)
         if display.distances and len(data) > _MOST_DISTANCES:
             notes.append((f"distances of {_MOST_DISTANCES} of the points", None))

@@ -10,7 +10,6 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.cube import inside
 from linviz.core.geometry.projection import evenly
-from linviz.core.models.scores import class_scores, margins, scores
 from linviz.core.notation import feature_label
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera, Orbit
@@ -20,9 +19,8 @@ from linviz.ui.plot.plot import around
 from linviz.ui.plot.scene3d import Box, Lens, Scene3D
 from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
-from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import planes
-from linviz.ui.views.data.margin import WidestMargin
+from linviz.ui.views.data.other_boundaries import OtherBoundaries
 
 MOST_POINTS = 3_000
 
@@ -66,8 +64,7 @@ class SpaceView(CanvasView):
         self.orbit = self.plot.mouse = _PickInSpace(self)
         self._data: Dataset | None = None
         self._epoch: int | None = None
-        self._widest = WidestMargin(self)
-        self._bayes = BayesWeights(self)
+        self._others = OtherBoundaries(self)
         self.plot.layer(self._draw_walls)
         self.plot.layer(self._draw_box, key=lambda: (self.box, self.orbit.camera))
         self.plot.layer(self._draw_scene)
@@ -75,7 +72,7 @@ class SpaceView(CanvasView):
 
     def refresh(self) -> None:
         frame, data = self.frame, self.frame.data
-        if len(data.features) != 3 or data.is_sparse:  # the data view is about to take another form
+        if len(data.features) != 3 or data.is_documents:  # the data view is about to take another form
             return
         if data is not self._data or frame.epoch != self._epoch:
             if self._data is None or len(data) != len(self._data):
@@ -92,9 +89,8 @@ class SpaceView(CanvasView):
         self.rows = np.union1d(self._sample, self._chosen) if len(data) > MOST_POINTS else self._sample
         self.points = self.box.to_cube(data.x[self.rows])
         # Holding the split keeps it from being worked out again at every frame.
-        self._split = frame.study.experiment().split
-        self._bayes.ask()
-        self._widest.ask()
+        self._split = frame.experiment.split
+        self._others.ask()
 
     def fit(self) -> None:
         self._epoch = None
@@ -128,7 +124,7 @@ class SpaceView(CanvasView):
         scene = Scene3D(self.box, self.orbit.camera, sketch)
         scene.draw_walls()
         if self.frame.learning and self.display.shading:
-            planes.shade_walls(scene, self.frame.weights)
+            planes.shade_walls(scene, self.frame.classifier.linear)
 
     def _draw_box(self, sketch: Sketch) -> None:
         scene = Scene3D(self.box, self.orbit.camera, sketch)
@@ -169,13 +165,10 @@ class SpaceView(CanvasView):
 
     def _draw_regions(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         """The points and the boundary, from the back to the front."""
-        data, w, display = self.frame.data, self.frame.weights, self.display
-        z, across = scores(w, data.x[self.rows]), planes.in_cube(self.box, w)
-        wrong, region, found = (
-            margins(z, data.labels[self.rows]) <= 0,
-            class_scores(z).argmax(axis=0),
-            planes.boundary(self.box, w),
-        )
+        data, classifier, display = self.frame.data, self.frame.classifier, self.display
+        w, z = classifier.linear, classifier.scores(data, self.rows)
+        wrong, region = classifier.wrong(data, self.rows), classifier.predict(data, self.rows)
+        across, found = planes.in_cube(self.box, w), planes.boundary(self.box, w)
         measured, named = self._measured(z, notes)
         perpendiculars = planes.Perpendiculars(self.box, w, data, self.rows[measured], np.isin(measured, named))
         normal = display.normal and len(w) == 1 and found
@@ -226,32 +219,18 @@ class SpaceView(CanvasView):
             scene.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
 
     def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry]) -> None:
-        frame, display, theme, w = self.frame, self.display, self.theme, self.frame.weights
-        if display.trail:
-            count = _TRAIL if len(w) <= 4 else 2
-            earlier = np.unique(np.linspace(0, frame.index, count + 1).astype(int))[:-1]
-            for age, index in enumerate(earlier.tolist()):
-                fading = f"#{40 + 90 * (age + 1) // len(earlier):02x}{theme.text[1:]}"
-                planes.draw_outline(scene, frame.run.experiment.to_data(frame.run.trained[index]), fading, 1)
-        if display.levels and len(w) == 1:
+        w = self.frame.classifier.linear
+        if self.display.levels and len(w) == 1:
             planes.draw_levels(scene, w)
-        if margin := self._widest.margin:
-            planes.draw_outline(scene, margin.w, self._widest.colour, 1.8, "dash")
-        key += self._widest.key()
-        if (bayes := self._bayes.weights) is not None:
-            planes.draw_outline(scene, bayes, theme.highlight, 2, "dash")
-            key.append(("Naive Bayes", (theme.highlight, "dash")))
-        for index, pin in enumerate(frame.pinned):
-            if not pin.run.experiment.refusal:
-                planes.draw_outline(scene, pin.run.weights_at(frame.position), theme.pin_colour(index), 2)
+        for other, colour, width, style in self._others.each(_TRAIL if len(w) <= 4 else 2):
+            planes.draw_outline(scene, other.linear, colour, width, style)
+        key += self._others.key()
         if (ghost := self.session.ghost.value) is not None:
-            planes.draw_outline(scene, ghost, theme.accent, 2.2, "dash")
+            planes.draw_outline(scene, ghost.linear, self.theme.accent, 2.2, "dash")
 
     def _draw_batch(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         frame, accent = self.frame, self.theme.accent
-        if frame.quality == "exact" and (batch := frame.run.batch_at(frame.step)) is not None:
-            if frame.settings.holdout:
-                batch = np.flatnonzero(~frame.run.experiment.split.held_out)[batch]
+        if (batch := frame.batch) is not None:
             pixels = scene.pixels(self.box.to_cube(frame.data.x[batch[:MOST_POINTS]]))
             scene.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))
@@ -267,7 +246,7 @@ def _box_around(data: Dataset, ends: Floats) -> tuple[Box, bool]:
     if equal:
         half = np.maximum(half, 0.55 * half.max())
     wide, deep, tall = (half / half.max()).tolist() if equal else (1, 1, 1)
-    x, y, z = (Axis(feature_label(data, feature)) for feature in range(3))
+    x, y, z = (Axis(feature_label(data.features, feature)) for feature in range(3))
     return Box(tuple((centre - half).tolist()), tuple((centre + half).tolist()), (x, y, z), (wide, deep, tall)), equal
 
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices, Mask, Matrix
+from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
-from linviz.core.models.scores import margins, scores
+from linviz.core.models.classifier import Classifier
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
@@ -40,21 +41,21 @@ class StripView(CanvasView):
         self.set_hint("click selects · drag pans")
         self.rows: Indices = np.zeros(0, dtype=int)
         self.places: Floats = np.zeros((0, 2))
-        self._x: Matrix = None
+        self._shown: Dataset  # the points of `rows`
         self._sampled: object = None
         self._ranged: tuple[object, Extent] | None = None
         self._chosen: int | None = None  # the epoch in which the user panned or zoomed
 
-    def prepare(self, x: Matrix) -> None:
+    def prepare(self, points: Dataset) -> None:
         """The points on show have changed."""
 
-    def place(self, w: Floats, x: Matrix, rows: Indices) -> Floats:
-        """Where these rows, whose features are `x`, go under the weights `w`."""
+    def place(self, classifier: Classifier, points: Dataset, rows: Indices) -> Floats:
+        """Where these points, which are those rows of the data, go."""
         raise NotImplementedError
 
-    def wrong(self, w: Floats) -> Mask:
+    def wrong(self) -> Mask:
         """Which of the points on show are misclassified."""
-        return margins(scores(w, self._x), self.frame.data.labels[self.rows]) <= 0
+        return self.frame.classifier.wrong(self._shown)
 
     def odds_per_unit(self) -> float:
         """The score at 1 along the horizontal axis, with two classes."""
@@ -66,19 +67,21 @@ class StripView(CanvasView):
         if frame.blank:
             self.rows, self.places, self._sampled = self.rows[:0], self.places[:0], None
             return
-        sampled = (data, frame.settings.standardize and frame.run.experiment.split)
+        sampled = (data, frame.settings.standardize and frame.features)
         if sampled != self._sampled:
             self._sampled, self._ranged = sampled, None
             # A sparse product takes a pass for each class, where a dense one takes them all together.
-            products = data.x.size * (data.shape[0] if data.is_sparse else 1)
+            products = data.x.size * (data.score_count if data.is_sparse else 1)
             self.rows = evenly(len(data), min(_MOST, max(_PRODUCTS * len(data) // max(products, 1), 100)))
-            self._x = data.x if len(self.rows) == len(data) else data.x[self.rows]
-            self.prepare(self._x)
-        self.places = self.place(frame.weights, self._x, self.rows)
+            self._shown = data if len(self.rows) == len(data) else data.subset(self.rows)
+            self.prepare(self._shown)
+        self.places = self.place(frame.classifier, self._shown, self.rows)
         if self._chosen != frame.epoch:
             if self._ranged is None or self._ranged[0] is not frame.run:
                 # Both ends of the run are framed, so that the axes hold still while it plays.
-                ends = [self.place(frame.run.weights_at(step), self._x, self.rows) for step in (0, frame.run.steps)]
+                ends = [
+                    self.place(frame.run.classifier_at(step), self._shown, self.rows) for step in (0, frame.run.steps)
+                ]
                 self._ranged = (frame.run, self.frame_for(np.concatenate(ends)))
             self.plot.look_at(self._ranged[1])
 
@@ -110,20 +113,22 @@ class StripView(CanvasView):
             return
         notes: list[KeyEntry] = []
         if len(w) == 1 and self.display.shading:
-            shade(sketch, np.array([[0, self.odds_per_unit(), 0]]), frame.gives_probabilities)
+            shade(sketch, np.array([[0, self.odds_per_unit(), 0]]), frame.settings.gives_probabilities)
         elif len(w) > 1:
             notes.append(("left of the line: misclassified", None))
         sketch.zero_line((0, 1, 0), theme.text, 2.4)
         if len(w) == 1 and self.display.levels:
             draw_levels(sketch, np.array([0, self.odds_per_unit(), 0]))
-        hollow = frame.study.experiment().split.held_out[rows] if frame.study.settings.holdout else None
+        hollow = None if frame.held_out is None else frame.held_out[rows]
         sketch.points(self.places, data.labels[rows], hollow)
         size = point_size(len(rows))
         if frame.learning:
-            sketch.dots(self.places[self.wrong(w)], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+            sketch.dots(self.places[self.wrong()], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
         chosen = frame.selection[:500]
         if len(chosen):
-            sketch.dots(self.place(w, data.x[chosen], chosen), max(size, 8) + 11, None, theme.highlight, 2.2)
+            sketch.dots(
+                self.place(frame.classifier, data.subset(chosen), chosen), max(size, 8) + 11, None, theme.highlight, 2.2
+            )
         if len(rows) < len(data):
             notes.append((f"a sample of {len(rows):,} of the {len(data):,} points", None))
         if hollow is not None:

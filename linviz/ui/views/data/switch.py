@@ -22,7 +22,7 @@ _FORMS = {
 
 def projections(data: Dataset) -> list[str]:
     """Those that can show this data, the usual one first."""
-    if data.is_sparse:
+    if data.is_documents:
         return ["documents"]
     count = len(data.features)
     return ["features"] if count <= 2 else [*["space"] * (count == 3), "features", "distance"]
@@ -110,7 +110,7 @@ class DataView(View):
             self.projection.offer({key: PROJECTIONS[key] for key in offered})
             self.projection.show_key(form)
             for choice, feature in zip(self.axes, self.display.axes, strict=True):
-                choice.offer({index: feature_label(data, index) for index in range(len(data.features))})
+                choice.offer({index: feature_label(data.features, index) for index in range(len(data.features))})
                 choice.show_key(feature)
             for widget in self._axis_widgets:
                 widget.setVisible(form == "features")

@@ -41,20 +41,19 @@ class DataTableView(TableView):
 
     def refresh(self) -> None:
         frame = self.frame
-        settings = frame.study.settings
-        made_for = (frame.data, settings.holdout, settings.seed)
+        made_for = frame.experiment.key("split")
         if made_for != self._made_for:
             self._made_for, self._contents = made_for, self._tabulate()
         self.present(self._contents)
         self.set_hint("double-click edits")
-        self.add_button.setEnabled(not frame.data.is_sparse)
+        self.add_button.setEnabled(not frame.data.is_documents)
         self.delete_button.setEnabled(len(frame.selection) > 0)
 
     def extend_menu(self, menu: QMenu) -> None:
         data = self.frame.data
         menu.addAction("Add a &row", self._add).setEnabled(self.add_button.isEnabled())
         menu.addAction("&Delete the selected rows\tDel", self.delete).setEnabled(self.delete_button.isEnabled())
-        if not data.is_sparse:
+        if not data.is_documents:
             features = menu.addMenu("Rename a &feature")
             here = max(self.grid.currentIndex().column() - self._first_feature(), 0)
             for feature in sorted({*range(min(len(data.features), _LISTED)), here}):
@@ -71,7 +70,7 @@ class DataTableView(TableView):
     def _open_heading_menu(self, at: QPoint) -> None:
         header, menu = self.grid.horizontalHeader(), self.passing_menu()
         feature = header.logicalIndexAt(at) - self._first_feature()
-        if feature >= 0 and not self.frame.data.is_sparse:
+        if feature >= 0 and not self.frame.data.is_documents:
             menu.addAction("Rename this &feature…", partial(self._rename_feature, feature))
         else:
             self._offer_classes(menu)
@@ -87,11 +86,11 @@ class DataTableView(TableView):
             number_column(points, data),
             class_column(self.theme, data.label_name, data, data.labels, held_out, self._relabel),
         ]
-        note = counted(len(data), "document" if data.is_sparse else "point")
+        note = counted(len(data), data.noun)
         if held_out is not None:
             columns.append(held_out_column(held_out))
             note += f", {np.count_nonzero(held_out):,} of them held out"
-        if data.is_sparse:
+        if data.is_documents:
             return TableContents(
                 [*columns, text_column(data, points)], points, f"{note}. Only their labels can be edited."
             )
@@ -104,7 +103,7 @@ class DataTableView(TableView):
     def _held_out(self) -> Mask:
         """It is slow to draw for a million rows, and a change of value leaves it as it was."""
         study = self.frame.study
-        split_for = (study.settings.holdout, study.settings.seed, study.data.labels.tobytes())
+        split_for = (study.settings.up_to("split"), study.data.labels.tobytes())
         if split_for != self._split_for:
             self._split_for, self._split = split_for, study.experiment().split.held_out
         return self._split

@@ -41,12 +41,7 @@ class Spot(NamedTuple):
 
 
 def _tally(frame: Frame) -> Work[Tally]:
-    return Tally(frame, (yield from part(confusions(frame.run.experiment, frame.weights), 0.0, 1.0)))
-
-
-def _is_heavy(frame: Frame) -> bool:
-    data = frame.data
-    return bool((data.x.size / 10 + len(data)) * len(data.classes) + frame.weights.size / 10 > 60_000)
+    return Tally(frame, (yield from part(confusions(frame.run.experiment, frame.classifier), 0.0, 1.0)))
 
 
 class _PickCell(Mouse):
@@ -113,9 +108,9 @@ class ConfusionView(CanvasView):
         # A count in hand is left to finish, or on many points playback would never let one end.
         elif not (self._counted.job.busy and asked and asked.epoch == frame.epoch):
             self._asked = frame
-            self._counted.ask((frame.run, frame.index), lambda: _tally(frame), _is_heavy(frame), eager=0.05)
+            self._counted.ask((frame.run, frame.index), lambda: _tally(frame), frame.experiment.is_heavy(), eager=0.05)
         tally = self._counted.value
-        suits = tally and tally.frame.epoch == frame.epoch and tally.frame.data.shape == frame.data.shape
+        suits = tally and tally.frame.epoch == frame.epoch and tally.frame.features.shape == frame.features.shape
         self.tally = tally if suits else None
         if self.spot and not (self.tally and (np.array(self.spot) < self.tally.counts.shape).all()):
             self.spot = None
@@ -129,10 +124,10 @@ class ConfusionView(CanvasView):
         if self.spot is None or self.tally is None:
             self.session.select([])
             return
-        frame, (side, true, predicted) = self.frame, self.spot
-        work = confused_rows(frame.study.experiment(), self.tally.frame.weights, bool(side), true, predicted)
+        frame = self.frame
+        work = confused_rows(frame.experiment, self.tally.frame.classifier, self.spot)
         self._selecting = frame.data
-        self._selected.ask(object(), lambda: work, _is_heavy(frame), eager=0.05)
+        self._selected.ask(object(), lambda: work, frame.experiment.is_heavy(), eager=0.05)
         self._take_selection()
 
     def _take_selection(self) -> None:

@@ -3,14 +3,12 @@
 import numpy as np
 
 from linviz.app.frame import Frame
-from linviz.core.models import scores as model
+from linviz.core.models.scores import probabilities
 from linviz.core.notation import counted
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.table.point_columns import FEW_FEATURES, class_column, held_out_column, number_column, text_column
 from linviz.ui.theme import Theme
 from linviz.ui.views.table_view import TableView
-
-_HEAVY_ABOVE = 150_000  # multiplications, roughly
 
 
 class MistakesView(TableView):
@@ -21,8 +19,7 @@ class MistakesView(TableView):
         if not frame.learning:
             self.present(TableContents.saying(frame.run.experiment.refusal or ""))
             return
-        heavy = (data.x.size + 8 * len(data)) * data.shape[0] > _HEAVY_ABOVE
-        made = self.paced((frame.run, frame.step, data), lambda: (len(data), _mistakes(frame, theme)), heavy)
+        made = self.paced((frame.run, frame.step, data), lambda: (len(data), _mistakes(frame, theme)))
         count, contents = made or (len(data), TableContents.saying("Looking for mistakes…"))
         self.linked = count == len(data)
         self.present(contents, self.mark or ("updating…" if made and self.behind else ""))
@@ -30,33 +27,27 @@ class MistakesView(TableView):
 
 @np.errstate(all="ignore")
 def _mistakes(frame: Frame, theme: Theme) -> TableContents:
-    data = frame.data
-    noun = "document" if data.is_sparse else "point"
-    z = model.scores(frame.weights, data.x)
-    margins = model.margins(z, data.labels)
-    wrong = np.flatnonzero(margins <= 0)
+    data, classifier, noun = frame.data, frame.classifier, frame.data.noun
+    wrong, margins = np.flatnonzero(classifier.wrong(data)), classifier.margins(data)
     wrong = wrong[np.argsort(margins[wrong], kind="stable")]
-    labels, every = data.labels[wrong], model.class_scores(z[:, wrong])
-    # A tie is an error, so it goes to the rival.
-    predicted = np.where(labels == np.arange(len(every))[:, None], -np.inf, every).argmax(axis=0)
-    held_out = frame.study.experiment().split.held_out[wrong] if frame.study.settings.holdout else None
-
+    labels, predicted = data.labels[wrong], classifier.taken_for(data, wrong)
+    held_out = None if frame.held_out is None else frame.held_out[wrong]
     columns = [
         number_column(wrong, data),
         class_column(theme, "label", data, labels, held_out),
         class_column(theme, "predicted", data, predicted),
     ]
-    if frame.gives_probabilities:
-        chances = model.softmax(every)[predicted, np.arange(len(wrong))]
+    if frame.settings.gives_probabilities:
+        chances = probabilities(classifier.scores(data, wrong))[predicted, np.arange(len(wrong))]
         columns.append(TableColumn("prob.", chances, "The probability of the predicted class", "0.000", digits=3))
-    if not (frame.gives_probabilities and data.is_sparse):  # a document needs the room
+    if not (frame.settings.gives_probabilities and data.is_documents):  # a document needs the room
         tip = "Its own score less its best rival's. At or below 0 it is misclassified."
         columns.append(TableColumn("margin", margins[wrong], tip, "−0.0000"))
     note = f"{len(wrong):,} of {counted(len(data), noun)} at step {frame.step:,}, worst first"
     if held_out is not None:
         columns.insert(3, held_out_column(held_out))
         note += f"; {np.count_nonzero(held_out):,} held out"
-    if data.is_sparse:
+    if data.is_documents:
         columns.append(text_column(data, wrong))
     elif len(data.features) <= FEW_FEATURES:
         columns += [TableColumn(name, data.x[wrong, at], room="−0.0000") for at, name in enumerate(data.features)]

@@ -1,5 +1,6 @@
 """Naive Bayes against logistic regression: their weights, their held-out measures and their learning curves."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,12 +9,21 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived, waiting
-from linviz.core.analysis.model_comparison import LOGISTIC, NAIVE_BAYES, Contender, ModelComparison, model_comparison
+from linviz.core.analysis.model_comparison import (
+    LOGISTIC,
+    NAIVE_BAYES,
+    Contender,
+    ModelComparison,
+    logistic_regression,
+    model_comparison,
+)
 from linviz.core.analysis.weight_pairs import WeightPairs, weight_pairs
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number
-from linviz.core.work import Work
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
+from linviz.core.work import Work, mapped
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.bars import Cell, CellPainter
 from linviz.ui.plot.mouse import Mouse, Pointer
@@ -34,43 +44,28 @@ _TIP = (
 )
 
 
-class Question(NamedTuple):
-    """All that the comparison depends on."""
-
-    epoch: int
-    data: Dataset
-    lam: float
-    holdout: float
-    seed: int
-    standardize: bool
-
-    @classmethod
-    def of(cls, frame: Frame) -> "Question":
-        settings = frame.study.settings
-        return cls(frame.epoch, frame.data, settings.lam, settings.holdout, settings.seed, settings.standardize)
-
-
 class Contest(NamedTuple):
-    question: Question
+    epoch: int
+    question: tuple[Dataset, Settings]  # all that the comparison depends on
     comparison: ModelComparison
     pairs: WeightPairs | None
 
 
+def _question(frame: Frame) -> tuple[Dataset, Settings]:
+    return logistic_regression(frame.experiment).key("objective")
+
+
 def _contest(frame: Frame) -> Work[Contest]:
-    work, pairs = model_comparison(frame.study.experiment()), None
-    while True:
-        try:
-            news, ended = next(work), False
-        except StopIteration as end:
-            news, ended = end.value, True
-        if not isinstance(news, ModelComparison):
-            yield news
-            continue
-        if pairs is None and news.naive_bayes and news.logistic:
-            pairs = weight_pairs(frame.data, news.naive_bayes.w, news.logistic.w)
-        if ended:
-            return Contest(Question.of(frame), news, pairs)
-        yield Contest(Question.of(frame), news, pairs)
+    pairs = None
+
+    def contest(found: ModelComparison) -> Contest:
+        nonlocal pairs
+        if pairs is None and found.naive_bayes and found.logistic:
+            whole = Experiment(frame.data, replace(frame.study.settings.up_to("features"), holdout=0.0))
+            pairs = weight_pairs(whole.features, found.naive_bayes.w, found.logistic.w)
+        return Contest(frame.epoch, _question(frame), found, pairs)
+
+    return mapped(model_comparison(frame.experiment), contest)
 
 
 class _Name(Mouse):
@@ -118,7 +113,7 @@ class ModelComparisonView(CanvasView):
     @property
     def mark(self) -> str:
         """The comparison never uses the run, so only its own job can leave it behind."""
-        return "" if self.contest and self.contest.question == Question.of(self.frame) else "updating…"
+        return "" if self.contest and self.contest.question == _question(self.frame) else "updating…"
 
     def camera(self) -> object:
         return self.parts.currentData()
@@ -130,15 +125,15 @@ class ModelComparisonView(CanvasView):
     def refresh(self) -> None:
         frame = self.frame
         data, settings = frame.data, frame.study.settings
-        heavy = data.x.size * data.shape[0] > 20_000 or data.is_sparse
+        heavy = logistic_regression(frame.experiment).is_heavy(stepping=True)
         pause = 0.15 if heavy and self.session.document.in_gesture else 0.0
-        contest = self._result.ask(Question.of(frame), lambda: waiting(pause, _contest(frame)), heavy)
-        contest = contest if contest and contest.question.epoch == frame.epoch else None
+        contest = self._result.ask((frame.epoch, _question(frame)), lambda: waiting(pause, _contest(frame)), heavy)
+        contest = contest if contest and contest.epoch == frame.epoch else None
         if contest is not self.contest:
             self.contest, self.pointed = contest, None
             self._revision += 1
         narrow = self.canvas.area[0] < 360 * self.theme.scale
-        text = "Use descent" if settings.model == "naive-bayes" else "Use Bayes" if narrow else "Use Naive Bayes"
+        text = "Use descent" if not settings.descends else "Use Bayes" if narrow else "Use Naive Bayes"
         self.use.setText(text)
         self.use.setAccessibleName(text)
         self.descend.setText("Descend" if narrow else "Descend from it")
@@ -200,7 +195,7 @@ class ModelComparisonView(CanvasView):
                 plot.share = (index / len(shown), top, 1 / len(shown), down)
 
         pairs, sizes = self.contest.pairs, self.contest.comparison.sizes
-        unit = "weight" if pairs.data.is_sparse else "weight × spread"
+        unit = "weight" if pairs.features.are_words else "weight × spread"
         self.scatter.x = Axis(NAIVE_BAYES + (f" {unit}" if width >= 420 else ""))
         self.scatter.y = Axis(f"{LOGISTIC} {unit}" if room > 280 else LOGISTIC if room > 140 else "Logistic")
         across, up = (around(np.append(values, 0), 0.14) for values in pairs.places.T)

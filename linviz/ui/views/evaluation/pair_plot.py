@@ -24,7 +24,7 @@ def draw_pairs(sketch: Sketch, pairs: WeightPairs) -> None:
         sketch.zero_line(line, theme.border, 1)
     sketch.zero_line((0, 1, -1), theme.muted, 1, "dot")
     size = 8 if count < _CROWD else 4
-    if pairs.data.shape[0] > 1:
+    if pairs.features.shape[0] > 1:
         sketch.points(pairs.places, pairs.rows, size=size + 1)
     else:
         sketch.dots(pairs.places, size, theme.height_colour(1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from linviz.core.analysis.inspection import Inspection, inspect_step
 from linviz.core.arrays import Floats, Indices
-from linviz.core.notation import shortened, weight_name
+from linviz.core.notation import shortened
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
 from linviz.ui.table.contents import TableColumn, TableContents
@@ -26,8 +26,9 @@ class TakenApart(NamedTuple):
 
 
 def most_points(experiment: Experiment) -> int:
-    data = experiment.data
-    return _MOST_POINTS if data.is_sparse else min(_MOST_POINTS, _MOST_VALUES // len(data.features))
+    return (
+        _MOST_POINTS if experiment.data.is_sparse else min(_MOST_POINTS, _MOST_VALUES // len(experiment.features.names))
+    )
 
 
 @np.errstate(all="ignore")
@@ -55,7 +56,7 @@ def take_apart(run: Run, step: int, selected: Indices, theme: Theme) -> TakenApa
 
 
 def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[TableColumn]:
-    data, standard = experiment.data, experiment.settings.standardize
+    data, features, standard = experiment.data, experiment.features, experiment.settings.standardize
     labels, two = data.labels[seen.points], len(seen.w) == 1
 
     def figure(title: str, values: Floats, tip: str, zeros: int = 0) -> TableColumn:
@@ -71,37 +72,35 @@ def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[Tab
     scores = per_score("score z", seen.scores, "z = b + xᵀω")
     columns += scores if two else []
     columns.append(figure("margin", seen.margins, "m = y·z" if two else "Its own score less its best rival's"))
-    distances = np.full(len(labels), np.nan) if seen.distances is None else seen.distances
     tip = "z/‖ω‖" if two else "To the border with its best rival, positive on its own side"
-    columns.append(figure("distance", distances, f"{tip}, in the data's units"))
+    columns.append(figure("distance", seen.distances, f"{tip}, in the data's units"))
     columns.append(figure("cost", seen.costs, "The point's cost"))
     columns += [] if two else scores
     tip = "slope·(1, x)/P, the point's share of the gradient"
     if seen.shares is not None and seen.w.size <= _FEW_WEIGHTS:
         for index, values in enumerate(seen.shares.reshape(len(labels), -1).T):
-            columns.append(figure(f"share {weight_name(data, index, named=False)}", values, tip, zeros=2))
+            columns.append(figure(f"share {features.weight_name(index, named=False)}", values, tip, zeros=2))
     else:
         columns.append(figure("‖share‖", _share_sizes(experiment, seen), f"The length of {tip}", zeros=2))
     columns += per_score("slope", seen.slopes, "The derivative of the point's cost by the score z")
     if two:
         columns.append(TableColumn("y", 2.0 * labels - 1, "−1 for the first class and +1 for the second", "−1"))
-    if not data.is_sparse and len(data.features) <= FEW_FEATURES:
-        x = data.x[seen.points]
-        x = experiment.split.scaling.points_to_standard(x) if standard else x
-        for name, values in zip(data.features, x.T, strict=True):
+    if not features.are_words and len(features.names) <= FEW_FEATURES:
+        x = features.points_to_training(features.of(data, seen.points))
+        for name, values in zip(features.names, x.T, strict=True):
             columns.append(figure(name, values, f"{name}, standardized" if standard else name))
-    return [*columns, text_column(data, seen.points)] if data.is_sparse else columns
+    return [*columns, text_column(data, seen.points)] if data.is_documents else columns
 
 
 def _share_sizes(experiment: Experiment, seen: Inspection) -> Floats:
     """‖slope‖·‖(1, x)‖/P, which needs no array of all the shares."""
-    x, scaling = experiment.data.x[seen.points], experiment.split.scaling
-    if not experiment.data.is_sparse:
-        squares = np.square(scaling.points_to_standard(x) if experiment.settings.standardize else x).sum(axis=1)
+    x, scaling = experiment.features.of(experiment.data, seen.points), experiment.features.scaling
+    if isinstance(x, np.ndarray):
+        squares = np.square(experiment.features.points_to_training(x)).sum(axis=1)
     elif experiment.settings.standardize:
         mean, weight = scaling.mean[1:], scaling.spread[1:] ** -2
         squares = x.multiply(x) @ weight - 2 * (x @ (mean * weight)) + mean**2 @ weight
     else:
         squares = x.multiply(x) @ np.ones(x.shape[1])
-    sizes: Floats = np.linalg.norm(seen.slopes, axis=0) * np.sqrt(1 + squares) / len(experiment.split.train)
+    sizes: Floats = np.linalg.norm(seen.slopes, axis=0) * np.sqrt(1 + squares) * seen.fractions
     return sizes

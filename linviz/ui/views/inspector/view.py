@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QMenu, QSplitter, QTextEdit
 
-from linviz.core.training.run import Run
 from linviz.ui.faults.shield import shielded
 from linviz.ui.table.contents import TableContents
 from linviz.ui.table.widget import scrolling_style
@@ -13,7 +12,6 @@ from linviz.ui.views.inspector.points import MOST_ADDED, most_points, take_apart
 from linviz.ui.views.inspector.working import Working
 from linviz.ui.views.table_view import TableView
 
-_HEAVY_ABOVE = 60_000  # multiplications, roughly
 _SHARES = [16_000, 10_000]  # of the table and the working
 
 
@@ -82,7 +80,7 @@ class InspectorView(TableView):
         if frame.learning:
             selected = frame.selection[: MOST_ADDED if len(data) > most_points(run.experiment) else 0]
             made = self.paced(
-                (run, step, selected.tobytes()), lambda: take_apart(run, step, selected, theme), _is_heavy(run, step)
+                (run, step, selected.tobytes()), lambda: take_apart(run, step, selected, theme), stepping=True
             )
         self.linked = made is not None and made.total == len(frame.data)
         if made:
@@ -142,12 +140,3 @@ class InspectorView(TableView):
         if self.working:
             contents = self.working.contents()
             self.copy_contents(contents, contents.keys)
-
-
-def _is_heavy(run: Run, step: int) -> bool:
-    data, optimizer = run.experiment.data, run.experiment.settings.optimizer
-    rows, width = data.shape
-    work = (data.x.size + 8 * len(data) + 10 * width) * rows
-    if optimizer == "adam":
-        work = (work + 600) * min(step + 1, 500)
-    return bool(work * (rows * width if optimizer == "newton" else 1) > _HEAVY_ABOVE)

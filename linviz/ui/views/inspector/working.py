@@ -11,9 +11,8 @@ import numpy as np
 
 from linviz.core.analysis.inspection import Inspection, Update
 from linviz.core.arrays import Floats, Indices
-from linviz.core.data.dataset import Dataset
-from linviz.core.notation import counted, number, numbers, shortened, weight_name
-from linviz.core.optimizers import OPTIMIZERS
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.notation import counted, number, numbers, shortened
 from linviz.core.training.run import Run
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.theme import Theme
@@ -51,14 +50,14 @@ Line = Sentence | Vector | Hessian
 
 @dataclass(frozen=True, eq=False)
 class Working:
-    data: Dataset
+    features: FeatureMap
     lines: tuple[Line, ...]
     classes: Indices  # the rows and columns of the weights that are shown
     columns: Indices
 
     def html(self, theme: Theme) -> str:
         """Sentences, which wrap, between tables with a column for each weight. Every name in it is escaped."""
-        data = self.data
+        features = self.features
         rows: list[str] = []
         headed, width, first = False, round(98 * theme.scale), round(68 * theme.scale)
 
@@ -68,9 +67,9 @@ class Working:
             rows.append(f"<tr style='color: {colour}; white-space: pre'>{left}{right}<td width=100%></td></tr>")
 
         def owner(label: int) -> list[str]:
-            return [f"“{shortened(data.classes[label], 12)}”"] if data.shape[0] > 1 else []
+            return [f"“{shortened(features.split.data.classes[label], 12)}”"] if features.shape[0] > 1 else []
 
-        symbols = [_symbol(data, column) for column in self.columns]
+        symbols = [_symbol(features, column) for column in self.columns]
         for line in self.lines:
             if isinstance(line, Sentence):
                 heading = f"<b>{line.heading}</b>&nbsp; " if line.heading else ""
@@ -86,7 +85,7 @@ class Working:
                 for place, label in enumerate(self.classes):
                     row(["" if place else line.name, *owner(label)], _texts(line.values[label, self.columns]))
             else:
-                block = self.classes[0] * data.shape[1] + self.columns
+                block = self.classes[0] * features.shape[1] + self.columns
                 for symbol, index in zip(symbols, block, strict=True):
                     row([f"H, row {symbol}", *owner(self.classes[0])], _texts(line.values[index, block]))
         table = "<table width=100% cellspacing=0 style='margin-bottom: 5px'>"
@@ -98,8 +97,8 @@ class Working:
 
     def contents(self) -> TableContents:
         """Every weight, as a row."""
-        size = math.prod(self.data.shape)
-        names = [weight_name(self.data, index) for index in range(size)]
+        size = math.prod(self.features.shape)
+        names = [self.features.weight_name(index) for index in range(size)]
         columns = [TableColumn("weight", names)]
         for line in self.lines:
             if isinstance(line, Vector):
@@ -112,14 +111,13 @@ class Working:
 
 
 def working(run: Run, seen: Inspection) -> Working:
-    data = run.experiment.data
-    rows, width = data.shape
+    rows, width = run.experiment.shape
     classes = np.arange(min(rows, _MOST_CLASSES))
     steepest = np.argsort(-np.abs(seen.gradient[classes, 1:]).max(axis=0), kind="stable")[: _MOST_COLUMNS - 1]
     columns = np.append(0, np.sort(steepest) + 1)
     lines: list[Line] = []
     if run.experiment.settings.standardize:
-        scaling, text = run.experiment.split.scaling, "These are standardized coordinates: (x − mean) / deviation"
+        scaling, text = run.experiment.features.scaling, "These are standardized coordinates: (x − mean) / deviation"
         if len(columns) == width:
             text += f", with the means {numbers(scaling.mean[1:], DIGITS)}"
             text += f" and deviations {numbers(scaling.spread[1:], DIGITS)}"
@@ -128,33 +126,33 @@ def working(run: Run, seen: Inspection) -> Working:
         parts = [f"the first {len(classes)} of {rows} classes"] if len(classes) < rows else []
         parts += [f"the {len(steepest)} steepest of {width - 1:,} features"] if len(columns) < width else []
         lines.append(Sentence("", f"Shown: {' and '.join(parts)}. “Copy the working” has every weight."))
-    return Working(data, (*lines, *_derivatives(run, seen), *_step(run, seen)), classes, columns)
+    return Working(run.experiment.features, (*lines, *_derivatives(run, seen), *_step(run, seen)), classes, columns)
 
 
 def _derivatives(run: Run, seen: Inspection) -> Iterator[Line]:
-    lam = run.experiment.settings.lam
+    penalty = run.experiment.penalty
     parts = f"{_text(seen.cost - seen.penalty)} + {_text(seen.penalty)}"
-    yield Sentence("Cost", f"g = mean point cost + λ‖ω‖² = {parts} = {_text(seen.cost)}")
-    yield Sentence("Gradient", f"∇g = Σ shares + 2λω, with λ = {_text(lam)}")
+    yield Sentence("Cost", f"g = mean point cost + {penalty.formula} = {parts} = {_text(seen.cost)}")
+    yield Sentence("Gradient", f"∇g = Σ shares + {penalty.gradient_formula}, with λ = {_text(penalty.lam)}")
     yield Vector("w", seen.w)
     yield Vector("Σ shares", seen.gradient - seen.penalty_gradient)
-    yield Vector("2λω", seen.penalty_gradient)
+    yield Vector(penalty.gradient_formula, seen.penalty_gradient)
     yield Vector("∇g", seen.gradient)
     if seen.hessian is not None:
         block = " This is the first class's block; “Copy the working” has it all." if len(seen.w) > 1 else ""
-        yield Sentence("Hessian", f"H = mean point curvature, plus 2λ on ω's diagonal.{block}")
+        yield Sentence("Hessian", f"H = mean point curvature, plus {penalty.curvature_formula} on ω's diagonal.{block}")
         yield Hessian(seen.hessian)
 
 
 def _step(run: Run, seen: Inspection) -> Iterator[Line]:
     experiment, update = run.experiment, seen.update
     settings = experiment.settings
-    if settings.model == "naive-bayes":
+    if not settings.descends:
         yield Sentence("No update", "Naive Bayes counts its weights, and takes no step down this cost.")
     elif update is None:
         yield Sentence("No update", f"This is the last step: {_LAST[run.outcome]}.")
     else:
-        method = OPTIMIZERS[settings.optimizer]
+        method = settings.method
         yield Sentence(f"Step {seen.step + 1:,}", f"{method.title}: {method.rule}. {_length(run, seen.step, update)}")
         yield from _ingredients(run, seen)
         yield Vector("d", update.direction)
@@ -166,14 +164,14 @@ def _step(run: Run, seen: Inspection) -> Iterator[Line]:
             lengths = numbers(np.linalg.norm(update.moved[:_MOST_CLASSES, 1:], axis=1), DIGITS)
             yield Sentence("", f"Unit norm: divide ω by its length, {lengths}, and leave b alone.")
             yield Vector("next w", update.projected)
-        elif len(update.w) > 1:
+        elif experiment.objective.loss.ignores_shift:
             yield Sentence("", "Centring: take each column's mean from it, which changes no prediction.")
             yield Vector("next w", update.projected)
     if settings.standardize:
         yield Sentence("In the data's units", "ω is divided by each deviation, then b loses ω·mean.")
-        yield Vector("w, data's units", experiment.to_data(seen.w))
+        yield Vector("w, data's units", experiment.features.to_data(seen.w))
         if update:
-            yield Vector("next w, data's units", experiment.to_data(update.projected))
+            yield Vector("next w, data's units", experiment.features.to_data(update.projected))
 
 
 def _length(run: Run, step: int, update: Update) -> str:
@@ -195,12 +193,13 @@ def _ingredients(run: Run, seen: Inspection) -> Iterator[Line]:
     """Whatever d is made from, beyond ∇g and H."""
     settings, objective = run.experiment.settings, run.experiment.objective
     name = settings.optimizer
-    if settings.unit_norm and name in ("momentum", "adam", "lbfgs", "newton"):
-        bent = ", and H has the sphere's curvature added" if name == "newton" else ""
+    if settings.unit_norm and settings.method.on_tangent:
+        bent = ", and H has the sphere's curvature added" if settings.method.uses_hessian else ""
         yield Sentence("", f"Under unit norm the rule takes the part of ∇g along the sphere{bent}.")
         yield Vector("∇g along it", objective.tangent(seen.w, seen.gradient))
     if seen.batch is not None and seen.batch_gradient is not None:
-        yield Sentence("", f"Its ∇g is the mean of slope·(1, x) over {counted(len(seen.batch), 'point')}, plus 2λω.")
+        points, added = counted(len(seen.batch), "point"), objective.penalty.gradient_formula
+        yield Sentence("", f"Its ∇g is the mean of slope·(1, x) over {points}, plus {added}.")
         yield Vector("batch ∇g", seen.batch_gradient)
     elif name == "normalized-gd":
         yield Sentence("", f"‖∇g‖ = {_text(float(np.linalg.norm(seen.gradient)))}")
@@ -213,7 +212,7 @@ def _ingredients(run: Run, seen: Inspection) -> Iterator[Line]:
 def _running_means(run: Run, step: int) -> Iterator[Line]:
     """A run does not keep Adam's means, so they are made again from the gradients so far."""
     objective, data = run.experiment.objective, run.experiment.data
-    if run.index(step) != step or step > _ADAM_STEPS or step * data.x.size * data.shape[0] > _ADAM_WORK:
+    if run.index(step) != step or step > _ADAM_STEPS or step * data.x.size * data.score_count > _ADAM_WORK:
         yield Sentence("", "m̂ and v̂ depend on every earlier step, and here those are too many to go through again.")
         return
     gradients = np.array([objective.tangent(w, objective.evaluate(w).gradient) for w in run.trained[: step + 1]])
@@ -223,10 +222,10 @@ def _running_means(run: Run, step: int) -> Iterator[Line]:
     yield Vector("v̂", np.average(gradients**2, axis=0, weights=0.999**ages))
 
 
-def _symbol(data: Dataset, column: int) -> str:
-    if data.is_sparse and column:
-        return f"“{shortened(data.features[column - 1], 12)}”"
-    return weight_name(data, column, named=False).partition(" ")[0]
+def _symbol(features: FeatureMap, column: int) -> str:
+    if features.are_words and column:
+        return f"“{shortened(features.names[column - 1], 12)}”"
+    return features.weight_name(column, named=False).partition(" ")[0]
 
 
 def _text(value: float) -> str:

@@ -17,7 +17,6 @@ from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.landscape.plane_view import PlaneView
 
-_EXACT_HOVER = 400_000  # feature values
 _ARROWS = 11  # a side
 
 
@@ -34,12 +33,12 @@ class _Explore(Mouse):
             self._session.ghost.set(None)
         else:
             w, landscape = view.plane.weights(*self.at), view.jobs.landscape
-            if experiment.data.x.size <= _EXACT_HOVER and view.frame.quality == "exact":
+            if not experiment.is_heavy() and view.frame.quality == "exact":
                 with np.errstate(all="ignore"):
                     self.text = f"g = {number(experiment.objective.costs(w[None])[0])}"
             else:
                 self.text = f"g ≈ {number(_read(landscape, self.at), 2)}" if landscape else ""
-            self._session.ghost.set(experiment.to_data(w))
+            self._session.ghost.set(experiment.classifier(w))
         view.canvas.redraw()
 
     def press(self, at: Pointer) -> bool:
@@ -66,7 +65,7 @@ class _Explore(Mouse):
 
     def _start_at(self, at: Pointer, gesture: bool = False) -> None:
         if self._plane is not None:
-            w = self._experiment.to_data(self._plane.weights(*at.point))
+            w = self._experiment.features.to_data(self._plane.weights(*at.point))
             self._session.edit("Start", lambda study: study.started_at(w), gesture)
 
 
@@ -114,7 +113,7 @@ class MapView(PlaneView):
             _draw_gradients(sketch, landscape)
         if landscape.flat:
             sketch.rings(landscape.flat, f"#40{theme.accent[1:]}", theme.text)
-            name = "perfect separators" if self.frame.settings.lam else "flat: perfect separators"
+            name = "perfect separators" if self.frame.run.experiment.penalty else "flat: perfect separators"
             sketch.text(landscape.flat[0].mean(axis=0), name, size=11, backed=True)
         for curve in landscape.feasible:
             sketch.line(curve, theme.text, 1.6, "dash")
@@ -153,7 +152,7 @@ class MapView(PlaneView):
             path = self.jobs.trail(run, frame.position)
             sketch.line(path, colour, 2.4)
             sketch.dots(_spaced(sketch, path), 5.5, colour)
-            if run.experiment.settings.model == "descent":
+            if run.experiment.settings.descends:
                 sketch.dots(path[0], 11, theme.card, theme.text, 1.3)
             sketch.dots(path[-1], 13 if run is frame.run else 10, colour, theme.text, 1.3)
         left, right, bottom, top = sketch.extent
@@ -167,7 +166,7 @@ class MapView(PlaneView):
 
     def _draw_landmarks(self, sketch: Sketch, notes: list[KeyEntry]) -> list[Label]:
         labels, extent = [], sketch.extent
-        if self.frame.settings.model == "descent":
+        if self.frame.settings.descends:
             labels.append(Label(sketch.pixels(self.jobs.path(self.frame.run)[0]), "start"))
         for kind, place, name, marker, size in self.landmarks(extent.right - extent.left):
             sketch.markers(place, marker)

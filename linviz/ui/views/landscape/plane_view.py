@@ -12,14 +12,13 @@ from linviz.app.frame import Frame
 from linviz.core.analysis.strongest import strongest
 from linviz.core.arrays import Floats
 from linviz.core.landscape.plane import Plane
-from linviz.core.models.scores import class_scores, scores
-from linviz.core.notation import weight_name
+from linviz.core.models.scores import class_scores
 from linviz.core.training.comparisons import describe
 from linviz.ui.actions import literal
 from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
-from linviz.ui.views.bayes import BayesWeights
+from linviz.ui.views.bayes import NaiveBayes
 from linviz.ui.widgets import small_menu
 
 _MOST_OFFERED = 40
@@ -39,7 +38,7 @@ class PlaneView(CanvasView):
     def build_plots(self) -> None:
         self.jobs = self.session.landscape_jobs
         self.jobs.changed.connect(self.follow)
-        self.bayes = BayesWeights(self)
+        self.bayes = NaiveBayes(self)
         self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
         self.plane_menu = button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
@@ -88,13 +87,13 @@ class PlaneView(CanvasView):
     def landmarks(self, width: float) -> Iterator[Landmark]:
         """The places worth naming, in a picture that shows this much of the plane."""
         frame, theme, plane, landscape = self.frame, self.theme, self.plane, self.jobs.landscape
-        if frame.settings.cost == "perceptron":
+        if frame.settings.point_cost.least_at_zero:
             aside = max(plane.origin.max(), -plane.origin.min()) > 0.02 * width
             name = "trivial solution w = 0" + ", off this plane" * int(aside)
             yield Landmark("zero", np.zeros(2), name, Marker(CROSS, 10 * theme.scale, theme.text, theme.card), size=11)
-        ending, bayes = self.jobs.path(frame.run)[-1], self.bayes.weights
-        if bayes is not None or frame.settings.model != "descent":
-            place = ending if bayes is None else plane.coordinates(frame.run.experiment.to_training(bayes))
+        ending, bayes = self.jobs.path(frame.run)[-1], self.bayes.classifier
+        if bayes is not None or not frame.settings.descends:
+            place = ending if bayes is None else plane.coordinates(frame.features.to_training(bayes.w))
             yield Landmark(
                 "bayes", place, "Naive Bayes", Marker(DIAMOND, 12 * theme.scale, theme.highlight, theme.card)
             )
@@ -108,12 +107,12 @@ class PlaneView(CanvasView):
         frame, plane = self.frame, self.plane
         if not 0 < len(frame.selection) <= 8:
             return []
-        x = frame.data.x[frame.selection]
-        parts = [class_scores(scores(frame.run.experiment.to_data(w), x)) for w in (plane.origin, *plane.basis)]
+        classifiers = map(frame.run.experiment.classifier, (plane.origin, *plane.basis))
+        parts = [class_scores(each.scores(frame.data, frame.selection)) for each in classifiers]
         return list(zip(frame.data.labels[frame.selection].tolist(), np.transpose(parts, (2, 1, 0)), strict=True))
 
     def _offer_planes(self) -> None:
-        menu, choice, data = self.plane_menu, self.display.plane, self.frame.data
+        menu, choice, name = self.plane_menu, self.display.plane, self.frame.features.weight_name
         axes = self.jobs.plane.axes if self.jobs.plane else None
         for action in menu.actions():
             if submenu := action.menu():
@@ -128,7 +127,7 @@ class PlaneView(CanvasView):
                 chosen = [pair[1 - axis] if pair[1 - axis] != index else pair[axis]]
                 chosen.insert(axis, index)
                 ticked = axes is not None and axes[axis] == index
-                self._offer(submenu, literal(weight_name(data, index)), ticked, weights=tuple(chosen), best_fit=False)
+                self._offer(submenu, literal(name(index)), ticked, weights=tuple(chosen), best_fit=False)
         if len(sizes) > 2:
             self._offer(
                 menu, "The plane that &best holds the path", axes is None, best_fit=axes is not None, weights=pair

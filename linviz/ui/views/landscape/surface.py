@@ -202,7 +202,7 @@ class SurfaceView(PlaneView):
         for stretch in stretches:
             scene.line(points[stretch], colour, 2.4)
         flat.dots(scene.seen(points[steps]), 5.5, colour)
-        if run.experiment.settings.model == "descent":
+        if run.experiment.settings.descends:
             flat.dots(scene.seen(points[0]), 11, theme.card, theme.text, 1.3)
             if run is self.frame.run:
                 scene.name(points[0], "start")
@@ -213,7 +213,7 @@ class SurfaceView(PlaneView):
     def _draw_landmarks(self, scene: Scene3D, mesh: Mesh, notes: list[KeyEntry]) -> None:
         frame, theme, plane, flat = self.frame, self.theme, self.plane, scene.flat
         if separators := mesh.landscape.flat:
-            name = "perfect separators" if frame.settings.lam else "flat: perfect separators"
+            name = "perfect separators" if frame.run.experiment.penalty else "flat: perfect separators"
             scene.name(mesh.on_surface(separators[0].mean(axis=0)), name, below=True, size=11)
         for curve in mesh.landscape.feasible[:1]:
             points = mesh.on_surface(curve)
@@ -223,7 +223,7 @@ class SurfaceView(PlaneView):
             if kind == "zero":
                 point = np.append(shadow[:2], mesh.height_of(0.0))
                 scene.segments(point, shadow, theme.text, 1, "dot")
-            elif kind == "bayes" and frame.settings.model != "descent":
+            elif kind == "bayes" and not frame.settings.descends:
                 point = self.routes[frame.run].points[-1]
             flat.markers(scene.seen(point), marker)
             if not scene.name(point, name, below=kind == "minimum", size=size) and kind == "bayes":

@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from linviz.core.analysis.outputs import Outputs, outputs, point_scores
+from linviz.core.analysis.outputs import Outputs, outputs
 from linviz.core.arrays import Floats
+from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
-from linviz.core.models.scores import margins, scores
+from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import class_scores
 from linviz.core.notation import number, numbers, shortened
-from linviz.core.objective.costs import COSTS
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.bars import CellPainter
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
@@ -35,7 +36,7 @@ _TIP = (
 
 
 class _Subject(NamedTuple):
-    x: Floats
+    point: Dataset
     label: int
     caption: str
 
@@ -114,7 +115,7 @@ class ProbabilitiesView(CanvasView):
         if self.outputs and self.outputs.shift:
             short = "The maximum was subtracted before exp."
             remarks.append(("exp(z) is out of range, so the maximum was subtracted. ŷ is the same.", short))
-        if not self.frame.gives_probabilities:
+        if not self.frame.settings.gives_probabilities:
             short = f"The {self.frame.settings.cost} cost gives no probabilities"
             remarks.append((f"{short}: ŷ only ranks the classes.", f"{short}."))
         return remarks
@@ -134,7 +135,7 @@ class ProbabilitiesView(CanvasView):
         self.back.hide()
         self._about: object = None
         self._ends_for: object = None
-        self._ends: list[Floats] = []
+        self._ends: list[Classifier] = []
         self._hardest = 0
         self.session.probe.changed.connect(self.follow)
 
@@ -174,14 +175,14 @@ class ProbabilitiesView(CanvasView):
             self.outputs = self.table = self.curves.share = self._own = self.steered = None
             self.table_plot.share = (0, 0, 1, 1)
         else:
-            z = point_scores(frame.weights, subject.x) if self._own is None else self._own
-            self.outputs = outputs(z, subject.label, COSTS[frame.settings.cost])
+            z = _scores(frame.classifier, subject.point) if self._own is None else self._own
+            self.outputs = outputs(z, subject.label, frame.settings.point_cost)
             name = shortened(frame.data.classes[subject.label], 20)
             self.caption = f"Your own scores, for a point of class {name}" if self.own_scores else subject.caption
             if self.own_scores and self.table:
                 reach = max(self.table.reach, round_up(np.abs(z).max()))
             else:  # the run's two ends keep the axis still during playback
-                seen = np.abs([z, *(point_scores(w, subject.x) for w in self._ends)]).max()
+                seen = np.abs([z, *(_scores(end, subject.point) for end in self._ends)]).max()
                 reach = round_up(max(1.1 * seen, _LEAST_REACH))
             self._lay_out(self.outputs, reach)
         self.set_hint("" if subject is None or self.own_scores else "drag a score")
@@ -195,20 +196,27 @@ class ProbabilitiesView(CanvasView):
         if not frame.learning or not len(data):
             return None
         if self._ends_for != (frame.run, data):
-            self._ends_for, self._ends = (frame.run, data), [frame.run.weights_at(0), frame.run.final]
+            self._ends_for, self._ends = (
+                (frame.run, data),
+                [frame.run.classifier_at(step) for step in (0, frame.run.steps)],
+            )
             rows = evenly(len(data), _CANDIDATES)
-            self._hardest = int(rows[margins(scores(self._ends[1], data.x[rows]), data.labels[rows]).argmin()])
+            self._hardest = int(rows[self._ends[1].margins(data, rows).argmin()])
         if len(frame.selection):
             row, which = int(frame.selection[0]), "selected" if len(frame.selection) == 1 else "first selected"
         elif probe is not None and len(probe) == len(data.features):
             name = shortened(data.classes[self.display.label], 20)
-            return _Subject(probe, self.display.label, f"Under the mouse, taken as {name}: {_features(probe)}")
+            return _Subject(
+                data.unlabelled(probe[None]),
+                self.display.label,
+                f"Under the mouse, taken as {name}: {_features(probe)}",
+            )
         else:
             row, which = self._hardest, "the hardest" if len(data) <= _CANDIDATES else "a hard one"
-        x, label = data.point(row), int(data.labels[row])
-        what = f"“{shortened(data.texts[row], 160)}”" if data.texts else _features(x)
+        point, label = data.subset(np.array([row])), int(data.labels[row])
+        what = f"“{shortened(data.texts[row], 160)}”" if data.texts else _features(data.point(row))
         noun = "Document" if data.texts else "Point"
-        return _Subject(x, label, f"{noun} {row + 1:,} ({which}, {shortened(data.classes[label], 20)}): {what}")
+        return _Subject(point, label, f"{noun} {row + 1:,} ({which}, {shortened(data.classes[label], 20)}): {what}")
 
     def _lay_out(self, out: Outputs, reach: float) -> None:
         width, height = (length / self.theme.scale for length in self.canvas.area)
@@ -241,7 +249,7 @@ class ProbabilitiesView(CanvasView):
         cells = CellPainter(sketch)
         cells.text(cells.line_at(0), self.caption, colour=self.theme.highlight if self.own_scores else self.theme.muted)
         steered = None if sketch.vector else self.steered
-        self.table.draw(cells, self.theme, self.outputs, COSTS[self.frame.settings.cost], steered)
+        self.table.draw(cells, self.theme, self.outputs, self.frame.settings.point_cost, steered)
         for index, wordings in enumerate(self.remarks):
             cells.note(cells.line_at(self.table.bottom + LINE * (2 + index)), *wordings)
         self.draw_mark(sketch)
@@ -262,8 +270,12 @@ class ProbabilitiesView(CanvasView):
             if (own := out.log_losses[out.label]) > _TOP:  # its marker waits at the edge
                 sketch.text((0.05, _TOP), f"↑ {number(own, 3)}", (0, 0), (0, 14), size=11, bold=True)
             sketch.points(places, np.arange(len(places)), ~out.counted, size=11)
-            if not out.counted.all() and COSTS[self.frame.settings.cost].logistic:
+            if not out.counted.all() and self.frame.settings.point_cost.logistic:
                 sketch.text((0.5, 0.62 * _TOP), "hollow: not in this loss", colour=self.theme.muted, size=11)
+
+
+def _scores(classifier: Classifier, point: Dataset) -> Floats:
+    return class_scores(classifier.scores(point))[:, 0]
 
 
 def _features(x: Floats) -> str:

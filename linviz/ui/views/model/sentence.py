@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from linviz.app.jobs import Derived, at_once
 from linviz.core.arrays import Floats
-from linviz.core.features.words import word_columns, words
+from linviz.core.features.words import words
 from linviz.core.models.scores import class_scores, softmax
 from linviz.core.notation import number, shortened
 from linviz.core.training.experiment import Experiment
@@ -100,11 +100,11 @@ class SentenceView(CanvasView):
     def refresh(self) -> None:
         frame = self.frame
         data = frame.data
-        self.field.setVisible(data.is_sparse)
-        self.sample.setVisible(not data.is_sparse)
+        self.field.setVisible(data.is_documents)
+        self.sample.setVisible(not data.is_documents)
         self.terms, self.scores = [], np.zeros(0)
-        self.set_hint("click a class" if data.is_sparse and len(data.classes) > 2 else "")
-        if not data.is_sparse:
+        self.set_hint("click a class" if data.is_documents and len(data.classes) > 2 else "")
+        if not data.is_documents:
             self.message = "This view needs documents, and these points are numbers."
             self._columns.forget()
             return
@@ -114,11 +114,9 @@ class SentenceView(CanvasView):
             self.field.setCursorPosition(0)
         if self.chosen is not None and self.chosen >= len(data.classes):
             self.chosen = None
-        features = data.features
+        features, heavy = frame.features, frame.features.is_wide
         # Inside a tuple, the same vocabulary is recognized without comparing its words.
-        columns = self._columns.ask(
-            (features,), lambda: at_once(lambda: word_columns(features)), len(features) > 20_000, eager=0.05
-        )
+        columns = self._columns.ask((features.names,), lambda: at_once(lambda: features.word_columns), heavy, 0.05)
         self.message = frame.run.experiment.refusal or "Listing the words…"
         if frame.learning and columns is not None and self._columns.fresh:
             w = frame.weights
@@ -146,7 +144,7 @@ class SentenceView(CanvasView):
         rows, chances = self.class_cells(), softmax(self.scores)
         heading = next(iter(rows.values()))._replace(top=0, height=_LINE)
         some = f", top {len(rows)} of {len(classes)}" if len(rows) < len(classes) else ""
-        if self.frame.gives_probabilities:
+        if self.frame.settings.gives_probabilities:
             cells.note(heading, f"probability{some}", f"ŷ{some}")
         else:
             cells.note(heading, f"score (this cost gives no probabilities){some}", f"score{some or ', no probability'}")
@@ -154,7 +152,7 @@ class SentenceView(CanvasView):
         for k, cell in rows.items():
             names = 0.44 * cell.width
             cells.class_name(cell._replace(width=names - 2), k, classes[k], bold=k == int(self.scores.argmax()))
-            if self.frame.gives_probabilities:
+            if self.frame.settings.gives_probabilities:
                 cells.bar(cell.inset(names), chances[k], (0, 1), theme.class_colour(k), probability_text(chances[k]))
             else:
                 cells.bar(cell.inset(names), self.scores[k], (-reach, reach), theme.class_colour(k))

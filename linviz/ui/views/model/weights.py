@@ -90,23 +90,23 @@ class WeightsView(CanvasView):
         made_for = (run, frame.index, frame.data, fair, self.canvas.area, self._skipped)
         if made_for != self._made_for:
             self._made_for = made_for
-            self._arrange(run.experiment.split.scaling.to_standard(frame.weights) if fair else frame.weights)
+            self._arrange(frame.features.scaling.to_standard(frame.weights) if fair else frame.weights)
             self.set_hint("scroll for more" if self.which else "")
-        ranges = self._ranges.ask((run, fair), lambda: weight_ranges(run, fair), run.trained.size > 500_000, 0.02)
+        ranges = self._ranges.ask((run, fair), lambda: weight_ranges(run, fair), run.experiment.is_heavy(), 0.02)
         if ranges and self._ranges.fresh:
             bias, omega = ranges
             # A bias far larger than the weights would flatten them, so its bar is broken instead.
-            self.reach = round_up(max(omega, bias) if bias < 3 * omega and not frame.data.is_sparse else omega)
+            self.reach = round_up(max(omega, bias) if bias < 3 * omega and not frame.data.is_documents else omega)
         else:
-            sizes = [abs(value) for panel in self.panels for _, value in panel.bars[not frame.data.is_sparse :]]
+            sizes = [abs(value) for panel in self.panels for _, value in panel.bars[not frame.data.is_documents :]]
             self.reach = max(self.reach, round_up(max(sizes, default=0)))
 
     def _arrange(self, w: Floats) -> None:
-        data = self.frame.data
+        data, names = self.frame.data, self.frame.features.names
         width, height = (length / self.theme.scale for length in self.canvas.area)
-        words, features = data.is_sparse, len(data.features)
+        words, features = data.is_documents, len(names)
         count = len(data.classes) if words else len(w)
-        longest = max(len(feature_label(data, feature)) for feature in range(min(features, 40)))
+        longest = max(len(feature_label(names, feature)) for feature in range(min(features, 40)))
         self._names = 0 if words else min(max(6.2 * longest + 12, 48), 0.34 * width, 190)
         width, height = width - self._names - 4, height - 2 * _LINE
         most_across = max(int(width // (105 if words else 58)), 1)
@@ -123,7 +123,7 @@ class WeightsView(CanvasView):
             if words:
                 bars = self._words(w, k, skipped + rows)[skipped:]
             else:
-                bars = [("bias b", float(w[k, 0])), *((feature_label(data, n), float(w[k, n + 1])) for n in chosen)]
+                bars = [("bias b", float(w[k, 0])), *((feature_label(names, n), float(w[k, n + 1])) for n in chosen)]
             cell = Cell(4 + self._names + k % across * width / across, k // across * band, width / across - 8, band)
             self.panels.append(Panel(k if count > 1 else None, bars, cell))
         self._biases = w[:, 0].tolist()
@@ -138,15 +138,15 @@ class WeightsView(CanvasView):
         frame, row = self.frame, label if len(w) > 1 else 0
         towards = -w[0, 1:] if len(w) == 1 and label == 0 else w[row, 1:]
         best = strongest(towards, count)
-        return [(shortened(frame.data.features[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
+        return [(shortened(frame.features.names[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
 
     def _features(self, skipped: int, rows: int) -> list[int]:
         """All of them in order, or the strongest. The last step decides, so that the rows stay put in playback."""
-        run = self.frame.run
-        if rows == len(self.frame.data.features):
+        frame, run = self.frame, self.frame.run
+        if rows == len(frame.features.names):
             return list(range(rows))
         if self._order_for is not run:
-            strength = np.abs(run.experiment.split.scaling.to_standard(run.final)[:, 1:]).max(axis=0)
+            strength = np.abs(frame.features.scaling.to_standard(run.final)[:, 1:]).max(axis=0)
             self._order_for, self._order = run, np.argsort(-strength, kind="stable")
         return list(self._order[skipped : skipped + rows].tolist())
 
@@ -154,7 +154,7 @@ class WeightsView(CanvasView):
         if not self.panels:
             sketch.message(self.frame.run.experiment.refusal or "")
             return
-        cells, words = CellPainter(sketch), self.frame.data.is_sparse
+        cells, words = CellPainter(sketch), self.frame.data.is_documents
         for panel in self.panels:
             (self._draw_words if words else self._draw_features)(cells, panel)
         fair = self.per_spread.isChecked()

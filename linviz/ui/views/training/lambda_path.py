@@ -12,7 +12,7 @@ from linviz.app.jobs import Derived, waiting
 from linviz.core.analysis.lambda_path import LambdaPath, lambda_path
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
-from linviz.core.notation import number, power_of_ten, weight_name
+from linviz.core.notation import number, power_of_ten
 from linviz.core.training.experiment import Experiment
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
@@ -96,12 +96,9 @@ class LambdaPathView(CanvasView):
 
     def refresh(self) -> None:
         data, settings = self.frame.data, self.frame.study.settings
-        split = (settings.holdout, settings.seed if settings.holdout else 0, settings.standardize)
+        swept = Experiment(data, replace(settings.up_to("objective"), lam=0.0))
         pause = 0.15 if self.session.document.in_gesture else 0.0
-        found = self.sweep.ask(
-            (data, settings.cost, settings.model, settings.unit_norm, split),
-            lambda: waiting(pause, lambda_path(Experiment(data, replace(settings, lam=0.0, start=None)))),
-        )
+        found = self.sweep.ask(swept.key("objective"), lambda: waiting(pause, lambda_path(swept)))
         if (made_for := (found, self.canvas.area, len(self.frame.study.pins))) != self._made_for:
             self._made_for = made_for
             self.path = found if found and len(found.lams) else None
@@ -177,11 +174,11 @@ class LambdaPathView(CanvasView):
 
     def _weights(self, path: LambdaPath, rows: int) -> tuple[list[Curve], list[KeyEntry]]:
         """The strongest weights by name, as many as the key has rows for, over a crowd of the next strongest."""
-        data, theme = path.experiment.data, self.theme
-        classes, width = data.shape
+        features, theme = path.experiment.features, self.theme
+        classes, width = features.shape
         omegas = path.weights[:, :, 1:].reshape(len(path.lams), -1).T
         indices = (np.arange(classes)[:, None] * width + path.features + 1).ravel()
-        units = 1 if data.is_sparse else path.experiment.split.scaling.spread[indices % width]
+        units = features.units[indices % width - 1]
         order = np.argsort(-np.abs(omegas).max(axis=1) * units, kind="stable")
         total, bias = classes * (width - 1), path.weights[:, 0, 0]
         # The bias of points far from the origin would flatten everything else.
@@ -192,8 +189,8 @@ class LambdaPathView(CanvasView):
         colours = [theme.pin_colour(index) for index in sorted((0, 1, 2, 3, 5, 4), key=lambda index: index < pins)]
         named = []
         for rank, row in enumerate(sorted(order[:count].tolist(), key=lambda row: indices[row])):
-            name = weight_name(data, int(indices[row]))
-            if data.features[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
+            name = features.weight_name(int(indices[row]))
+            if features.names[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
                 name = name.partition(" (")[2][:-1]
             named.append(Curve(name, omegas[row], colours[rank % 6], "solid" if rank < 6 else "dash"))
         if with_bias:

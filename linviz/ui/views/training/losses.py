@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
-from linviz.core.models.scores import margins, scores
 from linviz.core.notation import number
 from linviz.core.objective.costs import COSTS
 from linviz.ui.plot.axes import Axis
@@ -76,7 +75,7 @@ class LossesView(CanvasView):
     def places(self, rows: np.ndarray) -> Floats:
         """Where these points are on the curve of the run's cost. Those beyond the picture wait at its edge."""
         data, (left, right, _, top) = self.frame.data, self.plot.extent
-        s = -margins(scores(self.frame.weights, data.x[rows]), data.labels[rows])
+        s = -self.frame.classifier.margins(data, rows)
         inset = 0.008 * (right - left)
         s = np.clip(s, left + inset, right - inset)
         return np.column_stack([s, np.minimum(self._own(s), top - inset)])
@@ -85,11 +84,11 @@ class LossesView(CanvasView):
         return _SOFTMAX.value(-s * self.display.sharpness) / self.display.sharpness
 
     def _own(self, s: Floats) -> Floats:
-        shape = COSTS[self.frame.settings.cost].shape
+        shape = self.frame.settings.point_cost.shape
         return self._soft(s) if type(shape) is type(_SOFTMAX) else shape.value(-s)
 
     def _draw_curves(self, sketch: Sketch) -> None:
-        theme, sharpness, cost = self.theme, self.display.sharpness, COSTS[self.frame.settings.cost]
+        theme, sharpness, cost = self.theme, self.display.sharpness, self.frame.settings.point_cost
         left, right = sketch.extent[:2]
         s = np.union1d(np.linspace(left, right, 90), np.clip([-1, *np.linspace(-5, 5, 41) / sharpness], left, right))
         relu, soft = np.column_stack([s, _RELU.value(-s)]), np.column_stack([s, self._soft(s)])
@@ -104,7 +103,7 @@ class LossesView(CanvasView):
                 Marker(0, 10 * theme.scale, theme.faded(theme.accent), None),
             ),
         ]
-        if cost.name not in ("perceptron", "softmax", "cross-entropy"):
+        if cost.shape != _RELU and type(cost.shape) is not type(_SOFTMAX):
             sketch.line(np.column_stack([s, self._own(s)]), theme.muted, 2)
             key.append((cost.title.lower(), (theme.muted, "solid")))
         sketch.key("top left", key)

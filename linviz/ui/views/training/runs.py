@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QMenu
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
-from linviz.core.data.split import Split
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.geometry.lines import angle_between
-from linviz.core.separation.verdict import separation
+from linviz.core.separation.verdict import stop_of
 from linviz.core.training.comparisons import describe
 from linviz.core.training.run import Run
 from linviz.core.training.study import Study
@@ -20,6 +20,7 @@ from linviz.ui.views.table_view import TableView
 
 _ENDINGS = {
     "converged": "converged",
+    "no-minimum": "no minimum",
     "weight-limit": "‖w‖ limit",
     "diverged": "diverged",
     "step-limit": "step limit",
@@ -36,7 +37,7 @@ class RunsView(TableView):
         super().build()
         self.linked = False
         self._made_for: object = None
-        self._separable = self.derived()
+        self._stops = self.derived()
         self._pins = len(self.frame.study.pins)
         self.pin_button, self.take_button, self.unpin_button = self.add_tools(
             ("pin-outline", "Pin the current run", self._pin),
@@ -50,10 +51,10 @@ class RunsView(TableView):
         if len(pins) != self._pins:
             self._pins = len(pins)
             self.grid.show_selection(np.zeros(0, dtype=int))
-        doubtful = {run.experiment.split: run for run in (frame.run, *(p.run for p in frame.pinned)) if _in_doubt(run)}
+        doubtful = tuple(run for run in (frame.run, *(pin.run for pin in frame.pinned)) if run.may_have_run_away)
         if doubtful and frame.quality == "exact" and not self.session.document.in_gesture:
-            self._separable.ask(tuple(doubtful), lambda: _separable(doubtful))
-        made_for = (frame.run, frame.pinned, frame.position, frame.study, self._separable.value)
+            self._stops.ask(doubtful, lambda: _stops(doubtful))
+        made_for = (frame.run, frame.pinned, frame.position, frame.study, self._stops.value)
         if made_for != self._made_for:
             self._made_for, self._contents = made_for, self._compare()
         self.present(self._contents, self.mark)
@@ -143,7 +144,9 @@ class RunsView(TableView):
             return [np.nan] * 6
         step = run.kept[run.index(self.frame.position)]
         with np.errstate(all="ignore"):
-            angle = angle_between(run.weights_at(step), self.frame.weights) if pinned and self.frame.learning else None
+            angle = (
+                angle_between(run.classifier_at(step).w, self.frame.weights) if pinned and self.frame.learning else None
+            )
         return [
             run.costs[step],
             run.errors[step],
@@ -158,19 +161,14 @@ class RunsView(TableView):
             return "waiting…"
         if run.experiment.refusal:
             return f"refused: {run.experiment.refusal}"
-        if _in_doubt(run):
-            separable = (self._separable.value or {}).get(run.experiment.split)
-            return "∇g ≈ 0" if separable is None else "no minimum" if separable else "converged"
-        return "counted" if run.experiment.settings.model == "naive-bayes" else _ENDINGS[run.outcome]
+        if run.may_have_run_away:
+            return _ENDINGS.get((self._stops.value or {}).get(run.experiment.features, ""), "∇g ≈ 0")
+        return "counted" if not run.experiment.settings.descends else _ENDINGS[run.outcome]
 
 
-def _in_doubt(run: Run) -> bool:
-    """Whether the gradient may have vanished only because the weights ran away."""
-    return run.outcome == "converged" and run.can_run_away
-
-
-def _separable(runs: dict[Split, Run]) -> Work[dict[Split, bool]]:
+def _stops(runs: tuple[Run, ...]) -> Work[dict[FeatureMap, str]]:
+    """The answer depends only on the features, so it outlasts a change of the other settings."""
     found = {}
-    for split, run in runs.items():
-        found[split] = (yield from part(separation(split.train, run.final), 0.0, 1.0)) != "none"
+    for run in runs:
+        found[run.experiment.features] = yield from part(stop_of(run), 0.0, 1.0)
     return found

@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
 from linviz.core.data.generators import Recipe, blank, generate
-from linviz.core.models.scores import predictions, scores
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from tests.ui.driver import RIGHT, SHIFT
@@ -37,7 +36,7 @@ def test_clicked_points_are_learnt_and_shaded(launch):
     for place in POINTS[:2]:
         app.click(place)
     assert app.data.x == pytest.approx(np.array(POINTS[2:] + POINTS[:2]), abs=0.03)
-    assert predictions(scores(app.frame.weights, app.data.x)).tolist() == [1, 1, 0, 0]
+    assert app.frame.classifier.predict(app.data).tolist() == [1, 1, 0, 0]
     assert is_red(app.colour_at((3, 3))) and not is_red(app.colour_at((-3, -3)))
 
 

@@ -9,6 +9,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.samples import load_sample
 from linviz.ui.plot.sketch import Sketch
+from tests.core.samples import features_of
 
 
 @pytest.fixture
@@ -49,12 +50,12 @@ def test_only_what_it_depends_on_fits_the_models_again(app):
 
 
 def test_the_buttons_use_naive_bayes_and_descend_from_it(app):
-    view, counted = app.view("models"), naive_bayes(app.data)
+    view, counted = app.view("models"), naive_bayes(features_of(app.data))
     app.push(view.use)
     assert (app.settings.model, view.use.text()) == ("naive-bayes", "Use descent")
     app.push(view.descend)
-    assert app.settings.model == "descent"
-    assert np.allclose(app.frame.run.weights_at(0), counted)
+    assert app.settings.descends
+    assert np.allclose(app.frame.run.classifier_at(0).w, counted)
 
 
 def test_the_curves_can_have_the_whole_view(app):

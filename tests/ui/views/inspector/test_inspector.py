@@ -74,7 +74,7 @@ def test_the_marked_batch_makes_the_projected_step_in_standardized_coordinates(a
     w = np.array(written(view, "w"))
     moved = w - softmax_by_hand(x[batch], app.data.labels[points][batch], w)[2].sum(axis=0)
     assert written(view, "next w") == close([moved[0], *moved[1:] / np.hypot(*moved[1:])])
-    assert written(view, "next w, data's units") == close(app.frame.run.weights_at(3)[0])
+    assert written(view, "next w, data's units") == close(app.frame.run.classifier_at(3).w[0])
     assert "standardized coordinates" in view.text.toPlainText()
 
 

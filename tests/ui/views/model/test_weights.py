@@ -53,6 +53,6 @@ def test_documents_show_the_words_that_most_favour_each_class(launch, sample):
 
 def test_the_strongest_words_owe_little_to_the_random_start(launch):
     app = launch(Study(load_sample("messages"), Settings(steps=20)))
-    start = app.frame.run.weights_at(0)[0, 1:]
+    start = app.frame.run.classifier_at(0).w[0, 1:]
     bars = [bar for panel in app.view("weights").panels for bar in panel.bars[:5]]
     assert bars and all(abs(start[app.data.features.index(word)]) < abs(value) / 2 for word, value in bars)

@@ -1,0 +1,62 @@
+"""The kinds of value that a setting can have. Each checks a value, and has a kind of flag and of control."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linviz.core import limits
+from linviz.core.errors import InputError
+from linviz.core.training.start import LongStart, start_of
+
+
+class OneOf(NamedTuple):
+    titles: Mapping[str, str]
+    symbol: str = "NAME"
+
+    def checked(self, name: str, value: Any) -> str:
+        if not isinstance(value, str) or value not in self.titles:
+            raise InputError(f"There is no {name} called {value!r}. Choose from {', '.join(self.titles)}.")
+        return value
+
+
+class Number(NamedTuple):
+    symbol: str  # stands for the value in the flag's help
+    least: float
+    most: float
+    whole: bool = False
+    above: bool = False  # whether `least` itself is out of range
+    slider: tuple[int, int] | None = None  # the powers of ten at the ends of its slider
+
+    def checked(self, name: str, value: Any) -> float:
+        if isinstance(value, Integral if self.whole else Real):
+            number = operator.index(value) if isinstance(value, Integral) and self.whole else float(value)
+            if (number > self.least if self.above else number >= self.least) and number <= self.most:
+                return number
+        what, top = ("a whole number", f"{self.most:,}") if self.whole else ("a number", f"{self.most:g}")
+        span = f"above {self.least} and at most {top}" if self.above else f"from {self.least} to {top}"
+        raise InputError(f"{name} must be {what} {span}, not {repr(value) if isinstance(value, str) else value}.")
+
+
+class Switch(NamedTuple):
+    formula: str = ""  # beside its title
+
+    def checked(self, name: str, value: Any) -> bool:
+        if value not in (True, False):
+            raise InputError(f"{name} must be true or false, not {value!r}.")
+        return bool(value)
+
+
+class Weights:
+    symbol = "B,W1,..."
+
+    def checked(self, name: str, value: Any) -> Sequence[float]:
+        try:
+            weights = np.asarray(value, dtype=float)
+        except (ValueError, TypeError):
+            raise InputError(f"{name} must be numbers: the bias and then the weights, class after class.") from None
+        if weights.size and not -limits.MAGNITUDE <= weights.min() <= weights.max() <= limits.MAGNITUDE:
+            raise InputError(f"Every {name} weight must be a finite number no larger than {limits.MAGNITUDE:g}.")
+        return value if isinstance(value, LongStart) else start_of(weights)

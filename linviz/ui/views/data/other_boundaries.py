@@ -1,0 +1,65 @@
+"""The boundaries that are drawn beside the run's: its trail, the widest margin, Naive Bayes and the pinned runs."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linviz.app.jobs import Derived
+from linviz.core.models.classifier import Classifier
+from linviz.core.notation import number
+from linviz.core.separation.widest_margin import Margin, widest_margin
+from linviz.ui.plot.sketch import KeyEntry
+from linviz.ui.plot.strokes import Style
+from linviz.ui.views.base import View
+from linviz.ui.views.bayes import NaiveBayes
+
+
+class OtherBoundaries:
+    def __init__(self, view: View) -> None:
+        self._view, self._bayes = view, NaiveBayes(view)
+        self._solved: Derived[Margin | None] = view.derived()
+        self.margin_colour = view.theme.pin_colour(1)
+
+    def ask(self) -> None:
+        """Call this from `refresh`."""
+        frame = self._view.frame
+        self._bayes.ask()
+        if not (self._view.display.widest_margin and len(frame.weights) == 1):
+            self._solved.forget()
+        elif frame.quality == "exact":
+            self._solved.ask(frame.features, lambda: widest_margin(frame.features.train, frame.run.final))
+
+    @property
+    def margin(self) -> Margin | None:
+        """The latest, if it is wanted and suits the data."""
+        margin = self._solved.value
+        return margin if margin and margin.w.shape == self._view.frame.weights.shape else None
+
+    def each(self, trail: int) -> Iterator[tuple[Classifier, str, float, Style]]:
+        """In the order to draw them, with their colours, widths and styles. The trail has up to so many."""
+        frame, theme = self._view.frame, self._view.theme
+        if self._view.display.trail:
+            earlier = frame.run.kept[np.unique(np.linspace(0, frame.index, trail + 1).astype(int))[:-1]]
+            for age, step in enumerate(earlier.tolist(), 1):
+                yield (
+                    frame.run.classifier_at(step),
+                    f"#{40 + 110 * age // len(earlier):02x}{theme.text[1:]}",
+                    1,
+                    "solid",
+                )
+        if self.margin:
+            yield Classifier(frame.features, self.margin.w), self.margin_colour, 1.8, "dash"
+        if self._bayes.classifier:
+            yield self._bayes.classifier, theme.highlight, 2, "dash"
+        for index, pin in enumerate(frame.pinned):
+            if not pin.run.experiment.refusal:
+                yield pin.run.classifier_at(frame.position), theme.pin_colour(index), 2, "solid"
+
+    def key(self) -> Iterator[KeyEntry]:
+        if margin := self.margin:
+            name = f"widest margin {number(margin.width, 3)}" if self._solved.fresh else "widest margin, updating…"
+            yield name, (self.margin_colour, "dash")
+        elif self._solved.fresh:
+            yield "no widest margin: the classes are not separable", None
+        if self._bayes.classifier:
+            yield "Naive Bayes", (self._view.theme.highlight, "dash")

@@ -1,0 +1,88 @@
+"""Every entry of the table of settings reaches every part of linviz, with no list of its own here."""
+
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linviz
+from linviz.cli import main
+from linviz.core.analysis.inspection import inspect_step
+from linviz.core.landscape.plane import PlaneChoice, plane_for
+from linviz.core.landscape.plane_costs import PlaneCosts
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import SETTINGS, Settings
+from linviz.core.training.study import Study
+from linviz.core.work import complete
+from linviz.files.experiment_file import save_study
+from linviz.files.lessons.studies import with_settings
+from linviz.files.points import write_points
+from tests.core.samples import blobs, changes_of_setting, run, shape_of
+
+BASE = {"optimizer": "sgd", "lam": 0.1, "steps": 4, "step_length": 0.5}
+every_change = pytest.mark.parametrize(("name", "value"), list(changes_of_setting()))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@every_change
+def test_the_run_the_map_the_batch_the_inspector_and_a_saved_file_agree(name, value, classes, tmp_path):
+    data = blobs(classes=classes).subset(np.arange(60) % 9 != 0)
+    value = np.resize(value, shape_of(data)) if name == "start" else value
+    found = run(data, **{**BASE, name: value})
+    experiment, objective = found.experiment, found.experiment.objective
+
+    for step in (0, found.steps):
+        w, cost = found.trained[step], found.costs[step]
+        plane = plane_for(found, PlaneChoice(best_fit=True, follow_step=True), step)
+        assert complete(PlaneCosts(objective, plane).costs(plane.coordinates(w)[None])) == pytest.approx([cost])
+
+        seen, everyone = inspect_step(found, step), np.arange(len(experiment.split.train))
+        assert seen.costs @ seen.fractions + seen.penalty == pytest.approx(cost)
+        assert_allclose(seen.shares.sum(axis=0) + seen.penalty_gradient, seen.gradient, atol=1e-12)
+        whole_batch = objective.on(everyone[::-1]).evaluate(w)
+        assert whole_batch.cost == pytest.approx(cost)
+        assert_allclose(whole_batch.gradient, seen.gradient, atol=1e-12)
+        assert found.classifier_at(step).wrong(experiment.split.train).sum() == found.errors[step]
+        if seen.update:
+            assert_allclose(seen.update.projected, found.trained[step + 1], atol=1e-12)
+        if seen.batch is not None:
+            assert_allclose(seen.batch_gradient, -seen.update.direction, atol=1e-12)
+
+    complete(save_study(Study(data, experiment.settings), tmp_path / "saved.linviz"))
+    again = linviz.load(tmp_path / "saved.linviz").run
+    assert again.experiment.settings == experiment.settings
+    assert_array_equal(again.path, found.path)
+
+
+@every_change
+def test_a_setting_acts_no_earlier_than_its_stage(name, value):
+    """Or else a cache would keep a result that the setting has changed."""
+    results = {
+        "split": lambda experiment: experiment.split.held_out,
+        "features": lambda experiment: experiment.objective.design.columns(),
+        "objective": lambda experiment: experiment.objective.evaluate(np.ones(experiment.shape)).gradient,
+    }
+    settings = Settings(**{**BASE, name: value})
+    for stage, result in results.items():
+        # Each has points of its own, so that they share nothing.
+        full, cut = (Experiment(blobs().subset(np.arange(9, 60)), each) for each in (settings, settings.up_to(stage)))
+        assert_array_equal(result(full), result(cut))
+    assert getattr(settings.up_to(SETTINGS[name].stage), name) == value
+
+
+@every_change
+def test_a_flag_a_keyword_and_a_lesson_mean_the_same(name, value, tmp_path, capsys):
+    data, flag = blobs(), name.replace("_", "-")
+    complete(write_points(data, tmp_path / "points.csv"))
+    if isinstance(value, bool):
+        flag = f"--{'' if value else 'no-'}{flag}"
+    else:
+        flag = f"--{flag}={','.join(map(str, np.ravel(value)))}"
+    assert main(["fit", tmp_path / "points.csv", "--optimizer=gd", "--steps=1", flag, "--json"]) == 0
+    wanted = with_settings(Settings(steps=1), {name: value})
+    assert getattr(wanted, name) == value
+    assert Settings(**json.loads(capsys.readouterr().out)["settings"]) == wanted
+    assert (
+        Settings(**linviz.fit(data.x, data.labels, **{"optimizer": "gd", "steps": 1, name: value}).settings) == wanted
+    )

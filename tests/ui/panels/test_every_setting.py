@@ -1,0 +1,28 @@
+import pytest
+from numpy.testing import assert_allclose
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from linviz.core.landscape.survey import survey
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.core.work import complete
+from tests.core.samples import blobs, changes_of_setting
+
+
+def test_every_setting_has_a_control_and_the_map_follows_it(launch):
+    app = launch(Study(blobs(), Settings(optimizer="sgd", steps=4, lam=0.1)))
+    app.push("more-settings")
+    for name, value in dict(changes_of_setting()).items():
+        control = app.widget(name)
+        app.window.sidebar.scroll_area.ensureWidgetVisible(control)
+        if isinstance(control, QCheckBox):
+            app.push(control)
+        elif isinstance(control, QComboBox):
+            app.choose(control, value)
+        else:
+            app.type(control, str(value).strip("()"))
+        assert getattr(app.settings, name) == pytest.approx(value), name
+        shown, jobs = app.session.landscape_jobs.landscape, app.session.landscape_jobs
+        fresh = complete(survey(app.frame.run, jobs.plane, jobs.extent))
+        assert_allclose(shown.costs, fresh.costs, rtol=1e-5, err_msg=name)
+        app.press("Ctrl+Z")
