@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from string import Template
 
+import pyqtgraph as pg
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +17,8 @@ _CLASSES = (
     *("#882255", "#ccbb44", "#117733", "#cc6677", "#6699cc", "#ee8866", "#777777", "#bbcc33", "#225555", "#9970ab"),
 )
 _PINS = ("#d6409f", "#00876c", "#7a5230", "#8a9a00", "#5f6b7a", "#7b3fb8")
+_LIGHT_HEIGHTS = pg.ColorMap(None, ["#f7f9f0", "#a9c8c0", "#58898b"])
+_DARK_HEIGHTS = pg.ColorMap(None, ["#1b262b", "#2c5358", "#5c928f"])
 
 
 @lru_cache(maxsize=1024)
@@ -75,10 +78,13 @@ class Theme:
     def faded(self, colour: str, share: float = 0.6) -> str:
         return mix(colour, self.card, share)
 
+    @property
+    def heights(self) -> pg.ColorMap:
+        """The landscape's colours, from its floor (0) to its top (1)."""
+        return _DARK_HEIGHTS if self.dark else _LIGHT_HEIGHTS
+
     def height_colour(self, height: float) -> str:
-        """The landscape's colour, from its floor (0) to its top (1)."""
-        low, middle, high = ("#1b262b", "#2c5358", "#5c928f") if self.dark else ("#f7f9f0", "#a9c8c0", "#58898b")
-        return mix(low, middle, 2 * height) if height < 0.5 else mix(middle, high, 2 * height - 1)
+        return str(self.heights.mapToQColor(height).name())
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sized in pixels, so that a figure looks the same on any device."""

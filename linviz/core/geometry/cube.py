@@ -22,14 +22,17 @@ def inside(points: Floats) -> Mask:
 
 
 def clip_segments(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
-    """The parts of these segments that lie in the cube."""
-    along = ends - starts
+    """The parts of these segments that lie in the cube, or with two coordinates in the square."""
+    # Measuring from the nearer end keeps a segment exact even if its other end is astronomically far.
+    swap = np.abs(starts).max(axis=1, keepdims=True) > np.abs(ends).max(axis=1, keepdims=True)
+    starts, along = np.where(swap, ends, starts), np.where(swap, starts - ends, ends - starts)
     safe = np.where(np.abs(along) < 1e-30, 1e-30, along)
     low, high = (-1 - _SLACK - starts) / safe, (1 + _SLACK - starts) / safe
     enter = np.maximum(np.minimum(low, high).max(axis=1, keepdims=True), 0)
     leave = np.minimum(np.maximum(low, high).min(axis=1, keepdims=True), 1)
     kept = (enter < leave)[:, 0]
-    return starts[kept] + enter[kept] * along[kept], starts[kept] + leave[kept] * along[kept]
+    first, last = starts + enter * along, starts + leave * along
+    return np.where(swap, last, first)[kept], np.where(swap, first, last)[kept]
 
 
 def borders(scores: Floats) -> list[Border]:

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF
+from PySide6.QtGui import QColor, QFontMetricsF
 
 from linviz.core.notation import number, shortened
 from linviz.ui.plot.markers import class_marker
-from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.sketch import Sketch, fitted, font
 from linviz.ui.plot.strokes import Style
 
 _NUMBER = 40  # the room beside a bar for its number
@@ -67,7 +67,6 @@ class CellPainter:
     def __init__(self, sketch: Sketch) -> None:
         self._flat, self._painter, self._theme = sketch.in_pixels(), sketch.painter, sketch.theme
         self._scale = sketch.theme.scale
-        self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
         self.width, self.height = sketch.width / self._scale, sketch.height / self._scale
 
     def line_at(self, top: float, height: float = 16) -> Cell:
@@ -75,19 +74,17 @@ class CellPainter:
         return Cell(4, top, self.width - 8, height)
 
     def measure(self, text: str, size: float = 11, bold: bool = False) -> float:
-        return self._font(size, bold)[1].horizontalAdvance(text) / self._scale
+        return self._flat.text_width(text, size, bold) / self._scale
 
     def text(
         self, cell: Cell, text: str, align: float = 0, colour: str | None = None, size: float = 11, bold: bool = False
     ) -> None:
         """`align` runs from 0 for the left to 1 for the right."""
-        (font, metrics), area = self._font(size, bold), self._area(cell)
-        if (width := metrics.horizontalAdvance(text)) > area.width() + 0.5:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-            width = metrics.horizontalAdvance(text)
-        self._painter.setFont(font)
+        area = self._area(cell)
+        text, width, *_ = fitted(self._theme, size, bold, text, area.width() + 0.5)
+        self._painter.setFont(font(self._theme, size, bold))
         self._painter.setPen(QColor(colour or self._theme.text))
-        baseline = round(area.center().y() + metrics.capHeight() / 2)
+        baseline = round(area.center().y() + QFontMetricsF(font(self._theme, size, bold)).capHeight() / 2)
         self._painter.drawText(QPointF(area.left() + align * (area.width() - width), baseline), text)
 
     def note(self, cell: Cell, *wordings: str, align: float = 0, colour: str | None = None) -> None:
@@ -112,7 +109,7 @@ class CellPainter:
         self.marker(cell.left + 5, cell.top + cell.height / 2, label)
         name, room = shortened(name, 40), (cell.width - 13) * self._scale + 0.5
         if name[-1:].isdigit():  # names such as "class 12" differ at their ends
-            name = self._font(11, bold)[1].elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            name = QFontMetricsF(font(self._theme, 11, bold)).elidedText(name, Qt.TextElideMode.ElideMiddle, room)
         self.text(cell.inset(13), name, bold=bold)
 
     def bar(self, cell: Cell, value: float, span: tuple[float, float], colour: str, text: str | None = None) -> None:
@@ -139,9 +136,3 @@ class CellPainter:
 
     def _area(self, cell: Cell) -> QRectF:
         return QRectF(*(self._scale * length for length in cell))
-
-    def _font(self, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
-        if (size, bold) not in self._fonts:
-            font = self._theme.font(size, bold)
-            self._fonts[size, bold] = (font, QFontMetricsF(font))
-        return self._fonts[size, bold]

@@ -8,10 +8,9 @@ from PySide6.QtGui import QKeyEvent
 
 from linviz.core.arrays import Floats
 from linviz.ui.plot.canvas import Canvas
-from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
+from linviz.ui.plot.mouse import Mouse, Pointer, navigation
 from linviz.ui.plot.plot import Plot
 
-_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 _DEGREES = 0.45  # a pixel
 _REST_MS = 180
 _SLACK = 4  # pixels that a click may wander before it is a drag
@@ -92,15 +91,14 @@ class Orbit(Mouse):
         return True
 
     def wants(self, key: QKeyEvent) -> bool:
-        if key.key() in ARROWS:
-            return bool(key.modifiers() & Qt.KeyboardModifier.AltModifier)
-        return key.key() in _ZOOMS and bool(key.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        return any(navigation(key))
 
     def key(self, key: QKeyEvent) -> None:
         self._rest.start()
-        if key.key() in _ZOOMS:
-            self.look(self.camera.zoomed(_ZOOMS[key.key()], np.zeros(2)))
+        zoom, arrow = navigation(key)
+        if zoom:
+            self.look(self.camera.zoomed(zoom, np.zeros(2)))
         elif key.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.look(self.camera.moved(np.array(ARROWS[key.key()]) * -0.06))
+            self.look(self.camera.moved(np.array(arrow) * -0.06))
         else:
-            self.look(self.camera.turned(np.array(ARROWS[key.key()]) * 6 / _DEGREES))
+            self.look(self.camera.turned(np.array(arrow) * 6 / _DEGREES))

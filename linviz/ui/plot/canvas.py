@@ -7,12 +7,11 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResize
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.ui.faults.shield import shielded
-from linviz.ui.plot.mouse import ARROWS, Pointer
+from linviz.ui.plot.mouse import Pointer, navigation
 from linviz.ui.plot.plot import Plot
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card
 
-_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
 _BY_MOUSE = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
@@ -24,7 +23,7 @@ class Canvas(pg.GraphicsView):
 
     def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
         self.plots: list[Plot] = []
-        self._area = (400.0, 300.0)
+        self.area = (400.0, 300.0)
         self._axes: object = None
         super().__init__(parent, background=theme.card)
         self.theme = theme
@@ -43,17 +42,13 @@ class Canvas(pg.GraphicsView):
         return self.plots[-1]
 
     def set_area(self, width: float, height: float) -> None:
-        self._area = (width, height)
+        self.area = (width, height)
         self.arrange()
         self.resized.emit()
 
-    @property
-    def area(self) -> tuple[float, float]:
-        return self._area
-
     def arrange(self) -> None:
         for plot in self.plots:
-            plot.arrange(*self._area)
+            plot.arrange(*self.area)
 
     def redraw(self) -> None:
         self.arrange()
@@ -71,7 +66,6 @@ class Canvas(pg.GraphicsView):
             plot.draw_axes(painter)
 
     def paint_vectors(self, painter: QPainter) -> None:
-        self.arrange()
         for plot in self.plots:
             plot.paint_vectors(painter)
 
@@ -163,8 +157,7 @@ class Canvas(pg.GraphicsView):
 
     def _navigate(self, event: QKeyEvent) -> bool:
         plot = next((plot for plot in self.plots if plot.share and plot.navigated), None)
-        zoom = _ZOOMS.get(event.key()) if event.modifiers() & Qt.KeyboardModifier.ControlModifier else None
-        arrow = ARROWS.get(event.key()) if event.modifiers() & Qt.KeyboardModifier.AltModifier else None
+        zoom, arrow = navigation(event)
         if plot and zoom:
             plot.zoom(zoom, plot.point(np.array(plot.size) / 2))
         elif plot and arrow:

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from linviz.core.arrays import Floats, Indices
+from linviz.ui.plot.qt_arrays import draw_fragments
 from linviz.ui.theme import Theme
 
 CIRCLE, DIAMOND, STAR, CROSS = 1, 3, 6, 7
@@ -76,62 +76,44 @@ def _outline(shape: int, size: float) -> QPainterPath:
     return path
 
 
-def draw_vectors(painter: QPainter, pixels: list[QPointF], marker: Marker) -> None:
+def draw_vector(painter: QPainter, pixel: QPointF, marker: Marker) -> None:
     painter.setBrush(QColor(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(QColor(marker.edge), marker.edge_width) if marker.edge else Qt.PenStyle.NoPen)
-    outline = _outline(marker.shape, marker.size)
-    for pixel in pixels:
-        painter.drawPath(outline.translated(pixel))
+    painter.drawPath(_outline(marker.shape, marker.size).translated(pixel))
 
 
 @lru_cache(maxsize=256)
-def _stamp(marker: Marker, ratio: float) -> QPixmap:
-    side = 2 * math.ceil((0.8 * marker.size + marker.edge_width) * ratio)
-    stamp = QPixmap(side, side)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
+def _stamps(kinds: tuple[Marker, ...], ratio: float) -> QPixmap:
+    """Side by side, each in the middle of a square."""
+    side = 2 * math.ceil(max(0.8 * marker.size + marker.edge_width for marker in kinds) * ratio)
+    stamps = QPixmap(side * len(kinds), side)
+    stamps.setDevicePixelRatio(ratio)
+    stamps.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamps) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(ratio, ratio)
-        draw_vectors(painter, [QPointF(side / ratio / 2, side / ratio / 2)], marker)
-    stamp.setDevicePixelRatio(ratio)
-    return stamp
+        for index, marker in enumerate(kinds):
+            draw_vector(painter, QPointF(index + 0.5, 0.5) * (side / ratio), marker)
+    return stamps
 
 
 def draw_few(painter: QPainter, pixels: list[QPointF], marker: Marker) -> None:
-    stamp = _stamp(marker, painter.device().devicePixelRatioF())
+    stamp = _stamps((marker,), painter.device().devicePixelRatioF())
     centre = stamp.width() / stamp.devicePixelRatio() / 2
     for pixel in pixels:
         painter.drawPixmap(pixel - QPointF(centre, centre), stamp)
 
 
-@lru_cache(maxsize=64)
-def _atlas(kinds: tuple[Marker, ...], ratio: float) -> QPixmap:
-    """The stamps side by side, each in the middle of a square."""
-    stamps = [_stamp(marker, ratio) for marker in kinds]
-    side = max(stamp.width() for stamp in stamps)
-    atlas = QPixmap(side * len(stamps), side)
-    atlas.fill(Qt.GlobalColor.transparent)
-    with QPainter(atlas) as painter:
-        for index, stamp in enumerate(stamps):
-            inset = (side - stamp.width()) // 2
-            painter.drawPixmap(index * side + inset, inset, stamp.width(), stamp.height(), stamp)
-    atlas.setDevicePixelRatio(ratio)
-    return atlas
-
-
-def draw_stamps(painter: QPainter, pixels: Floats, kinds: tuple[Marker, ...], which: Indices | int = 0) -> None:
+def draw_stamps(painter: QPainter, pixels: Floats, kinds: tuple[Marker, ...], which: Indices) -> None:
     """`which` gives each pixel its place among the `kinds`."""
     ratio = painter.device().devicePixelRatioF()
-    atlas = _atlas(kinds, ratio)
-    side = atlas.height()
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
-    table[:, :2] = np.round(pixels * ratio) / ratio
-    table[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+    stamps = _stamps(kinds, ratio)
+    side = stamps.height()
+    table = np.empty((len(pixels), 10))
+    table[:, :2] = np.rint(pixels * ratio) / ratio
     table[:, 2] = which * side
-    painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
+    table[:, 3:] = (0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+    draw_fragments(painter, table, stamps)
 
 
 def class_icon(theme: Theme, label: int) -> QIcon:
-    return QIcon(_stamp(Marker(label, 11, theme.class_colour(label), None), 4.0))
+    return QIcon(_stamps((Marker(label, 11, theme.class_colour(label), None),), 4.0))

@@ -14,6 +14,13 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+_ZOOMS: dict[int, float] = {Qt.Key.Key_Plus: 1.25, Qt.Key.Key_Equal: 1.25, Qt.Key.Key_Minus: 0.8}
+
+
+def navigation(key: QKeyEvent) -> tuple[float | None, tuple[int, int] | None]:
+    """The factor of Ctrl with + or −, and the direction of Alt with an arrow."""
+    zoom = _ZOOMS.get(key.key()) if key.modifiers() & Qt.KeyboardModifier.ControlModifier else None
+    return zoom, ARROWS.get(key.key()) if key.modifiers() & Qt.KeyboardModifier.AltModifier else None
 
 
 class Pointer(NamedTuple):

@@ -1,4 +1,4 @@
-"""One pair of axes and the layers drawn inside them."""
+"""One pair of axes and the layers drawn inside them. A ViewBox keeps the range and the aspect, and pans and zooms."""
 
 from collections.abc import Callable, Hashable
 
@@ -55,17 +55,15 @@ class Plot:
         self.mouse = Mouse()
         self.navigated: Callable[[], object] | None = None  # set it to allow panning and zooming, and hear of them
         self.share: tuple[float, float, float, float] | None = (0, 0, 1, 1)  # left, top, width, height; None hides
-        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
-        self.box.disableAutoRange()
+        self._box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self._box.disableAutoRange()
         self.outer, self.inner = QRectF(0, 0, 400, 300), QRectF(0, 0, 400, 300)
-        self.extent = self._wanted = Extent(0, 1, 0, 1)
-        self._equal = False
+        self._box.setGeometry(self.inner)
         self._arranged: object = None
-        self._placed: object = None
         self._layers: list[_Layer] = []
         self._framed = framed
-        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
-        scene.addItem(self.box)
+        self._box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+        scene.addItem(self._box)
 
     def layer(self, draw: Callable[[Sketch], object], key: Callable[[], Hashable] | None = None) -> None:
         """Add a layer on top. With a key, its picture is kept until the key or the view changes."""
@@ -74,7 +72,7 @@ class Plot:
             draw(Sketch(painter, self.extent, self.size, self.theme, vector))
 
         layer = _Layer(paint, key)
-        layer.setParentItem(self.box)
+        layer.setParentItem(self._box)
         self._layers.append(layer)
 
     @property
@@ -82,14 +80,19 @@ class Plot:
         return self.inner.width(), self.inner.height()
 
     @property
+    def extent(self) -> Extent:
+        return _extent(self._box.viewRange())
+
+    @property
     def wanted(self) -> tuple[Extent, bool]:
-        """What `look_at` was last given."""
-        return self._wanted, self._equal
+        """What to give `look_at` for the same view."""
+        return _extent(self._box.targetRange()), bool(self._box.state["aspectLocked"])
 
     def look_at(self, extent: Extent, equal: bool = False) -> None:
         """With `equal`, show at least this much with the same scale on both axes."""
-        self._wanted, self._equal = _usable(extent), equal
-        self._fit()
+        if ((extent := _usable(extent)), equal) != self.wanted:
+            self._box.setAspectLocked(equal)
+            self._box.setRange(xRange=extent[:2], yRange=extent[2:])
 
     def pixels(self, points: ArrayLike) -> Floats:
         return to_pixels(self.extent, self.size, points)
@@ -110,19 +113,19 @@ class Plot:
         return rows[np.hypot(*(self.pixels(points[rows]) - pixel).T) <= radius]
 
     def pan(self, pixels: Floats) -> None:
-        self._navigate(self.point([(0, self.size[1]) - pixels, (self.size[0], 0) - pixels]))
+        if self.navigated:
+            self._box.translateBy((self.point((0, 0)) - self.point(pixels)).tolist())
+            self.navigated()
 
     def zoom(self, factor: float, about: Floats) -> None:
-        self._navigate(about + (np.reshape(self.extent, (2, 2)).T - about) / factor)
-
-    def _navigate(self, corners: Floats) -> None:
         if self.navigated:
-            self.look_at(Extent(*corners.T.ravel().tolist()), self._equal)
+            self._box.scaleBy((1 / factor, 1 / factor), about.tolist())
+            self.look_at(*self.wanted)  # the box would zoom in further than floating point can draw
             self.navigated()
 
     def arrange(self, width: float, height: float) -> None:
         """Take this plot's share of a canvas of that size."""
-        arranged = (self.share, width, height, self.x, self.y, self._wanted, self._equal)
+        arranged = (self.share, width, height, self.x, self.y, self.wanted)
         if self.share and arranged != self._arranged:
             self._arranged = arranged
             left, top, across, down = self.share
@@ -131,20 +134,14 @@ class Plot:
             if self._framed:
                 inner = inner.marginsRemoved(margins(self.x, self.y, self.extent, self.outer.height() - 40, self.theme))
             self.inner = QRectF(inner.left(), inner.top(), max(inner.width(), 10), max(inner.height(), 10))
-            self._fit()
+            self._box.setGeometry(self.inner)
 
     def refresh(self) -> None:
-        view = (self.extent, self.size)
-        if (placed := (self.share, self.inner.getRect(), view)) != self._placed:
-            self._placed = placed
-            self.box.setVisible(self.share is not None)
-            self.box.setGeometry(self.inner)
-            self.box.setRange(xRange=self.extent[:2], yRange=self.extent[2:])
-        if self.share is None:
-            return
-        area = QRectF(0, 0, *view[1])
-        for layer in self._layers:
-            layer.refresh(area, view)
+        self._box.setVisible(self.share is not None)
+        if self.share:
+            area, view = QRectF(0, 0, *self.size), (self.extent, self.size)
+            for layer in self._layers:
+                layer.refresh(area, view)
 
     def paint_vectors(self, painter: QPainter) -> None:
         """Draw everything afresh on another surface, in the canvas's coordinates."""
@@ -169,13 +166,9 @@ class Plot:
             with np.errstate(all="ignore"):
                 draw_axes(painter, self.outer, self.inner, self.x, self.y, self.extent, self.theme)
 
-    def _fit(self) -> None:
-        left, right, bottom, top = self.extent = self._wanted
-        if self._equal:
-            width, height = self.size
-            unit = max((right - left) / width, (top - bottom) / height) / 2
-            x, y = (left + right) / 2, (bottom + top) / 2
-            self.extent = Extent(x - unit * width, x + unit * width, y - unit * height, y + unit * height)
+
+def _extent(ranges: list[list[float]]) -> Extent:
+    return Extent(*ranges[0], *ranges[1])
 
 
 def _usable(extent: Extent) -> Extent:

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -22,13 +20,13 @@ Corner = Literal["top left", "top right", "bottom left", "bottom right"]
 # A line of a key: its text, and a line's colour and style, or a marker, or neither.
 KeyEntry = tuple[str, tuple[str, Style] | Marker | None]
 
-_font = lru_cache(maxsize=64)(Theme.font)
+font = lru_cache(maxsize=64)(Theme.font)
 
 
 @lru_cache(maxsize=2048)
-def _fitted(theme: Theme, size: float, bold: bool, text: str, room: float) -> tuple[str, float, float, float]:
+def fitted(theme: Theme, size: float, bold: bool, text: str, room: float) -> tuple[str, float, float, float]:
     """The text cut to fit, with its width, height and ascent."""
-    metrics = QFontMetricsF(_font(theme, size, bold))
+    metrics = QFontMetricsF(font(theme, size, bold))
     if metrics.horizontalAdvance(text) > room:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
     return text, metrics.horizontalAdvance(text), metrics.height(), metrics.ascent()
@@ -40,15 +38,12 @@ class Sketch(Strokes):
         self.markers(points, Marker(CIRCLE, size * self.theme.scale, fill, edge, width * self.theme.scale))
 
     def markers(self, points: ArrayLike, marker: Marker) -> None:
-        if (few := self._few(points)) is not None:
-            (markers.draw_vectors if self.vector else markers.draw_few)(self.painter, few, marker)
+        if not self.vector and (few := self._few(points)):
+            markers.draw_few(self.painter, few, marker)
             return
-        pixels = self.pixels(points).reshape(-1, 2)
+        pixels = self._rows(points)
         pixels = pixels[self._near(pixels)]
-        if self.vector:
-            markers.draw_vectors(self.painter, [QPointF(x, y) for x, y in pixels.tolist()], marker)
-        elif len(pixels):
-            markers.draw_stamps(self.painter, pixels, (marker,))
+        self._draw_markers(pixels, (marker,), np.zeros(len(pixels), dtype=int))
 
     def points(
         self,
@@ -75,16 +70,11 @@ class Sketch(Strokes):
             return
         styles = 1 if hollow is None else 2
         which = labels[rows] if hollow is None else 2 * labels[rows] + hollow[rows]
-        kinds = _class_markers(self.theme, int(which.max()) // styles + 1, size, styles)
+        kinds = tuple(class_marker(self.theme, k // styles, size, bool(k % styles)) for k in range(which.max() + 1))
         # Drawing a crowd in a few rounds keeps the last class from burying the others.
         turn = rows % 3 * len(kinds) + which if packed or len(points) >= 1000 else which
         order = turn.astype(np.uint8).argsort(kind="stable")
-        pixels, which = pixels[rows[order]], which[order].astype(int)
-        if not self.vector:
-            markers.draw_stamps(self.painter, pixels, kinds, which)
-            return
-        for kind, run in groupby(zip(which.tolist(), pixels.tolist(), strict=True), itemgetter(0)):
-            markers.draw_vectors(self.painter, [QPointF(x, y) for _, (x, y) in run], kinds[kind])
+        self._draw_markers(pixels[rows[order]], kinds, which[order].astype(int))
 
     def text(
         self,
@@ -102,19 +92,19 @@ class Sketch(Strokes):
         x, y = (x - self.extent.left) * self._across, (y - self.extent.top) * self._down
         if not (-2 <= x <= self.width + 2 and -2 <= y <= self.height + 2):
             return QRectF()
-        text, width, height, ascent = _fitted(self.theme, size, bold, text, self.width - 8)
+        text, width, height, ascent = fitted(self.theme, size, bold, text, self.width - 8)
         x = max(min(x + offset[0] * self.theme.scale - anchor[0] * width, self.width - width - 3), 3)
         y = max(min(y + offset[1] * self.theme.scale - anchor[1] * height, self.height - height - 1), 1)
         area = QRectF(x, y, width, height)
         if backed:
             self._backing(area.adjusted(-3, 0, 3, 0))
-        self.painter.setFont(_font(self.theme, size, bold))
+        self.painter.setFont(font(self.theme, size, bold))
         self.painter.setPen(pen(colour or self.theme.text))
         self.painter.drawText(QPointF(x, y + ascent), text)
         return area
 
     def text_width(self, text: str, size: float = 12, bold: bool = False) -> float:
-        return _fitted(self.theme, size, bold, text, math.inf)[1]
+        return fitted(self.theme, size, bold, text, math.inf)[1]
 
     def message(self, text: str) -> None:
         """A sentence in the middle of a plot that has nothing else to show."""
@@ -155,6 +145,13 @@ class Sketch(Strokes):
             self._key_entry(x, self.height / 2, (text, sample))
             x += self._indent(sample) + metrics.horizontalAdvance(text) + gap
 
+    def _draw_markers(self, pixels: Floats, kinds: tuple[Marker, ...], which: Indices) -> None:
+        if self.vector:
+            for (x, y), kind in zip(pixels.tolist(), which.tolist(), strict=True):
+                markers.draw_vector(self.painter, QPointF(x, y), kinds[kind])
+        elif len(pixels):
+            markers.draw_stamps(self.painter, pixels, kinds, which)
+
     def _indent(self, sample: object) -> float:
         return 0 if sample is None else (15 if isinstance(sample, Marker) else 24) * self.theme.scale
 
@@ -165,19 +162,13 @@ class Sketch(Strokes):
         elif sample:
             flat.line([(x + 1, y), (x + 18 * theme.scale, y)], sample[0], 2, sample[1])
         x += self._indent(sample)
-        text = _fitted(theme, 11, False, text, self.width - x - 4)[0]
+        text = fitted(theme, 11, False, text, self.width - x - 4)[0]
         flat.text((x, y), text, (0, 0.5), colour=theme.text if sample else theme.muted, size=11)
 
     def _backing(self, area: QRectF) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(brush(f"#cd{self.theme.card[1:]}"))
         self.painter.drawRoundedRect(area, 3, 3)
-
-
-@lru_cache(maxsize=64)
-def _class_markers(theme: Theme, classes: int, size: float, styles: int) -> tuple[Marker, ...]:
-    """Class after class: the filled marker, and with two styles the hollow one."""
-    return tuple(class_marker(theme, label, size, bool(style)) for label in range(classes) for style in range(styles))
 
 
 def point_size(count: int) -> float:

@@ -1,7 +1,4 @@
-"""Lines and areas in a plot's own coordinates.
-
-A frame draws dozens of tiny shapes, on which numpy's overhead would outweigh the painting, so those skip it.
-"""
+"""Lines and areas in a plot's own coordinates."""
 
 import math
 from functools import lru_cache
@@ -9,24 +6,23 @@ from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.geometry.cube import clip_segments
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import clip, corners
+from linviz.ui.plot.qt_arrays import draw_lines, polygon_of
 from linviz.ui.theme import Theme
 
 Style = Literal["solid", "dash", "dot"]
 
 FAR = 40  # pixels outside the plot at which lines are cut, since Qt is slow and wrong far away
 _FEW = 8
-_LONG = 300  # pixels
 _DASHES = {"dash": [3.5, 2.5], "dot": [1.0, 2.0]}
-_SMOOTH, _NO_PEN, _NO_BRUSH = QPainter.RenderHint.Antialiasing, QPen(Qt.PenStyle.NoPen), QBrush()
+_SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 def to_pixels(extent: Extent, size: tuple[float, float], points: ArrayLike) -> Floats:
@@ -35,22 +31,16 @@ def to_pixels(extent: Extent, size: tuple[float, float], points: ArrayLike) -> F
     return (np.asarray(points, dtype=float) - (extent.left, extent.top)) * scale
 
 
-def polygon_of(pixels: Floats) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(len(pixels))
-    if len(pixels):
-        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
-    return polygon
-
-
-@lru_cache(maxsize=512)
-def brush(colour: str) -> QBrush:
+@lru_cache(maxsize=8192)
+def brush(colour: str | int) -> QBrush:
     return QBrush(QColor(colour))
 
 
 @lru_cache(maxsize=512)
 def pen(colour: str, width: float = 1, style: Style = "solid") -> QPen:
     made = QPen(QColor(colour), width)
-    made.setCapStyle(Qt.PenCapStyle.RoundCap if style == "solid" and width else Qt.PenCapStyle.FlatCap)
+    # Qt draws a line with round ends far more slowly, and at these widths they look the same.
+    made.setCapStyle(Qt.PenCapStyle.SquareCap if style == "solid" and width else Qt.PenCapStyle.FlatCap)
     if style != "solid":
         made.setDashPattern(_DASHES[style])
     return made
@@ -63,7 +53,6 @@ class Strokes:
         self.painter, self.extent, self.theme, self.vector = painter, extent, theme, vector
         self.width, self.height = size
         self._across, self._down = size[0] / (extent.right - extent.left), size[1] / (extent.bottom - extent.top)
-        self._flat: Self | None = None
         painter.setRenderHint(_SMOOTH)
 
     def pixels(self, points: ArrayLike) -> Floats:
@@ -71,60 +60,40 @@ class Strokes:
 
     def in_pixels(self) -> Self:
         """The same surface, with x to the right and y downwards in pixels."""
-        if self._flat is None:
-            size = (self.width, self.height)
-            self._flat = type(self)(self.painter, Extent(0, self.width, self.height, 0), size, self.theme, self.vector)
-        return self._flat
-
-    def _few(self, points: ArrayLike) -> list[QPointF] | None:
-        """The pixels of a few points that are all near the plot; None for any others."""
-        array = np.asarray(points, dtype=float)
-        if array.size > 2 * _FEW:
-            return None
-        left, top, found = self.extent.left, self.extent.top, []
-        for x, y in array.reshape(-1, 2).tolist():
-            x, y = (x - left) * self._across, (y - top) * self._down
-            if not (-FAR < x < self.width + FAR and -FAR < y < self.height + FAR):
-                return None
-            found.append(QPointF(x, y))
-        return found
+        size = (self.width, self.height)
+        return type(self)(self.painter, Extent(0, self.width, self.height, 0), size, self.theme, self.vector)
 
     def line(self, points: ArrayLike, colour: str, width: float = 1.5, style: Style = "solid") -> None:
         stroke = pen(colour, width * self.theme.scale, style)
-        if (few := self._few(points)) is not None:
-            if len(few) > 1:
-                self._draw_polyline(few, stroke)
+        if len(ends := self._few(points)) == 2:
+            self.painter.setPen(stroke)
+            self.painter.drawLine(*ends)
             return
-        pixels = self.pixels(points).reshape(-1, 2)
+        pixels = self._rows(points)
         if len(pixels) > 60:  # drop the points that lie within a pixel or two of the one before
             cells = np.floor(pixels / (1 if self.vector else 2))
             keep = np.ones(len(pixels), dtype=bool)
             np.any(cells[1:-1] != cells[:-2], axis=1, out=keep[1:-1])
             pixels = pixels[keep]
-        if len(pixels) < 2:
+        pieces = self._cut(pixels[:-1], pixels[1:])
+        if not len(pieces):
             return
-        pixels, joined = self._cut(pixels[:-1], pixels[1:])
-        if not len(pixels):
-            return
-        travel = np.abs(pixels[:, 2:] - pixels[:, :2]).sum()
+        travel = np.abs(pieces[:, 2:] - pieces[:, :2]).sum()
+        joined = np.abs(pieces[1:, :2] - pieces[:-1, 2:]).max(initial=0) < 0.01
         if travel > 12 * (self.width + self.height) and not self.vector:
             # A thick scribble takes a hundred times as long as a hairline, and shows less.
-            self._draw_segments(pixels[:: 1 + int(travel // 300_000)], pen(colour, 0))
+            self._draw_segments(pieces[:: 1 + int(travel // 300_000)], pen(colour, 0))
         elif joined and (self.vector or style != "solid" or travel < 3 * (self.width + self.height)):
-            self._draw_polyline(polygon_of(np.concatenate([pixels[:, :2], pixels[-1:, 2:]])), stroke)
+            self.painter.setPen(stroke)
+            self.painter.drawPolyline(polygon_of(np.concatenate([pieces[:, :2], pieces[-1:, 2:]])))
         else:
-            self._draw_segments(pixels, stroke)
+            self._draw_segments(pieces, stroke)
 
     def segments(
         self, starts: ArrayLike, ends: ArrayLike, colour: str, width: float = 1, style: Style = "solid"
     ) -> None:
-        stroke = pen(colour, width * self.theme.scale, style)
-        if (firsts := self._few(starts)) is not None and (lasts := self._few(ends)) is not None:
-            for pair in zip(firsts, lasts, strict=True):
-                self._draw_polyline(list(pair), stroke)
-        else:
-            pixels, _ = self._cut(self.pixels(starts).reshape(-1, 2), self.pixels(ends).reshape(-1, 2))
-            self._draw_segments(pixels, stroke)
+        pieces = self._cut(self._rows(starts), self._rows(ends))
+        self._draw_segments(pieces, pen(colour, width * self.theme.scale, style))
 
     def zero_line(self, line: ArrayLike, colour: str, width: float = 1.5, style: Style = "solid") -> Floats:
         """Draw c + a·x + b·y = 0 for the line (c, a, b), and return its two ends, or none if it is out of view."""
@@ -145,15 +114,11 @@ class Strokes:
         flat.segments([shaft[0] for shaft in shafts], [shaft[1] for shaft in shafts], colour, width)
 
     def polygon(self, points: ArrayLike, fill: str | QBrush, smooth: bool = True) -> None:
-        painter, rough = self.painter, not (smooth or self.vector)
-        if rough:
-            painter.setRenderHint(_SMOOTH, False)
-        painter.setPen(_NO_PEN)
-        painter.setBrush(brush(fill) if isinstance(fill, str) else fill)
-        few = self._few(points)
-        painter.drawPolygon(polygon_of(self.pixels(points).reshape(-1, 2).clip(-3e4, 3e4)) if few is None else few)
-        if rough:
-            painter.setRenderHint(_SMOOTH)
+        self.painter.setRenderHint(_SMOOTH, smooth or self.vector)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(brush(fill) if isinstance(fill, str) else fill)
+        self.painter.drawPolygon(self._few(points) or polygon_of(self._rows(points).clip(-3e4, 3e4)))
+        self.painter.setRenderHint(_SMOOTH)
 
     def rings(self, outline: tuple[Floats, Indices], fill: str | QBrush | None, edge: str | None = None) -> None:
         """A contour's rings or lines: filled by the even-odd rule, traced with a hairline, or both."""
@@ -181,50 +146,36 @@ class Strokes:
         self.painter.drawImage(QRectF(0, 0, self.width, self.height), converted)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
-    def _draw_polyline(self, pixels: list[QPointF] | QPolygonF, stroke: QPen) -> None:
-        if (
-            not self.vector
-            and isinstance(pixels, list)
-            and len(pixels) == 2
-            and (pixels[1] - pixels[0]).manhattanLength() > _LONG
-        ):
-            # Without round ends, which nobody sees on a long line, Qt has a much quicker way.
-            plain = QPen(stroke)
-            if stroke.capStyle() == Qt.PenCapStyle.RoundCap:
-                plain.setCapStyle(Qt.PenCapStyle.SquareCap)
-            self.painter.setPen(plain)
-            self.painter.drawLine(pixels[0], pixels[1])
-            return
-        self.painter.setPen(stroke)
-        self.painter.setBrush(_NO_BRUSH)
-        self.painter.drawPolyline(pixels)
-
-    def _draw_segments(self, pixels: Floats, stroke: QPen) -> None:
-        if len(pixels):
-            lines = PrimitiveArray(QLineF, 4)
-            lines.resize(len(pixels))
-            lines.ndarray()[:] = pixels
+    def _draw_segments(self, pieces: Floats, stroke: QPen) -> None:
+        if len(pieces):
             self.painter.setPen(stroke)
-            self.painter.drawLines(*lines.drawargs())
+            draw_lines(self.painter, pieces)
+
+    def _few(self, points: ArrayLike) -> list[QPointF]:
+        """The pixels of a few points that are all near the plot, else none. On so few, numpy outweighs the painting."""
+        array, found = np.asarray(points, dtype=float), []
+        for x, y in array.reshape(-1, 2).tolist() if array.size <= 2 * _FEW else ():
+            x, y = (x - self.extent.left) * self._across, (y - self.extent.top) * self._down
+            if not (-FAR < x < self.width + FAR and -FAR < y < self.height + FAR):
+                return []
+            found.append(QPointF(x, y))
+        return found
+
+    def _rows(self, points: ArrayLike) -> Floats:
+        """The pixels of none, one or many points, as n×2."""
+        return self.pixels(np.asarray(points).reshape(-1, 2))
 
     def _near(self, pixels: Floats) -> Mask:
         x, y = pixels[:, 0], pixels[:, 1]
         return (x > -FAR) & (x < self.width + FAR) & (y > -FAR) & (y < self.height + FAR)
 
-    def _cut(self, starts: Floats, ends: Floats) -> tuple[Floats, bool]:
-        """The parts of these segments near the plot as n×4, and whether they still join up."""
+    def _cut(self, starts: Floats, ends: Floats) -> Floats:
+        """The parts of these segments near the plot, as n×4."""
         whole = np.concatenate([starts, ends], axis=1)
         if self._near(whole.reshape(-1, 2)).all():
-            return whole, True
-        # Measuring from the nearer end keeps a segment exact even if its other end is astronomically far.
-        swap = (~self._near(starts) & self._near(ends))[:, None]
-        origins, along = np.where(swap, ends, starts), np.where(swap, starts - ends, ends - starts)
-        with np.errstate(all="ignore"):
-            safe = np.where(along == 0, 1e-300, along)
-            low, high = (-FAR - origins) / safe, (np.array([self.width, self.height]) + FAR - origins) / safe
-            enter = np.maximum(np.minimum(low, high).max(axis=1), 0)[:, None]
-            leave = np.minimum(np.maximum(low, high).min(axis=1), 1)[:, None]
-            first, last = origins + enter * along, origins + leave * along
-        cut = np.where(swap, np.hstack([last, first]), np.hstack([first, last]))
-        cut = cut[(enter < leave)[:, 0] & (np.abs(cut) < 1e5).all(axis=1)]
-        return cut, bool(np.allclose(cut[1:, :2], cut[:-1, 2:], atol=0.01))
+            return whole
+        middle = np.array([self.width, self.height]) / 2
+        half = middle + FAR
+        return np.hstack(
+            [part * half + middle for part in clip_segments((starts - middle) / half, (ends - middle) / half)]
+        )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linviz.core.arrays import Mask
 from linviz.core.notation import counted, shortened
-from linviz.ui.plot.markers import draw_vectors
+from linviz.ui.plot.markers import draw_vector
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.table.model import TableModel, alignment
 from linviz.ui.theme import Theme, mix
@@ -69,7 +69,7 @@ class TablePainter:
             if column.marker:
                 for line, row in enumerate(rows):
                     centre = QPointF(left + self._pad + 5 * self.theme.scale, top + (line + 0.5) * height)
-                    draw_vectors(painter, [centre], column.marker(row))
+                    draw_vector(painter, centre, column.marker(row))
 
     def _lead(self, column: TableColumn) -> float:
         return self._marker_room if column.marker else self._advance(column.indent)

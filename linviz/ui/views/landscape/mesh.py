@@ -1,17 +1,18 @@
 """A landscape raised into a surface: its heights, what it hides, and how it is painted."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPen
 
 from linviz.core.arrays import Floats, Mask
 from linviz.core.landscape.survey import Landscape, Outline
 from linviz.ui.plot.axes import Axis, round_up
+from linviz.ui.plot.qt_arrays import polygons_of
 from linviz.ui.plot.scene3d import Box, Scene3D
+from linviz.ui.plot.strokes import brush
 from linviz.ui.theme import mix
 
 ROUGH_CELLS, MOST_CELLS = 26, 60  # a side
@@ -48,20 +49,13 @@ class Mesh:
         return self._height_at(places[..., 0], places[..., 1])
 
     def _height_at(self, x: Floats, y: Floats) -> Floats:
-        last = len(self.heights) - 1
-        x, y = (((along + 1) * (last / 2)).clip(0, last - 1e-9) for along in (x, y))
+        """By bilinear interpolation."""
+        z, side = self.heights.ravel(), len(self.heights)
+        x, y = (((along + 1) * ((side - 1) / 2)).clip(0, side - 1 - 1e-9) for along in (x, y))
         column, row = np.floor(x), np.floor(y)
-        x, y, at = x - column, y - row, (row * last + column).astype(int)
-        base, across, up, twist = (term.take(at) for term in self._cells)
-        return base + across * x + (up + twist * x) * y
-
-    @cached_property
-    def _cells(self) -> list[Floats]:
-        """The four terms of each cell's bilinear interpolation."""
-        z, across = self.heights, np.diff(self.heights, axis=1)
-        return [
-            term.ravel() for term in (z[:-1, :-1], across[:-1], np.diff(z[:, :-1], axis=0), np.diff(across, axis=0))
-        ]
+        at = (row * side + column).astype(int)
+        near, far = (z[left] + (z[left + 1] - z[left]) * (x - column) for left in (at, at + side))
+        return near + (far - near) * (y - row)
 
     def lifted(self, places: Floats) -> Floats:
         return np.concatenate([places, self.under(places)[..., None]], axis=-1)
@@ -158,8 +152,7 @@ class Mesh:
         """The map's colours, lit from above the viewer's left shoulder. The underside is duller."""
         theme, levels = scene.theme, self.height_of(self.landscape.levels)
         tones = np.interp(quads[..., 2].mean(axis=1), levels + np.arange(len(levels)) * 1e-9, _shares(len(levels)))
-        ramp = np.array([QColor(theme.height_colour(share)).getRgb()[:3] for share in (0, 0.5, 1)])  # type: ignore[index]
-        colours = np.column_stack([np.interp(tones, (0, 0.5, 1), channel) for channel in ramp.T])
+        colours = theme.heights.mapToFloat(tones)[:, :3] * 255
         normals = np.cross((quads[:, 2] - quads[:, 0]) * self.box.shape, (quads[:, 3] - quads[:, 1]) * self.box.shape)
         normals = normals @ scene.camera.directions.T / np.linalg.norm(normals, axis=1, keepdims=True)
         under = normals[:, 2:] < 0
@@ -193,29 +186,13 @@ def _cost_range(costs: Floats, path_costs: Floats, log: bool) -> tuple[float, fl
     return max(low, high - _DECADES), high
 
 
-@lru_cache(maxsize=8192)
-def _brush(rgb: int) -> QBrush:
-    return QBrush(QColor(rgb))
-
-
-@lru_cache(maxsize=1)
-def _corners() -> tuple[PrimitiveArray, list[list[QPointF]]]:
-    """Qt's points for each quad, sharing memory with an array. Making them anew would cost more than the painting."""
-    array = PrimitiveArray(QPointF, 2)
-    array.resize(4 * MOST_CELLS**2)
-    points = array.instances()
-    return array, [points[index : index + 4] for index in range(0, len(points), 4)]
-
-
 def _fill(painter: QPainter, pixels: Floats, colours: list[int], vector: bool) -> None:
-    array, quads = _corners()
-    array.ndarray()[: 4 * len(pixels)] = pixels.reshape(-1, 2)
     # Smoothed edges would let the background through between neighbours. In a file, outlines cover those seams.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, vector)
     painter.setPen(Qt.PenStyle.NoPen)
-    for quad, colour in zip(quads, colours, strict=False):
-        painter.setBrush(_brush(colour))
+    for quad, fill in zip(polygons_of(pixels), map(brush, colours), strict=True):
+        painter.setBrush(fill)
         if vector:
-            painter.setPen(QPen(_brush(colour), 0.9, j=Qt.PenJoinStyle.RoundJoin))
+            painter.setPen(QPen(fill, 0.9, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolygon(quad)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
