@@ -125,8 +125,8 @@ class Pane(Card):
         if self._tools is None:
             return
         others = (self._tools, self.menu_button, *([] if self.options.isHidden() else [self.options]))
-        room = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
-        if room < 0.85 * self.tabs.sizeHint().width():
+        free_width = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
+        if free_width < 0.85 * self.tabs.sizeHint().width():
             if self._second_row.indexOf(self._tools) < 0:
                 self._second_row.addWidget(self._tools, 0, Qt.AlignmentFlag.AlignRight)
         elif self._header.indexOf(self._tools) < 0:

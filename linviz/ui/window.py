@@ -27,15 +27,15 @@ from linviz.files.tables import ReadOptions
 from linviz.ui.actions import Commands, Entry, literal
 from linviz.ui.appearance import Appearance
 from linviz.ui.commands import data, run, view
+from linviz.ui.commands import file as filing
+from linviz.ui.commands.generator import SampleLoader
 from linviz.ui.export import commands as export
 from linviz.ui.faults.dialog import FaultGuard
 from linviz.ui.faults.shield import shielded
-from linviz.ui.filing import commands as filing
 from linviz.ui.filing.filing import Filing
 from linviz.ui.lessons import commands as lessons
-from linviz.ui.lessons.panel import LessonPanel
+from linviz.ui.lessons.launcher import LessonLauncher
 from linviz.ui.panels.banner import Banner
-from linviz.ui.panels.generator import Sampler
 from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
@@ -66,12 +66,12 @@ class Window(QMainWindow):
     # The tables of actions reach the parts by these names.
     session: Session
     appearance: Appearance
-    sampler: Sampler
+    samples: SampleLoader
     commands: Commands
     workspace: Workspace
     sidebar: Sidebar
     filing: Filing
-    lessons: LessonPanel
+    lessons: LessonLauncher
 
     def __init__(self, study: Study | None = None) -> None:
         super().__init__()
@@ -81,7 +81,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, self.preferences)
         self._apply_style()
         session = self.session = Session(study or opening_study(), self)
-        self.sampler = Sampler(session)
+        self.samples = SampleLoader(session)
         tables = (filing, export, data, run, view, lessons)
         self.commands = Commands(self, (action for table in tables for action in table.ACTIONS))
         self.commands.restyle(self.theme)
@@ -93,7 +93,7 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(session, self.commands, self.theme)
         self.notice = Notice(self.workspace, self._lay_out())
         self.filing = Filing(self)
-        self.lessons = LessonPanel(self)
+        self.lessons = LessonLauncher(self)
 
         for title, entries in _MENUS.items():
             self.menuBar().addMenu(self.commands.menu(title, entries))

@@ -10,7 +10,7 @@ from linviz.core.data.generators import Recipe, generate
 from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
 from linviz.files.points import write_points
-from linviz.ui.export.formats import Order
+from linviz.ui.export.formats import ExportRequest
 from linviz.ui.export.progress import ExportProgress
 from linviz.ui.export.snapshot import Snapshot
 from linviz.ui.views import VIEWS
@@ -38,7 +38,7 @@ def every_view(bench, name):
 
 def export(bench, path, view, size):
     snapshot = Snapshot(bench.window)
-    watch(bench, f"export {path.suffix}", lambda: snapshot.save(snapshot.figure(view, size), Order(path, size)))
+    watch(bench, f"export {path.suffix}", lambda: snapshot.save(snapshot.figure(view, size), ExportRequest(path, size)))
 
 
 def measure():

@@ -14,7 +14,7 @@ from linviz.core.data.generators import GENERATORS, class_name
 from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
 from linviz.ui.actions import Action, Entry, literal
-from linviz.ui.panels.generator import GeneratorDialog
+from linviz.ui.commands.generator import GeneratorDialog
 from linviz.ui.views.data.switch import projection_of
 from linviz.ui.widgets import plain_tip
 
@@ -113,11 +113,11 @@ def _offer_duplicates(window: "Window", menu: QMenu) -> None:
 
 
 def _generate(kind: str, window: "Window") -> None:
-    window.sampler.generate(kind=kind)
+    window.samples.generate(kind=kind)
 
 
 def _use_features(count: int, window: "Window") -> None:
-    window.sampler.generate(features=count)
+    window.samples.generate(features=count)
 
 
 def _has_features(count: int, window: "Window") -> bool:
@@ -125,13 +125,13 @@ def _has_features(count: int, window: "Window") -> bool:
 
 
 def _open_generator(window: "Window") -> None:
-    dialog = GeneratorDialog(window.sampler, window)
+    dialog = GeneratorDialog(window.samples, window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
 
 
 def _load_sample(key: str, window: "Window") -> None:
-    window.sampler.load(f"Open {SAMPLES[key].title}", partial(load_sample, key), heavy=True)
+    window.samples.load(f"Open {SAMPLES[key].title}", partial(load_sample, key), heavy=True)
 
 
 _FEATURES = {1: "One feature", 2: "Two features", 3: "Three features"}
@@ -215,7 +215,7 @@ ACTIONS = (
         for count, title in _FEATURES.items()
     ),
     Action(
-        "reseed", "Another &draw", lambda w: w.sampler.generate(seed=w.sampler.recipe.seed + 1), "G", "dice-5-outline"
+        "reseed", "Another &draw", lambda w: w.samples.generate(seed=w.samples.recipe.seed + 1), "G", "dice-5-outline"
     ),
     Action("generator", "Count, &noise and seed…", _open_generator, "Ctrl+G"),
     *(

@@ -15,26 +15,26 @@ from linviz.core.errors import InputError
 from linviz.core.work import part
 from linviz.files.atomic import replacing
 from linviz.ui.export.figure import Figure, Writing
-from linviz.ui.export.formats import Order, Size, check_step, frame_steps, usual_rate
+from linviz.ui.export.formats import ExportRequest, Size, check_step, frame_steps, usual_rate
 from linviz.ui.export.gif import Gif
 from linviz.ui.export.pictures import pixels
 
 AddFrame = Callable[[Image.Image], object]
 
 
-def write_animation(figure: Figure, order: Order) -> Writing:
+def write_animation(figure: Figure, request: ExportRequest) -> Writing:
     end = figure.session.playback.last
-    first, last = order.steps or (0, end)
+    first, last = request.steps or (0, end)
     check_step(first, end)
     steps = frame_steps(first, min(last, end))
-    rate = order.rate or usual_rate(len(steps))
-    if order.suffix == ".gif":
+    rate = request.rate or usual_rate(len(steps))
+    if request.suffix == ".gif":
         samples = []
         for step in {steps[round(share * (len(steps) - 1))] for share in (0, 0.05, 0.3, 1)}:
-            samples.append((yield from _frame(figure, step, 0.0, min(1, 1280 / max(order.size)))))
-        encoder = _gif(order.path, samples, rate, len(steps))
+            samples.append((yield from _frame(figure, step, 0.0, min(1, 1280 / max(request.size)))))
+        encoder = _gif(request.path, samples, rate, len(steps))
     else:
-        encoder = _mp4(order.path, order.size, rate) if order.suffix == ".mp4" else _folder(order.path)
+        encoder = _mp4(request.path, request.size, rate) if request.suffix == ".mp4" else _folder(request.path)
     with encoder as add:
         for index, step in enumerate(steps):
             add((yield from _frame(figure, step, index / len(steps))))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linviz.core.errors import InputError
-from linviz.ui.filing.prompts import chooser
+from linviz.ui.prompts import chooser
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window

@@ -22,7 +22,7 @@ from linviz.core.notation import counted, number
 from linviz.ui.export import formats
 from linviz.ui.export.destination import ask_destination
 from linviz.ui.export.figure import Figure
-from linviz.ui.export.formats import ANIMATIONS, FIGURES, Order, Size
+from linviz.ui.export.formats import ANIMATIONS, FIGURES, ExportRequest, Size
 from linviz.ui.export.progress import side_job
 from linviz.ui.export.snapshot import Snapshot
 from linviz.ui.export.tasks import picturing
@@ -212,7 +212,7 @@ class ExportDialog(QDialog):
         if self._fault():
             self._previewed = None
             return
-        scale = min((room - 2) / side for room, side in zip(_PREVIEW, self._size, strict=True))
+        scale = min((most - 2) / side for most, side in zip(_PREVIEW, self._size, strict=True))
         work = picturing(self._figure(self._previewed_step), scale * self.devicePixelRatioF())
         self._drawing.start(work, self._show, failed=lambda error: self.preview.setText(str(error)), heavy=True)
 
@@ -228,9 +228,13 @@ class ExportDialog(QDialog):
 
     def _save(self, path: Path) -> None:
         steps = (self.first.value(), _chosen(self.last))
-        order = Order(path, self._size, self.rate.value(), steps) if self._animated else Order(path, self._size)
-        self._window.preferences.setValue(f"export/{'animation' if self._animated else 'figure'}", order.suffix)
-        self._snapshot.save(self._figure(self._previewed_step), order)
+        request = (
+            ExportRequest(path, self._size, self.rate.value(), steps)
+            if self._animated
+            else ExportRequest(path, self._size)
+        )
+        self._window.preferences.setValue(f"export/{'animation' if self._animated else 'figure'}", request.suffix)
+        self._snapshot.save(self._figure(self._previewed_step), request)
         self.accept()
 
     def _copy(self) -> None:

@@ -114,27 +114,27 @@ class Figure(QObject):
         self.session.playback.seek(step)
         yield
 
-    def _in_window(self, stages: Iterator[object]) -> Iterator[None]:
-        """Do each stage in the window's thread, once the session's jobs have ended."""
+    def _in_window(self, changes: Iterator[object]) -> Iterator[None]:
+        """Make each change in the window's thread, once the session's jobs have ended."""
         if threading.current_thread() is self._home:
-            for _ in stages:
+            for _ in changes:
                 self.session.settle()
             return
         ended: Future[None] = Future()
-        self._asked.emit(stages, ended)
+        self._asked.emit(changes, ended)
         while not wait([ended], 0.02).done:
             yield
         ended.result()
 
-    def _begin(self, stages: Iterator[object], ended: "Future[None]") -> None:
-        self._task = (stages, ended)
+    def _begin(self, changes: Iterator[object], ended: "Future[None]") -> None:
+        self._task = (changes, ended)
         self._timer.start()
 
     def _carry_on(self) -> None:
-        stages, ended = self._task
+        changes, ended = self._task
         try:
             if not self.session.jobs.busy:
-                next(stages)
+                next(changes)
         except Exception as end:
             self._timer.stop()
             ended.set_result(None) if isinstance(end, StopIteration) else ended.set_exception(end)

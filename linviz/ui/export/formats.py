@@ -62,7 +62,7 @@ def usual_rate(frames: int) -> int:
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportRequest:
     """A file to make. An animation's steps are cut to the run, and None leaves the choice to the run's length."""
 
     path: Path

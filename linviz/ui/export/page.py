@@ -66,10 +66,10 @@ class Page:
 
 def _shared(begin: float, end: float, weights: list[int], gap: float) -> list[tuple[int, int]]:
     """The start and length of each part."""
-    room, parts = end - begin - gap * (len(weights) - 1), []
+    free, parts = end - begin - gap * (len(weights) - 1), []
     shares = [max(weight / sum(weights), 0.22) for weight in weights]
     for share in shares:
-        length = room * share / sum(shares)
+        length = free * share / sum(shares)
         parts.append((round(begin), round(length)))
         begin += length + gap
     return parts

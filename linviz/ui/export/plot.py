@@ -12,7 +12,7 @@ from linviz.core.training.fitting import train
 from linviz.core.training.study import Study
 from linviz.core.work import Work, complete
 from linviz.ui.export.figure import Figure
-from linviz.ui.export.formats import ANIMATIONS, Order, Size, check_step, usual_size
+from linviz.ui.export.formats import ANIMATIONS, ExportRequest, Size, check_step, usual_size
 from linviz.ui.export.page import Page
 from linviz.ui.export.tasks import saving
 from linviz.ui.views import DEFAULT_VIEWS, VIEWS
@@ -31,10 +31,10 @@ def plot(
     """Train, then write a figure of `step` or an animation of `steps`. `watch` does each stretch of the work."""
     if view != "all" and view not in VIEWS:
         raise InputError(f"There is no view called {view}. Choose from {', '.join(VIEWS)} or all.")
-    order = Order(out, size or usual_size(out.suffix.lower() in ANIMATIONS, view == "all"), rate, steps)
-    if order.animated and step is not None:
+    request = ExportRequest(out, size or usual_size(out.suffix.lower() in ANIMATIONS, view == "all"), rate, steps)
+    if request.animated and step is not None:
         raise InputError("--step is for a figure. An animation takes --step-range.")
-    if not order.animated and (rate or steps):
+    if not request.animated and (rate or steps):
         raise InputError(
             f"{'--step-range' if steps else '--rate'} is for an animation: a .gif, an .mp4, or a folder of PNG "
             "frames, whose name has no suffix."
@@ -51,6 +51,6 @@ def plot(
     if step is not None:
         session.playback.seek(step)
     names = DEFAULT_VIEWS if view == "all" else (view,)
-    figure = Figure(session, Page({VIEWS[name].pane: name for name in names}, order.size))
-    with closing(saving(figure, order)) as work:
+    figure = Figure(session, Page({VIEWS[name].pane: name for name in names}, request.size))
+    with closing(saving(figure, request)) as work:
         watch("Drawing", work)

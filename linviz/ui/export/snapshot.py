@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication, QImage
 
 from linviz.ui.export.figure import Figure
-from linviz.ui.export.formats import Order, Size, usual_size
+from linviz.ui.export.formats import ExportRequest, Size, usual_size
 from linviz.ui.export.page import Page
 from linviz.ui.export.progress import ExportProgress
 from linviz.ui.export.tasks import picturing, saving
@@ -38,9 +38,11 @@ class Snapshot:
         splits = [tuple(sizes) for sizes in workspace.arrangement().sizes]
         return Figure(session, Page(views, size, window.theme if themed else Theme(), splits), cameras)
 
-    def save(self, figure: Figure, order: Order) -> None:
+    def save(self, figure: Figure, request: ExportRequest) -> None:
         tell = self._window.tell
-        ExportProgress(self._window, order.path.name, saving(figure, order), lambda _: tell(f"Saved {order.path}."))
+        ExportProgress(
+            self._window, request.path.name, saving(figure, request), lambda _: tell(f"Saved {request.path}.")
+        )
 
     def copy(self, view: str | None) -> None:
         self.copy_figure(self.figure(view, usual_size(False, len(self.views(view)) > 1)))

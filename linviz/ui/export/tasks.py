@@ -9,14 +9,14 @@ from PySide6.QtGui import QImage
 from linviz.core.work import part
 from linviz.ui.export.animation import write_animation
 from linviz.ui.export.figure import Figure, Writing
-from linviz.ui.export.formats import Order
+from linviz.ui.export.formats import ExportRequest
 from linviz.ui.export.pictures import image_of, pixels, write_figure
 
 T = TypeVar("T")
 
 
-def saving(figure: Figure, order: Order) -> Writing:
-    work = write_animation(figure, order) if order.animated else write_figure(figure, order.path)
+def saving(figure: Figure, request: ExportRequest) -> Writing:
+    work = write_animation(figure, request) if request.animated else write_figure(figure, request.path)
     return _with_figure(figure, work)
 
 

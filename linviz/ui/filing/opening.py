@@ -13,10 +13,10 @@ from linviz.files.experiment_file import SUFFIX
 from linviz.files.opening import open_study
 from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Table
 from linviz.ui.filing.progress import Progress
-from linviz.ui.filing.prompts import chooser, report
 from linviz.ui.filing.read_attempt import Attempt, attempt
 from linviz.ui.filing.recent import Recent
 from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
+from linviz.ui.prompts import chooser, report
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window

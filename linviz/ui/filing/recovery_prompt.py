@@ -9,7 +9,7 @@ from linviz.core.notation import shortened
 from linviz.core.training.study import Study
 from linviz.files.experiment_file import load_study
 from linviz.ui.filing.progress import Progress
-from linviz.ui.filing.prompts import Answer, Role, ask, report
+from linviz.ui.prompts import Answer, Role, ask, report
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window

@@ -13,8 +13,8 @@ from linviz.core.errors import InputError
 from linviz.core.notation import shortened
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.ui.filing.progress import Progress
-from linviz.ui.filing.prompts import CANCEL, Answer, Role, ask, chooser
 from linviz.ui.filing.recent import Recent
+from linviz.ui.prompts import CANCEL, Answer, Role, ask, chooser
 
 if TYPE_CHECKING:
     from linviz.ui.window import Window

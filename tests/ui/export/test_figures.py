@@ -14,7 +14,7 @@ from linviz.core.errors import InputError
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.ui.export import plot as plotting
-from linviz.ui.export.formats import Order
+from linviz.ui.export.formats import ExportRequest
 from linviz.ui.export.page import Page
 from linviz.ui.export.plot import plot
 from linviz.ui.export.snapshot import Snapshot
@@ -108,7 +108,7 @@ def test_a_step_past_an_early_end_is_refused(tmp_path):
 def test_a_folder_is_not_a_figure(tmp_path):
     (tmp_path / "a.png").mkdir()
     with pytest.raises(InputError, match="is a folder"):
-        Order(tmp_path / "a.png", (400, 300))
+        ExportRequest(tmp_path / "a.png", (400, 300))
 
 
 def test_help_lists_the_views(capsys, monkeypatch):
@@ -191,7 +191,7 @@ def test_a_stopped_run_exports_as_it_stands(app, tmp_path):
 def figure_of(app, path):
     """Without the driver, which would wait for the window's own run."""
     snapshot = Snapshot(app.window)
-    snapshot.save(snapshot.figure("data", (800, 600)), Order(path, (800, 600)))
+    snapshot.save(snapshot.figure("data", (800, 600)), ExportRequest(path, (800, 600)))
     finish(app)
 
 
@@ -199,6 +199,6 @@ def test_every_view_exports_from_the_window(app, tmp_path):
     """There it is painted in a worker, where Qt complains of anything that touches a widget."""
     snapshot = Snapshot(app.window)
     for view in VIEWS:
-        snapshot.save(snapshot.figure(view, (400, 300)), Order(tmp_path / f"{view}.svg", (400, 300)))
+        snapshot.save(snapshot.figure(view, (400, 300)), ExportRequest(tmp_path / f"{view}.svg", (400, 300)))
         finish(app)
         assert VIEWS[view].title in "".join(texts(tmp_path / f"{view}.svg"))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QC
 
 from linviz.core.data.generators import GENERATORS
 from linviz.core.training.fitting import fit
-from linviz.ui.panels.generator import GeneratorDialog
+from linviz.ui.commands.generator import GeneratorDialog
 from linviz.ui.views import VIEWS
 from tests.ui.driver import LEFT
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 from shiboken6 import isValid
 
 from linviz.core.errors import InputError
-from linviz.ui.filing.prompts import report
+from linviz.ui.prompts import report
 
 if TYPE_CHECKING:
     from linviz.core.lessons.lesson import Lesson
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _own_windows: list["Window"] = []
 
 
-class LessonPanel:
+class LessonLauncher:
     """A window that holds any work keeps it, and the lesson opens in a window of its own."""
 
     def __init__(self, window: "Window") -> None:

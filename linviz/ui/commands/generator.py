@@ -14,7 +14,7 @@ from linviz.core.data.generators import GENERATORS, Recipe, generate
 from linviz.ui.widgets import Choice, label
 
 
-class Sampler:
+class SampleLoader:
     """Remembers the last recipe, so that choosing another kind keeps the count, noise and seed."""
 
     def __init__(self, session: Session) -> None:
@@ -37,10 +37,10 @@ class Sampler:
 
 
 class GeneratorDialog(QDialog):
-    def __init__(self, sampler: Sampler, parent: QWidget) -> None:
+    def __init__(self, samples: SampleLoader, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Generate data")
-        self._sampler, recipe = sampler, sampler.recipe
+        self._samples, recipe = samples, samples.recipe
         self.kind = Choice({name: title for name, (title, _) in GENERATORS.items()})
         self.kind.setMinimumContentsLength(18)
         self.kind.show_key(recipe.kind)
@@ -77,4 +77,4 @@ class GeneratorDialog(QDialog):
 
     def _generate(self) -> None:
         values = {name: getattr(self, name).value() for name in ("count", "noise", "features", "classes", "seed")}
-        self._sampler.generate(kind=self.kind.currentData(), **values)
+        self._samples.generate(kind=self.kind.currentData(), **values)
