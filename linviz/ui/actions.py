@@ -1,35 +1,33 @@
 """Actions as a table, and menus as lists of their names."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from functools import partial
+from typing import TypeAlias
 
 import qtawesome
 from PySide6.QtGui import QAction, QIcon, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.core.errors import InputError
+from linviz.ui.prompts import Tell
 from linviz.ui.theme import Theme
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
 
 
 @dataclass(frozen=True)
 class Action:
     name: str  # also the QAction's objectName
     text: str
-    run: Callable[["Window"], object]  # an InputError from it is shown as a notice
+    run: Callable[[], object]  # an InputError from it is shown as a notice
     shortcut: str = ""  # alternatives are separated by " | "
     icon: str = ""  # of Material Design Icons
     tip: str = ""
-    checked: Callable[["Window"], bool] | None = None
-    blocked: Callable[["Window"], str | None] | None = None  # the reason that it is unavailable just now
+    checked: Callable[[], bool] | None = None
+    blocked: Callable[[], str | None] | None = None  # the reason that it is unavailable just now
 
 
 # An action's name; None for a separator; a titled submenu; or a function that adds entries each time the menu opens.
-Entry: TypeAlias = "str | tuple[str, Sequence[Entry]] | Callable[[Window, QMenu], object] | None"
+Entry: TypeAlias = "str | tuple[str, Sequence[Entry]] | Callable[[QMenu], object] | None"
 
 
 def icon(name: str, theme: Theme) -> QIcon:
@@ -42,7 +40,6 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-@cache
 def _tip(spec: Action) -> str:
     keys = QKeySequence(spec.shortcut.partition(" | ")[0]).toString(QKeySequence.SequenceFormat.NativeText)
     tip = spec.tip or spec.text.replace("&", "").rstrip("…")
@@ -52,41 +49,42 @@ def _tip(spec: Action) -> str:
 class Commands:
     """The window's QActions, by name."""
 
-    def __init__(self, window: "Window", table: Iterable[Action]) -> None:
-        self._window = window
-        self._actions = {spec.name: (spec, self._make(spec)) for spec in table}
+    def __init__(self, window: QWidget, tell: Tell) -> None:
+        self._window, self._tell = window, tell
+        self._actions: dict[str, tuple[Action, QAction, str]] = {}
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name][1]
 
-    def _make(self, spec: Action) -> QAction:
-        action = QAction(spec.text, self._window)
-        action.setObjectName(spec.name)
-        action.setCheckable(spec.checked is not None)
-        action.setShortcuts([QKeySequence(keys) for keys in spec.shortcut.split(" | ") if keys])
-        action.setToolTip(_tip(spec))
-        action.triggered.connect(lambda: self._run(spec))
-        self._window.addAction(action)
-        return action
+    def add(self, *table: Action) -> None:
+        for spec in table:
+            action, tip = QAction(spec.text, self._window), _tip(spec)
+            action.setObjectName(spec.name)
+            action.setCheckable(spec.checked is not None)
+            action.setShortcuts([QKeySequence(keys) for keys in spec.shortcut.split(" | ") if keys])
+            action.setToolTip(tip)
+            action.triggered.connect(partial(self._run, spec))
+            self._window.addAction(action)
+            self._actions[spec.name] = (spec, action, tip)
 
     def _run(self, spec: Action) -> None:
         try:
-            spec.run(self._window)
+            spec.run()
         except InputError as error:
-            self._window.tell(str(error))
+            self._tell(str(error))
         self.sync()
 
     def sync(self) -> None:
-        for spec, action in self._actions.values():
+        for spec, action, tip in self._actions.values():
             if spec.blocked:
-                reason = spec.blocked(self._window)
+                reason = spec.blocked()
                 action.setEnabled(reason is None)
-                action.setToolTip(reason or _tip(spec))
+                action.setToolTip(reason or tip)
             if spec.checked:
-                action.setChecked(spec.checked(self._window))
+                action.setChecked(spec.checked())
 
     def restyle(self, theme: Theme) -> None:
-        for spec, action in self._actions.values():
+        for spec, action, _ in self._actions.values():
             if spec.icon:
                 action.setIcon(icon(spec.icon, theme))
 
@@ -112,4 +110,4 @@ class Commands:
             elif isinstance(entry, tuple):
                 menu.addMenu(self.menu(*entry))
             else:
-                entry(self._window, menu)
+                entry(menu)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from linviz.ui.actions import icon
 from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
-from linviz.ui.widgets import Card, Ticker, describe, small_menu
+from linviz.ui.widgets import Card, Ticker, menu_button, small_menu
 
 
 @shielded
@@ -35,13 +35,8 @@ class Pane(Card):
         self.tabs.currentChanged.connect(self._switch)
         self.tabs.tabBarDoubleClicked.connect(lambda: self.title_double_clicked.emit())
         self._hint = Ticker("hint")
-        self.menu = QMenu(self)
-        self.menu.setToolTipsVisible(True)
-        self.menu_button = QToolButton()
-        self.menu_button.setProperty("role", "flat")
-        self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.menu_button.setMenu(self.menu)
-        describe(self.menu_button, "Options for this view")
+        self.menu_button = menu_button("Options for this view", "", "flat")
+        self.menu = self.menu_button.menu()
         self.options = small_menu("Options", "Choose what this view draws")
         self._stack = QStackedWidget()
 
@@ -69,14 +64,13 @@ class Pane(Card):
         return self.names[self.tabs.currentIndex()] if self.tabs.count() else None
 
     def hold(self, names: list[str], current: str | None) -> None:
-        self.tabs.blockSignals(True)
-        if names != self.names:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for name in names:
-                self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
-        self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            if names != self.names:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for name in names:
+                    self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
+            self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
         self._show_current()
         self._place_tools()
 

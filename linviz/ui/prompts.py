@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 Role = QMessageBox.ButtonRole
+Tell = Callable[[str], None]  # shows a passing message
 
 
 class Answer(NamedTuple):
@@ -49,13 +50,34 @@ def report(parent: QWidget, title: str, text: str) -> None:
     ask(parent, "problem", title, text, Answer("OK", Role.RejectRole))
 
 
-def chooser(
-    parent: QWidget, title: str, folder: Path, kinds: Sequence[str], then: Callable[[Path], object]
+def ask_text(parent: QWidget, title: str, question: str, text: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    dialog.open()
+
+
+def file_dialog(
+    parent: QWidget,
+    title: str,
+    folder: Path | str,
+    kinds: Sequence[str],
+    then: Callable[[Path], object],
+    name: str = "",
 ) -> QFileDialog:
-    """A file dialog for the caller to adjust and `open`."""
+    """For the caller to `open`. It saves under a `name`, or else chooses a file of these `kinds`, or else a folder."""
     dialog = QFileDialog(parent, title, str(folder))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if kinds:
         dialog.setNameFilters(kinds)
+    if name:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.selectFile(name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly, not kinds)
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     return dialog

@@ -29,9 +29,6 @@ if TYPE_CHECKING:
 # A property of a QApplication that was made here for a window, so that nobody else will run its event loop.
 _OURS = "linvizRunsTheLoop"
 
-# A window that nothing refers to would be collected while it is on show.
-_windows: list[Window] = []
-
 
 def application(headless: bool) -> QApplication:
     """The QApplication that exists, or else a new one. A headless one needs no display."""
@@ -58,13 +55,13 @@ def open_window(
     `path` is a file to open, or with a `study` the experiment file that it is a changed copy of.
     """
     app = application(headless=False)
+    from linviz.ui.widgets import show_and_keep
     from linviz.ui.window import Window
 
     window = Window(study)
-    _windows[:] = [*filter(_is_open, _windows), window]
-    window.show()
+    show_and_keep(window)
     if path is not None and study is not None:
-        window.filing.adopt(path)
+        window.opener.adopt(path)
     elif path is not None:
         window.open_path(path, options)
     if lesson is not None:
@@ -77,12 +74,6 @@ def open_window(
     elif app.property(_OURS) and not app.thread().loopLevel():
         _run_loop(app)
     return window
-
-
-def _is_open(window: Window) -> bool:
-    from shiboken6 import isValid
-
-    return isValid(window) and window.isVisible()
 
 
 def _ipython() -> Any:

@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -18,12 +18,25 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from shiboken6 import isValid
 
 from linviz.core.errors import InputError
 from linviz.core.notation import number, parse_numbers
 from linviz.ui.faults.shield import shielded
 
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+
+# A window that nothing refers to would be collected while it is on show.
+_windows: list[QWidget] = []
+
+
+def is_open(window: QWidget) -> bool:
+    return isValid(window) and window.isVisible()
+
+
+def show_and_keep(window: QWidget) -> None:
+    _windows[:] = [*filter(is_open, _windows), window]
+    window.show()
 
 
 def plain_tip(text: str) -> str:
@@ -109,9 +122,8 @@ class Slider(QSlider):
     def show_value(self, value: int) -> None:
         """Without a signal, and never against the mouse."""
         if not self.isSliderDown():
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setValue(value)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -242,31 +254,33 @@ class Choice(QComboBox):
         self.currentIndexChanged.connect(lambda: self.chosen.emit(self.currentData()))
 
     def offer(self, titles: Mapping[str, str] | Mapping[int, str]) -> None:
-        self.blockSignals(True)
-        self.clear()
-        for key, title in titles.items():
-            self.addItem(title, key)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
+            for key, title in titles.items():
+                self.addItem(title, key)
 
     def show_key(self, key: object) -> None:
-        self.blockSignals(True)
-        self.setCurrentIndex(self.findData(key))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.findData(key))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
-def small_menu(title: str, tip: str) -> QToolButton:
-    """A button with an empty menu, for a pane's header."""
+def menu_button(title: str, tip: str, role: str, menu: QMenu | None = None) -> QToolButton:
+    """Without a `menu` it gets an empty one."""
     button = QToolButton()
     button.setText(title)
-    button.setProperty("role", "small-menu")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setProperty("role", role)
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setMenu(QMenu(button, toolTipsVisible=True))
+    button.setMenu(menu or QMenu(button, toolTipsVisible=True))
     describe(button, title, tip)
     return button
+
+
+def small_menu(title: str, tip: str) -> QToolButton:
+    """For a pane's header."""
+    return menu_button(title, tip, "small-menu")
 
 
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:

@@ -1,6 +1,5 @@
-"""The main window, which only puts its parts together."""
+"""The main window, which puts its parts together and hands each what it needs of the others."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt
@@ -18,22 +17,30 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linviz.app.recovery import Recovery, RecoveryCopy
 from linviz.app.session import Session
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.resources import resource
 from linviz.files.tables import ReadOptions
-from linviz.ui.actions import Commands, Entry, literal
+from linviz.ui.actions import Commands, literal
 from linviz.ui.appearance import Appearance
-from linviz.ui.commands import data, run, view
-from linviz.ui.commands import file as filing
-from linviz.ui.commands.generator import SampleLoader
-from linviz.ui.export import commands as export
+from linviz.ui.commands import data, file, run, view
+from linviz.ui.commands.help import HELP_MENU, help_actions
+from linviz.ui.export.commands import Exporter
+from linviz.ui.export.destination import Destination
 from linviz.ui.faults.dialog import FaultGuard
 from linviz.ui.faults.shield import shielded
-from linviz.ui.filing.filing import Filing
-from linviz.ui.lessons import commands as lessons
+from linviz.ui.filing.closing import Closer
+from linviz.ui.filing.drops import Drops
+from linviz.ui.filing.layout import remember_layout, restore_layout
+from linviz.ui.filing.opening import Opener
+from linviz.ui.filing.progress import Progress
+from linviz.ui.filing.recent import Recent
+from linviz.ui.filing.recovery_prompt import RecoveryPrompt
+from linviz.ui.filing.saving import Saver
+from linviz.ui.lessons.commands import lesson_actions, lesson_menu
 from linviz.ui.lessons.launcher import LessonLauncher
 from linviz.ui.panels.banner import Banner
 from linviz.ui.panels.notice import Notice
@@ -41,17 +48,9 @@ from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.panels.toolbar import Toolbar
 from linviz.ui.theme import Theme
+from linviz.ui.widgets import show_and_keep
 from linviz.ui.workspace import Workspace
 
-_MENUS: dict[str, tuple[Entry, ...]] = {
-    "&File": filing.FILE_MENU,
-    "&Edit": data.EDIT_MENU,
-    "&Data": data.DATA_MENU,
-    "&Run": run.RUN_MENU,
-    "&View": view.VIEW_MENU,
-    "&Lessons": lessons.LESSON_MENU,
-    "&Help": view.HELP_MENU,
-}
 _TITLE_BAR = 36  # pixels; the real frame is unknown until the window shows
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
@@ -63,16 +62,6 @@ def opening_study() -> Study:
 
 @shielded
 class Window(QMainWindow):
-    # The tables of actions reach the parts by these names.
-    session: Session
-    appearance: Appearance
-    samples: SampleLoader
-    commands: Commands
-    workspace: Workspace
-    sidebar: Sidebar
-    filing: Filing
-    lessons: LessonLauncher
-
     def __init__(self, study: Study | None = None) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(resource("icons", "linviz.svg"))))
@@ -81,25 +70,25 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, self.preferences)
         self._apply_style()
         session = self.session = Session(study or opening_study(), self)
-        self.samples = SampleLoader(session)
-        tables = (filing, export, data, run, view, lessons)
-        self.commands = Commands(self, (action for table in tables for action in table.ACTIONS))
-        self.commands.restyle(self.theme)
-
         self.workspace = Workspace(session, self.theme)
-        self.sidebar = Sidebar(session, self.commands, self.theme)
-        self.banner = Banner(session, self.commands)
-        self.timeline = Timeline(session, self.commands, self.theme)
-        self.toolbar = Toolbar(session, self.commands, self.theme)
-        self.notice = Notice(self.workspace, self._lay_out())
-        self.filing = Filing(self)
-        self.lessons = LessonLauncher(self)
+        self.setCentralWidget(centre := QWidget())
+        self.notice = Notice(self.workspace, centre)
+        self.tell = self.notice.tell
+        commands = self.commands = Commands(self, self.tell)
+        self._add_editing()
+        self._add_files()
+        self.sidebar = Sidebar(session, commands, self.theme)
+        self.banner = Banner(session, commands)
+        self._add_views()
+        self._add_lessons()
+        commands.restyle(self.theme)
+        self.timeline = Timeline(session, commands, self.theme)
+        self.toolbar = Toolbar(session, commands, self.theme)
+        self._lay_out(centre)
+        self._add_menus()
+        self._show_name()
+        restore_layout(self.preferences, self.workspace, self.sidebar)
 
-        for title, entries in _MENUS.items():
-            self.menuBar().addMenu(self.commands.menu(title, entries))
-        for place, pane in self.workspace.panes.items():
-            pane.menu.aboutToShow.connect(partial(view.fill_pane_menu, place, self, pane.menu))
-            pane.options.menu().aboutToShow.connect(partial(view.fill_options, place, self, pane.options.menu()))
         self._synced: object = None
         session.changed.connect(self._sync)
         session.document.status_changed.connect(self._sync_status)
@@ -114,12 +103,9 @@ class Window(QMainWindow):
     def theme(self) -> Theme:
         return self.appearance.theme
 
-    def tell(self, text: str) -> None:
-        """Show a passing message."""
-        self.notice.tell(text)
-
     def open_path(self, path: Path, options: ReadOptions | None = None) -> None:
-        self.filing.open_path(path, options)
+        """Open a file named on the command line. The import dialog shows only if it is needed."""
+        self.opener.open(path, options or ReadOptions(), directly=True)
 
     def start_lesson(self, name: str) -> None:
         self.lessons.start(name)
@@ -128,7 +114,7 @@ class Window(QMainWindow):
         return QSize(1400, 900).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.filing.may_close():
+        if self.closer.may_close():
             self.session.close()
             self.faults.close()
         else:
@@ -152,21 +138,105 @@ class Window(QMainWindow):
         elif self.appearance.presenting:
             self.appearance.present(False)
 
-    def _lay_out(self) -> QWidget:
+    def _add_editing(self) -> None:
+        session, add = self.session, self.commands.add
+        add(*data.edit_actions(session), *data.tool_actions(session, self.workspace))
+        add(*data.class_actions(session, self), *data.data_set_actions(session, self))
+        add(*run.playback_actions(session, self.tell), *run.start_actions(session))
+        add(*run.comparison_actions(session, self.workspace))
+
+    def _add_files(self) -> None:
+        session, tell, add = self.session, self.tell, self.commands.add
+        opening, saving, recovering = (Progress(session.jobs.job(), self, self.workspace, row) for row in range(3))
+        self.recent = Recent(self.preferences)
+        self.saver = Saver(session.document, saving, self.recent, tell)
+        self.opener = Opener(session, opening, self.saver, self.recent, tell, self._in_use)
+        self.recovery = Recovery(session.document, self)
+        prompt = RecoveryPrompt(recovering, tell, self._take_recovered)
+        self.closer = Closer(self, session.document, self.saver, self.recovery)
+        destination = Destination(session.document, self.preferences, self.recent, tell)
+        self.exporter = Exporter(session, self.workspace, self.appearance, destination, tell)
+        Drops(self, self.opener)
+        self.saver.changed.connect(self._show_name)
+        self.recovery.failed.connect(tell)
+        self.closer.closing.connect(self._remember_layout)
+        self.closer.closing.connect(prompt.release)
+        add(*file.open_actions(self.opener, prompt), *file.save_actions(self.saver), *self.exporter.actions())
+        add(*file.window_actions(self._new_window, self.closer))
+
+    def _add_views(self) -> None:
+        self.commands.add(*view.overlay_actions(self.session), *view.layout_actions(self.workspace, self.sidebar))
+        self.commands.add(*view.appearance_actions(self.appearance), *help_actions(self))
+        for place in self.workspace.panes:
+            view.add_pane_menus(place, self.workspace, self.commands, self.exporter)
+
+    def _add_lessons(self) -> None:
+        parts = (self.session, self.commands, self.appearance, self.workspace, self.sidebar, self.banner)
+        self.lessons: LessonLauncher = LessonLauncher(
+            self, *parts, self.tell, self._holds_work, lambda: Window().lessons
+        )
+        self.commands.add(*lesson_actions(self.lessons))
+
+    def _add_menus(self) -> None:
+        for title, entries in (
+            ("&File", file.file_menu(self.recent, self.opener)),
+            ("&Edit", data.EDIT_MENU),
+            ("&Data", data.data_menu(self.session, self.tell)),
+            ("&Run", run.RUN_MENU),
+            ("&View", view.VIEW_MENU),
+            ("&Lessons", lesson_menu(self.lessons)),
+            ("&Help", HELP_MENU),
+        ):
+            self.menuBar().addMenu(self.commands.menu(title, entries))
+
+    def _lay_out(self, centre: QWidget) -> None:
         self.addToolBar(self.toolbar)
         column = QVBoxLayout()
         column.addWidget(self.workspace, 1)
         column.addWidget(self.banner)
         column.addWidget(self.timeline)
-        centre = QWidget()
-        self.setCentralWidget(centre)
         row = QHBoxLayout(centre)
         row.setContentsMargins(10, 3, 10, 8)
         row.setSpacing(7)
         row.addWidget(self.sidebar)
         row.addLayout(column, 1)
         self.resize(self.sizeHint())
-        return centre
+
+    def _in_use(self) -> bool:
+        return self.saver.is_used or self.lessons.active
+
+    def _holds_work(self) -> bool:
+        self.saver.finish_typing()
+        return self.saver.is_used or self.opener.job.busy or self.saver.job.busy
+
+    def _new_window(self) -> "Window":
+        show_and_keep(window := Window())
+        # Shrunk if need be, so that its timeline stays on the screen.
+        frame = self.frameGeometry()
+        place = frame.translated(32, 32) & self.screen().availableGeometry()
+        window.resize(self.size() - (frame.size() - place.size()))
+        window.move(place.topLeft())
+        return window
+
+    def _take_recovered(self, copy: RecoveryCopy, study: Study) -> None:
+        window = self._new_window() if self._in_use() or self.opener.job.busy else self
+        # The file that it came from may have changed since, so Save asks before it replaces that.
+        window.session.document.open(study, modified=True)
+        window.saver.suggest(copy.name)
+        window.recovery.adopt(copy)
+        window.tell("This is the recovered work. It is not saved yet.")
+
+    def _remember_layout(self) -> None:
+        """As the window closes, or just before it fills the screen to present."""
+        if not (self.lessons.active or (self.appearance.presenting and self.closer.closed)):
+            remember_layout(self.preferences, self.workspace, self.sidebar)
+
+    def _show_name(self) -> None:
+        self.recovery.name = self.saver.name
+        # Qt puts the modified mark in place of [*], and takes a doubled one as text.
+        self.setWindowTitle(f"{self.saver.title.replace('[*]', '[*][*]')}[*] – linviz")
+        self.setWindowModified(self.session.document.modified)
+        self.setWindowFilePath(str(self.saver.file or ""))
 
     def _sync(self) -> None:
         # Playback and drags change the frame many times a second, and none of the actions.
@@ -187,8 +257,10 @@ class Window(QMainWindow):
         self.setStyleSheet(self.theme.style_sheet())
 
     def _restyle(self) -> None:
+        if self.appearance.presenting and not self.isFullScreen():
+            self._remember_layout()
         self._apply_style()
-        for part in (self.commands, self.workspace, self.sidebar, self.timeline, self.toolbar):
+        for part in (self.commands, self.workspace, self.sidebar, self.timeline, self.toolbar, self.lessons):
             part.restyle(self.theme)
         self.workspace.setFocus()
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import msgspec
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter
 
 from linviz.app.session import Session
 from linviz.ui.pane import Pane
@@ -46,9 +46,8 @@ class Workspace(QSplitter):
         for splitter in (self, *self._rows):
             splitter.setChildrenCollapsible(False)
             splitter.setHandleWidth(7)
-        self._sizes = [list(sizes) for sizes in _SIZES]
-        for splitter in (self, *self._rows):
             splitter.splitterMoved.connect(self._note_sizes)
+        self._sizes = [list(sizes) for sizes in _SIZES]
         self._make_views()
         self.reset()
 
@@ -174,12 +173,10 @@ class Workspace(QSplitter):
         if self.alone and not self.panes[self.alone].names:
             self.alone = None
         visible = self.visible()
-        parts: list[tuple[QWidget, bool]] = [(pane, place in visible) for place, pane in self.panes.items()]
-        parts += [
-            (row, any(place in visible for place in PANES[2 * i : 2 * i + 2])) for i, row in enumerate(self._rows)
-        ]
-        for widget, shown in parts:
-            widget.setVisible(shown)
+        for place, pane in self.panes.items():
+            pane.setVisible(place in visible)
+        for index, row in enumerate(self._rows):
+            row.setVisible(any(place in visible for place in PANES[2 * index : 2 * index + 2]))
         for splitter, sizes in zip((self, *self._rows), self._sizes, strict=True):
             # Sizes far above the real ones are shared out in proportion, whatever the widgets' own hints.
             splitter.setSizes([20_000 * size // sum(sizes) for size in sizes])

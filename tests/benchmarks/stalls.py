@@ -12,7 +12,6 @@ from linviz.files.experiment_file import save_study
 from linviz.files.points import write_points
 from linviz.ui.export.formats import ExportRequest
 from linviz.ui.export.progress import ExportProgress
-from linviz.ui.export.snapshot import Snapshot
 from linviz.ui.views import VIEWS
 from tests.benchmarks.bench import Bench, Stalls, now, report, since, study
 
@@ -37,7 +36,7 @@ def every_view(bench, name):
 
 
 def export(bench, path, view, size):
-    snapshot = Snapshot(bench.window)
+    snapshot = bench.window.exporter.snapshot()
     watch(bench, f"export {path.suffix}", lambda: snapshot.save(snapshot.figure(view, size), ExportRequest(path, size)))
 
 

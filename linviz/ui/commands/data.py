@@ -1,25 +1,23 @@
 """Actions that edit the points, the classes and the choice of data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
+from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, class_name
 from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
 from linviz.ui.actions import Action, Entry, literal
-from linviz.ui.commands.generator import GeneratorDialog
+from linviz.ui.commands.generator import GeneratorDialog, SampleLoader
+from linviz.ui.prompts import Tell, ask_text
 from linviz.ui.views.data.switch import projection_of
 from linviz.ui.widgets import plain_tip
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.workspace import Workspace
 
 # name: (title, shortcut, icon, tip)
 TOOLS = {
@@ -30,212 +28,153 @@ TOOLS = {
     "erase": ("Erase", "E", "eraser", "Drag over points to remove them"),
     "boundary": ("Boundary", "H", "vector-line", "Drag or turn the boundary by hand to set the start"),
 }
-
-
-def edit_data(window: "Window", label: str, change: Callable[[Dataset], Dataset]) -> bool:
-    return window.session.edit(label, lambda study: study.edited(change(study.data)))
-
-
-def ask_text(window: "Window", title: str, question: str, text: str, then: Callable[[str], object]) -> None:
-    dialog = QInputDialog(window)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText(question)
-    dialog.setTextValue(text)
-    dialog.textValueSelected.connect(then)
-    dialog.open()
-
-
-def _needs_selection(window: "Window") -> str | None:
-    return None if len(window.session.frame.selection) else "Select some points first."
-
-
-def needs_canvas(window: "Window") -> str | None:
-    return "Documents cannot be edited as points." if window.session.study.data.is_sparse else None
-
-
-def show_canvas(window: "Window") -> None:
-    """Bring up the one form of the data view on which points can be edited."""
-    session = window.session
-    if projection_of(session.study.data, session.display) != "features":
-        session.show(projection="features")
-    window.workspace.show_view("data")
-
-
-def _choose_class(label: int, window: "Window") -> None:
-    window.session.show(label=label, tool="spray" if window.session.display.tool == "spray" else "place")
-
-
-def _is_placing(label: int, window: "Window") -> bool:
-    return window.session.display.label == label and window.session.display.tool in ("place", "spray")
-
-
-def _choose_tool(name: str, window: "Window") -> None:
-    show_canvas(window)
-    window.session.show(tool="place" if window.session.display.tool == name else name)
-
-
-def _has_tool(name: str, window: "Window") -> bool:
-    return window.session.display.tool == name
-
-
-def _add_class(window: "Window") -> None:
-    classes = window.session.study.data.classes
-    taken = {name.casefold() for name in classes}
-    name = next(name for index in range(len(classes), 99) if (name := class_name(index)) not in taken)
-    if edit_data(window, "Add a class", lambda data: data.with_class(name)):
-        window.session.show(label=len(classes), tool="place")
-
-
-def _rename_class(window: "Window") -> None:
-    label = window.session.display.label
-
-    def rename(name: str) -> None:
-        edit_data(window, "Rename a class", lambda data: data.with_class_renamed(label, name))
-
-    ask_text(window, "Rename the class", "Name:", window.session.study.data.classes[label], rename)
-
-
-def _duplicate(window: "Window", feature: int) -> None:
-    name = window.session.study.data.features[feature]
-    if edit_data(window, "Duplicate a feature", lambda data: data.with_duplicate(feature)):
-        window.tell(f"“{shortened(name, 40)}” now counts twice. Naive Bayes takes the copy for fresh evidence.")
-
-
-def _offer_duplicates(window: "Window", menu: QMenu) -> None:
-    frame = window.session.frame
-    features = np.arange(len(frame.data.features))
-    if len(features) > 25:
-        menu.addSection("Strongest just now")
-        features = np.argsort(-np.abs(frame.weights[:, 1:]).max(axis=0))[:25]
-    for feature in features.tolist():
-        menu.addAction(literal(shortened(frame.data.features[feature], 40)), partial(_duplicate, window, feature))
-
-
-def _generate(kind: str, window: "Window") -> None:
-    window.samples.generate(kind=kind)
-
-
-def _use_features(count: int, window: "Window") -> None:
-    window.samples.generate(features=count)
-
-
-def _has_features(count: int, window: "Window") -> bool:
-    return len(window.session.study.data.features) == count
-
-
-def _open_generator(window: "Window") -> None:
-    dialog = GeneratorDialog(window.samples, window)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.open()
-
-
-def _load_sample(key: str, window: "Window") -> None:
-    window.samples.load(f"Open {SAMPLES[key].title}", partial(load_sample, key), heavy=True)
-
-
 _FEATURES = {1: "One feature", 2: "Two features", 3: "Three features"}
 
-ACTIONS = (
-    Action(
-        "undo",
-        "&Undo",
-        lambda w: w.session.document.undo(),
-        "Ctrl+Z",
-        "undo",
-        blocked=lambda w: None if w.session.document.undo_label else "Nothing to undo.",
-    ),
-    Action(
-        "redo",
-        "&Redo",
-        lambda w: w.session.document.redo(),
-        "Ctrl+Shift+Z | Ctrl+Y",
-        "redo",
-        blocked=lambda w: None if w.session.document.redo_label else "Nothing to redo.",
-    ),
-    Action("select-all", "Select &all", lambda w: w.session.select(np.arange(len(w.session.study.data))), "Ctrl+A"),
-    Action("select-none", "Select &none", lambda w: w.session.select([]), "Ctrl+Shift+A", blocked=_needs_selection),
-    Action(
-        "delete",
-        "&Delete the selected points",
-        lambda w: edit_data(w, "Delete points", lambda data: data.removed(w.session.frame.selection)),
-        "Del | Backspace",
-        "delete-outline",
-        blocked=_needs_selection,
-    ),
-    Action(
-        "flip",
-        "&Flip the selected labels",
-        lambda w: edit_data(w, "Flip labels", lambda data: data.flipped(w.session.frame.selection)),
-        "F",
-        blocked=_needs_selection,
-    ),
-    Action(
+
+def _edit(session: Session, label: str, change: Callable[[Dataset], Dataset]) -> bool:
+    return session.edit(label, lambda study: study.edited(change(study.data)))
+
+
+def edit_actions(session: Session) -> Iterator[Action]:
+    document = session.document
+
+    def needs_selection() -> str | None:
+        return None if len(session.frame.selection) else "Select some points first."
+
+    def no_undo() -> str | None:
+        return None if document.undo_label else "Nothing to undo."
+
+    def no_redo() -> str | None:
+        return None if document.redo_label else "Nothing to redo."
+
+    yield Action("undo", "&Undo", document.undo, "Ctrl+Z", "undo", blocked=no_undo)
+    yield Action("redo", "&Redo", document.redo, "Ctrl+Shift+Z | Ctrl+Y", "redo", blocked=no_redo)
+    yield Action("select-all", "Select &all", lambda: session.select(np.arange(len(session.study.data))), "Ctrl+A")
+    yield Action("select-none", "Select &none", lambda: session.select([]), "Ctrl+Shift+A", blocked=needs_selection)
+    delete = partial(_edit, session, "Delete points", lambda data: data.removed(session.frame.selection))
+    yield Action(
+        "delete", "&Delete the selected points", delete, "Del | Backspace", "delete-outline", blocked=needs_selection
+    )
+    flip = partial(_edit, session, "Flip labels", lambda data: data.flipped(session.frame.selection))
+    yield Action("flip", "&Flip the selected labels", flip, "F", blocked=needs_selection)
+    yield Action(
         "clear",
         "&Clear all points",
-        lambda w: edit_data(w, "Clear", lambda data: data.subset(np.arange(0))),
+        lambda: _edit(session, "Clear", lambda data: data.subset(np.arange(0))),
         "Ctrl+Del",
         "broom",
-        blocked=lambda w: None if len(w.session.study.data) else "There are no points.",
-    ),
-    *(
-        Action(
-            f"tool-{name}", title, partial(_choose_tool, name), keys, icon, tip, partial(_has_tool, name), needs_canvas
-        )
-        for name, (title, keys, icon, tip) in TOOLS.items()
-    ),
-    *(
-        Action(
+        blocked=lambda: None if len(session.study.data) else "There are no points.",
+    )
+
+
+def tool_actions(session: Session, workspace: Workspace) -> Iterator[Action]:
+    def needs_canvas() -> str | None:
+        return "Documents cannot be edited as points." if session.study.data.is_sparse else None
+
+    def show_canvas() -> None:
+        """Bring up the one form of the data view on which points can be edited."""
+        if projection_of(session.study.data, session.display) != "features":
+            session.show(projection="features")
+        workspace.show_view("data")
+
+    def in_use(name: str) -> bool:
+        return session.display.tool == name
+
+    def choose(name: str) -> None:
+        show_canvas()
+        session.show(tool="place" if in_use(name) else name)
+
+    def toggle_cursor() -> None:
+        show_canvas()
+        workspace.view("data").setFocus()
+        session.show(cursor=not session.display.cursor)
+
+    for name, (title, keys, icon, tip) in TOOLS.items():
+        yield Action(f"tool-{name}", title, partial(choose, name), keys, icon, tip, partial(in_use, name), needs_canvas)
+    yield Action(
+        "keyboard-cursor",
+        "Place points by &keyboard",
+        toggle_cursor,
+        "K",
+        "keyboard-outline",
+        checked=lambda: session.display.cursor,
+        blocked=needs_canvas,
+    )
+
+
+def class_actions(session: Session, parent: QWidget) -> Iterator[Action]:
+    def choose(label: int) -> None:
+        session.show(label=label, tool="spray" if session.display.tool == "spray" else "place")
+
+    def is_placing(label: int) -> bool:
+        return session.display.label == label and session.display.tool in ("place", "spray")
+
+    def add() -> None:
+        classes = session.study.data.classes
+        taken = {name.casefold() for name in classes}
+        name = next(name for index in range(len(classes), 99) if (name := class_name(index)) not in taken)
+        if _edit(session, "Add a class", lambda data: data.with_class(name)):
+            session.show(label=len(classes), tool="place")
+
+    def ask_name() -> None:
+        label = session.display.label
+
+        def rename(name: str) -> None:
+            _edit(session, "Rename a class", lambda data: data.with_class_renamed(label, name))
+
+        ask_text(parent, "Rename the class", "Name:", session.study.data.classes[label], rename)
+
+    for label in range(limits.CLASSES):
+        yield Action(
             f"class-{label + 1}",
             f"Class {label + 1}",
-            partial(_choose_class, label),
+            partial(choose, label),
             str(label + 1) if label < 9 else "",
             tip="Place points of this class",
-            checked=partial(_is_placing, label),
+            checked=partial(is_placing, label),
         )
-        for label in range(limits.CLASSES)
-    ),
-    Action("add-class", "&Add a class", _add_class, "+", "plus"),
-    Action("rename-class", "&Rename the chosen class…", _rename_class, "F2"),
-    Action(
+    yield Action("add-class", "&Add a class", add, "+", "plus")
+    yield Action("rename-class", "&Rename the chosen class…", ask_name, "F2")
+    yield Action(
         "remove-class",
         "Re&move the chosen class and its points",
-        lambda w: edit_data(w, "Remove a class", lambda data: data.without_class(w.session.display.label)),
-        blocked=lambda w: None if len(w.session.study.data.classes) > 2 else "A classifier needs two classes.",
-    ),
-    *(Action(f"generate-{kind}", title, partial(_generate, kind)) for kind, (title, _) in GENERATORS.items()),
-    *(
-        Action(
-            f"features-{count}",
-            title,
-            partial(_use_features, count),
-            tip=f"Generate the sample again with {title.lower()}",
-            checked=partial(_has_features, count),
-        )
-        for count, title in _FEATURES.items()
-    ),
-    Action(
-        "reseed", "Another &draw", lambda w: w.samples.generate(seed=w.samples.recipe.seed + 1), "G", "dice-5-outline"
-    ),
-    Action("generator", "Count, &noise and seed…", _open_generator, "Ctrl+G"),
-    *(
-        Action(f"sample-{key}", sample.title, partial(_load_sample, key), tip=plain_tip(sample.credit))
-        for key, sample in SAMPLES.items()
-    ),
-    Action(
+        lambda: _edit(session, "Remove a class", lambda data: data.without_class(session.display.label)),
+        blocked=lambda: None if len(session.study.data.classes) > 2 else "A classifier needs two classes.",
+    )
+
+
+def data_set_actions(session: Session, parent: QWidget) -> Iterator[Action]:
+    samples = SampleLoader(session)
+
+    def has_features(count: int) -> bool:
+        return len(session.study.data.features) == count
+
+    for kind, (title, _) in GENERATORS.items():
+        yield Action(f"generate-{kind}", title, partial(samples.generate, kind=kind))
+    for count, title in _FEATURES.items():
+        generate, tip = partial(samples.generate, features=count), f"Generate the sample again with {title.lower()}"
+        yield Action(f"features-{count}", title, generate, tip=tip, checked=partial(has_features, count))
+    yield Action(
+        "reseed", "Another &draw", lambda: samples.generate(seed=samples.recipe.seed + 1), "G", "dice-5-outline"
+    )
+    yield Action("generator", "Count, &noise and seed…", lambda: GeneratorDialog(samples, parent).open(), "Ctrl+G")
+    for key, sample in SAMPLES.items():
+        load = partial(samples.load, f"Open {sample.title}", partial(load_sample, key), heavy=True)
+        yield Action(f"sample-{key}", sample.title, load, tip=plain_tip(sample.credit))
+    yield Action(
         "standardize",
         "&Standardize features",
-        lambda w: w.session.set("Standardize", standardize=not w.session.study.settings.standardize),
-        checked=lambda w: w.session.study.settings.standardize,
-    ),
-    Action(
+        lambda: session.set("Standardize", standardize=not session.study.settings.standardize),
+        checked=lambda: session.study.settings.standardize,
+    )
+    yield Action(
         "hold-out",
         "&Hold out points for testing",
-        lambda w: w.session.set("Holdout", holdout=0.0 if w.session.study.settings.holdout else 0.3),
+        lambda: session.set("Holdout", holdout=0.0 if session.study.settings.holdout else 0.3),
         tip="Keep 30% of each class out of training. More settings has the share.",
-        checked=lambda w: w.session.study.settings.holdout > 0,
-    ),
-)
+        checked=lambda: session.study.settings.holdout > 0,
+    )
+
 
 CLASS_MENU: tuple[Entry, ...] = (
     *(f"class-{label + 1}" for label in range(limits.CLASSES)),
@@ -261,11 +200,22 @@ EDIT_MENU: tuple[Entry, ...] = (
     ("&Tool", tuple(f"tool-{name}" for name in TOOLS)),
     "keyboard-cursor",
 )
-DATA_MENU: tuple[Entry, ...] = (
-    ("&Data set", DATA_SET_MENU),
-    ("&Classes", CLASS_MENU),
-    ("Duplicate a &feature", (_offer_duplicates,)),
-    None,
-    "standardize",
-    "hold-out",
-)
+
+
+def data_menu(session: Session, tell: Tell) -> tuple[Entry, ...]:
+    def duplicate(feature: int) -> None:
+        name = session.study.data.features[feature]
+        if _edit(session, "Duplicate a feature", lambda data: data.with_duplicate(feature)):
+            tell(f"“{shortened(name, 40)}” now counts twice. Naive Bayes takes the copy for fresh evidence.")
+
+    def offer_duplicates(menu: QMenu) -> None:
+        frame = session.frame
+        features = np.arange(len(frame.data.features))
+        if len(features) > 25:
+            menu.addSection("Strongest just now")
+            features = np.argsort(-np.abs(frame.weights[:, 1:]).max(axis=0))[:25]
+        for feature in features.tolist():
+            menu.addAction(literal(shortened(frame.data.features[feature], 40)), partial(duplicate, feature))
+
+    submenus = ("&Data set", DATA_SET_MENU), ("&Classes", CLASS_MENU), ("Duplicate a &feature", (offer_duplicates,))
+    return (*submenus, None, "standardize", "hold-out")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from linviz.app.jobs import at_once
@@ -39,6 +40,7 @@ class SampleLoader:
 class GeneratorDialog(QDialog):
     def __init__(self, samples: SampleLoader, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Generate data")
         self._samples, recipe = samples, samples.recipe
         self.kind = Choice({name: title for name, (title, _) in GENERATORS.items()})

@@ -1,85 +1,77 @@
 """The Export menu. What its entries need is imported when one is chosen."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
+from linviz.app.session import Session
 from linviz.ui.actions import Action, Entry
+from linviz.ui.appearance import Appearance
+from linviz.ui.export.destination import Destination
+from linviz.ui.prompts import Tell
+from linviz.ui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from linviz.ui.window import Window
-
-
-def export_view(window: "Window", name: str | None = None, animated: bool = False) -> None:
-    """Open the export dialog on a view, or by default on all that show."""
-    from linviz.ui.export.dialog import ExportDialog
-
-    ExportDialog(window, name, animated).open()
-
-
-def copy_view(window: "Window", name: str | None = None) -> None:
     from linviz.ui.export.snapshot import Snapshot
 
-    Snapshot(window).copy(name)
-
-
-def _result(window: "Window", kind: str) -> None:
-    from linviz.ui.export.results import export_result
-
-    export_result(window, kind)
-
-
-def _no_run(window: "Window") -> str | None:
-    return window.session.study.experiment().refusal
-
-
-ACTIONS = (
-    Action(
-        "export-figure",
-        "&Figure…",
-        export_view,
-        "Ctrl+E",
-        "image-outline",
-        "Save one view, or all that show, as PNG, SVG or PDF",
-    ),
-    Action(
-        "export-animation",
-        "&Animation…",
-        lambda window: export_view(window, animated=True),
-        "Ctrl+Shift+E",
-        "movie-open-outline",
-        "Save the run as a GIF, an MP4 or PNG frames",
-    ),
-    Action("copy-picture", "&Copy as a picture", copy_view, "Ctrl+Shift+C", "content-copy", "Copy the views that show"),
-    Action(
-        "export-weights",
+# kind: (text, tip)
+_RESULTS = {
+    "weights": (
         "&Weights at this step…",
-        lambda window: _result(window, "weights"),
-        tip="As JSON, CSV or NPZ, in the data's units, with the names of the features and classes",
-        blocked=_no_run,
+        "As JSON, CSV or NPZ, in the data's units, with the names of the features and classes",
     ),
-    Action(
-        "export-script",
+    "script": (
         "Python &script…",
-        lambda window: _result(window, "script"),
-        tip="predict(X) with this step's weights, in numpy alone, and the equivalent scikit-learn call",
-        blocked=_no_run,
+        "predict(X) with this step's weights, in numpy alone, and the equivalent scikit-learn call",
     ),
-    Action(
-        "export-path",
-        "Whole pa&th as CSV…",
-        lambda window: _result(window, "path"),
-        tip="The cost, errors and weights of every step",
-        blocked=_no_run,
-    ),
-    Action(
-        "export-points",
-        "&Points as CSV…",
-        lambda window: _result(window, "points"),
-        tip="The features and labels, as a table that linviz can open again",
-        blocked=lambda window: None if len(window.session.study.data) else "There are no points yet.",
-    ),
-)
+    "path": ("Whole pa&th as CSV…", "The cost, errors and weights of every step"),
+    "points": ("&Points as CSV…", "The features and labels, as a table that linviz can open again"),
+}
+
+
+@dataclass
+class Exporter:
+    session: Session
+    workspace: Workspace
+    appearance: Appearance
+    destination: Destination
+    tell: Tell
+
+    def snapshot(self) -> "Snapshot":
+        from linviz.ui.export.snapshot import Snapshot
+
+        return Snapshot(self.session, self.workspace, self.appearance, self.tell)
+
+    def open_dialog(self, view: str | None = None, animated: bool = False) -> None:
+        """On a view, or by default on all that show."""
+        from linviz.ui.export.dialog import ExportDialog
+
+        ExportDialog(self.workspace.window(), self.session, self.snapshot(), self.destination, view, animated).open()
+
+    def actions(self) -> Iterator[Action]:
+        tip = "Save one view, or all that show, as PNG, SVG or PDF"
+        yield Action("export-figure", "&Figure…", self.open_dialog, "Ctrl+E", "image-outline", tip)
+        animate, tip = partial(self.open_dialog, animated=True), "Save the run as a GIF, an MP4 or PNG frames"
+        yield Action("export-animation", "&Animation…", animate, "Ctrl+Shift+E", "movie-open-outline", tip)
+        copy, tip = lambda: self.snapshot().copy(None), "Copy the views that show"
+        yield Action("copy-picture", "&Copy as a picture", copy, "Ctrl+Shift+C", "content-copy", tip)
+        for kind, (text, tip) in _RESULTS.items():
+            export, lacking = partial(self._export, kind), partial(self._lacking, kind)
+            yield Action(f"export-{kind}", text, export, tip=tip, blocked=lacking)
+
+    def _export(self, kind: str) -> None:
+        from linviz.ui.export.results import export_result
+
+        export_result(self.session, self.workspace, self.destination, self.tell, kind)
+
+    def _lacking(self, kind: str) -> str | None:
+        if kind == "points":
+            return None if len(self.session.study.data) else "There are no points yet."
+        return self.session.study.experiment().refusal
+
 
 EXPORT_MENU: tuple[Entry, ...] = (
     *("export-figure", "export-animation", "copy-picture", None),
-    *("export-weights", "export-script", "export-path", "export-points"),
+    *(f"export-{kind}" for kind in _RESULTS),
 )

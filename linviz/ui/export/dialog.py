@@ -1,9 +1,8 @@
 """Choosing a figure or an animation, with a preview."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -16,11 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, number
 from linviz.ui.export import formats
-from linviz.ui.export.destination import ask_destination
+from linviz.ui.export.destination import Destination
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, FIGURES, ExportRequest, Size
 from linviz.ui.export.progress import side_job
@@ -29,9 +29,6 @@ from linviz.ui.export.tasks import picturing
 from linviz.ui.faults.shield import shielded
 from linviz.ui.views import VIEWS
 from linviz.ui.widgets import Choice, describe, label
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
 
 _PREVIEW = (480, 320)
 _ALL = "all"
@@ -44,23 +41,31 @@ _NOTES = {
 
 @shielded
 class ExportDialog(QDialog):
-    def __init__(self, window: "Window", view: str | None, animated: bool) -> None:
-        super().__init__(window)
-        self._window, self._snapshot = window, Snapshot(window)
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        snapshot: Snapshot,
+        destination: Destination,
+        view: str | None,
+        animated: bool,
+    ) -> None:
+        super().__init__(parent)
+        self._playback, self._snapshot, self._destination = session.playback, snapshot, destination
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Export a figure or an animation")
-        window.session.playback.pause()
+        self._playback.pause()
         self._build()
         self._lay_out()
         self.view.show_key(view or _ALL)
         usual = ANIMATIONS if animated else FIGURES
-        last = window.preferences.value(f"export/{'animation' if animated else 'figure'}")
+        last = destination.preferences.value(f"export/{'animation' if animated else 'figure'}")
         self.format.show_key(last if last in usual else next(iter(usual)))
         self._usual_size: Size | None = None
         self._usual_rate: float | None = None
         self._previewed: object = None
 
-        self._drawing = side_job(window)
+        self._drawing = side_job(session)
         self._pause = QTimer(self, singleShot=True, interval=120)
         self._pause.timeout.connect(self._preview)
         for choice in (self.view, self.format, self.background):
@@ -68,7 +73,7 @@ class ExportDialog(QDialog):
             choice.chosen.connect(self._update)
         for box in (self.across, self.down, self.step, self.first, self.last, self.rate):
             box.valueChanged.connect(self._update)
-        window.session.playback.state_changed.connect(self._update)
+        self._playback.state_changed.connect(self._update)
         self._update()
 
     def _build(self) -> None:
@@ -85,8 +90,7 @@ class ExportDialog(QDialog):
         self.step, self.first, self.last = (
             _whole(name, 0, limits.STEPS) for name in ("Step", "First step", "Last step")
         )
-        playback = self._window.session.playback
-        self.step.setValue(limits.STEPS if playback.step == playback.last else playback.step)
+        self.step.setValue(limits.STEPS if self._playback.step == self._playback.last else self._playback.step)
         self.last.setValue(limits.STEPS)
         self.rate = QDoubleSpinBox(decimals=1, minimum=formats.SLOWEST, maximum=formats.FASTEST)
         self.rate.setSuffix(" frames a second")
@@ -151,14 +155,13 @@ class ExportDialog(QDialog):
         return self._snapshot.figure(self._view, self._size, self.background.currentData() == "theme", _chosen(step))
 
     def _update(self) -> None:
-        animated, end = self._animated, self._window.session.playback.last
+        animated, end = self._animated, self._playback.last
         for box in (self.step, self.first, self.last):
             at_end = box.value() == box.maximum() and box is not self.first
             if box.maximum() != end:
-                box.blockSignals(True)
-                box.setMaximum(end)
-                box.setValue(end if at_end else box.value())
-                box.blockSignals(False)
+                with QSignalBlocker(box):
+                    box.setMaximum(end)
+                    box.setValue(end if at_end else box.value())
         for field, shown in ((self.step, not animated), (self._range, animated), (self.rate, animated)):
             self._form.setRowVisible(field, shown)
         self.copy.setVisible(not animated)
@@ -181,17 +184,13 @@ class ExportDialog(QDialog):
 
     def _suggest(self, size: Size, rate: float) -> None:
         """The size and the rate follow the other choices until the user sets them."""
-        boxes = (self.across, self.down, self.rate)
-        for box in boxes:
-            box.blockSignals(True)
-        if size != self._usual_size and self._usual_size in (None, self._size):
-            self.across.setValue(size[0])
-            self.down.setValue(size[1])
-        if rate != self._usual_rate and self._usual_rate in (None, self.rate.value()):
-            self.rate.setValue(rate)
+        with QSignalBlocker(self.across), QSignalBlocker(self.down), QSignalBlocker(self.rate):
+            if size != self._usual_size and self._usual_size in (None, self._size):
+                self.across.setValue(size[0])
+                self.down.setValue(size[1])
+            if rate != self._usual_rate and self._usual_rate in (None, self.rate.value()):
+                self.rate.setValue(rate)
         self._usual_size, self._usual_rate = size, rate
-        for box in boxes:
-            box.blockSignals(False)
 
     def _fault(self) -> str | None:
         try:
@@ -224,16 +223,13 @@ class ExportDialog(QDialog):
         name = (self._view or "linviz") + "-frames" * (self._suffix == formats.FRAMES)
         kinds = ANIMATIONS if self._animated else FIGURES
         offered = {self._suffix: kinds[self._suffix]} | ({} if self._animated else kinds)
-        ask_destination(self._window, "Export", name, offered, self._save, self)
+        self._destination.ask(self, "Export", name, offered, self._save)
 
     def _save(self, path: Path) -> None:
         steps = (self.first.value(), _chosen(self.last))
-        request = (
-            ExportRequest(path, self._size, self.rate.value(), steps)
-            if self._animated
-            else ExportRequest(path, self._size)
-        )
-        self._window.preferences.setValue(f"export/{'animation' if self._animated else 'figure'}", request.suffix)
+        timing = (self.rate.value(), steps) if self._animated else (None, None)
+        request = ExportRequest(path, self._size, *timing)
+        self._destination.preferences.setValue(f"export/{'animation' if self._animated else 'figure'}", request.suffix)
         self._snapshot.save(self._figure(self._previewed_step), request)
         self.accept()
 
@@ -242,7 +238,7 @@ class ExportDialog(QDialog):
         self.accept()
 
     def done(self, result: int) -> None:
-        self._window.session.playback.state_changed.disconnect(self._update)
+        self._playback.state_changed.disconnect(self._update)
         self._pause.stop()
         self._drawing.cancel()
         super().done(result)

@@ -2,36 +2,32 @@
 
 from collections.abc import Callable
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
 
 from linviz.app.jobs import Job, Jobs
+from linviz.app.session import Session
 from linviz.core.work import Work
 from linviz.ui.filing.progress import Progress
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.prompts import Tell
 
 _FIRST_ROW = 2  # below those of opening and saving
 
 
-def side_job(window: "Window") -> Job:
-    """A job that ends with the window's session, but that `settle` does not wait for, as it needs the event loop."""
-    return Jobs(window.session.jobs).job()
+def side_job(session: Session) -> Job:
+    """A job that ends with the session, but that `settle` does not wait for, as it needs the event loop."""
+    return Jobs(session.jobs).job()
 
 
 class ExportProgress(Progress):
-    job: Job
-    row: int
-
-    def __init__(self, window: "Window", what: str, work: Work[Any], done: Callable[[Any], object]) -> None:
-        job = side_job(window)
-        taken = {other.row for other in window.findChildren(ExportProgress) if other.job.busy}
-        row = next(row for row in count(_FIRST_ROW) if row not in taken)
-        super().__init__(job, window.workspace, row)
-        self.job, self.row = job, row
-        self.begin("Exporting", what)
-        self.cancel.clicked.connect(lambda: window.tell("The export was cancelled."))
-        self.job.start(work, done, failed=lambda error: window.tell(str(error)), heavy=True)
+    def __init__(
+        self, session: Session, over: QWidget, tell: Tell, what: str, work: Work[Any], done: Callable[[Any], object]
+    ) -> None:
+        taken = {other.row for other in over.window().findChildren(ExportProgress) if other.job.busy}
+        super().__init__(side_job(session), over.window(), over, next(n for n in count(_FIRST_ROW) if n not in taken))
+        self.cancel.clicked.connect(lambda: tell("The export was cancelled."))
+        self.start("Exporting", what, work, done, tell)
         self.job.progressed.connect(self._tidy)
 
     def _tidy(self) -> None:

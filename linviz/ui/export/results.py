@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from linviz.app.jobs import at_once
+from linviz.app.session import Session
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 from linviz.files.points import write_points
 from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
-from linviz.ui.export.destination import ask_destination
+from linviz.ui.export.destination import Destination
 from linviz.ui.export.progress import ExportProgress
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.prompts import Tell
 
 _SUFFIXES = {"weights": (".json", ".csv", ".npz"), "script": (".py",), "path": (".csv",), "points": (".csv",)}
 
 
-def export_result(window: "Window", kind: str) -> None:
-    frame = window.session.frame
+def export_result(session: Session, over: QWidget, destination: Destination, tell: Tell, kind: str) -> None:
+    frame = session.frame
     run, step = frame.run, frame.step
     if kind != "points":
         if frame.quality != "exact" or run.outcome == "running":
@@ -33,12 +33,12 @@ def export_result(window: "Window", kind: str) -> None:
     elif kind == "path":
         what, write = "the whole path", lambda path: write_history(run, path)
     else:
-        window.session.playback.pause()
+        session.playback.pause()
         what = f"the {kind} of step {step:,}" if run.steps else f"the {kind}"
         write = lambda path: at_once(lambda: write_weights(run, step, path))  # noqa: E731
 
     def save(path: Path) -> None:
-        ExportProgress(window, path.name, write(path), lambda _: window.tell(f"Saved {what} in {path}."))
+        ExportProgress(session, over, tell, path.name, write(path), lambda _: tell(f"Saved {what} in {path}."))
 
     formats = {suffix: WEIGHT_FORMATS[suffix] for suffix in _SUFFIXES[kind]}
-    ask_destination(window, f"Export {what}", "model" if kind == "script" else kind, formats, save)
+    destination.ask(over.window(), f"Export {what}", "model" if kind == "script" else kind, formats, save)

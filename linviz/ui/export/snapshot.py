@@ -1,48 +1,47 @@
 """Figures of what the window shows: its views, their arrangement and their cameras."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage
 
+from linviz.app.session import Session
+from linviz.ui.appearance import Appearance
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ExportRequest, Size, usual_size
 from linviz.ui.export.page import Page
 from linviz.ui.export.progress import ExportProgress
 from linviz.ui.export.tasks import picturing, saving
+from linviz.ui.prompts import Tell
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.workspace import Workspace
 
 
 class Snapshot:
     """Throughout, a `view` of None means all that show, and a `step` of None the playhead's."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, session: Session, workspace: Workspace, appearance: Appearance, tell: Tell) -> None:
+        self._session, self._workspace, self._appearance, self._tell = session, workspace, appearance, tell
+        self._start = partial(ExportProgress, session, workspace, tell)
 
     def views(self, view: str | None) -> dict[str, str]:
-        return {VIEWS[view].pane: view} if view else self._window.workspace.visible()
+        return {VIEWS[view].pane: view} if view else self._workspace.visible()
 
     def figure(self, view: str | None, size: Size, themed: bool = False, step: int | None = None) -> Figure:
-        window, workspace = self._window, self._window.workspace
+        workspace = self._workspace
         views, showing = self.views(view), workspace.visible().values()
         live = {name: workspace.view(name) for name in views.values() if name in showing}
         cameras = {name: each.camera() for name, each in live.items() if each.active}
-        session = window.session.still()
+        session = self._session.still()
         if step is not None:
             if session.runner.growing:  # it may not have reached the step yet
-                session.playback.set_length(window.session.playback.last, growing=True)
+                session.playback.set_length(self._session.playback.last, growing=True)
             session.playback.seek(step)
         splits = [tuple(sizes) for sizes in workspace.arrangement().sizes]
-        return Figure(session, Page(views, size, window.theme if themed else Theme(), splits), cameras)
+        return Figure(session, Page(views, size, self._appearance.theme if themed else Theme(), splits), cameras)
 
     def save(self, figure: Figure, request: ExportRequest) -> None:
-        tell = self._window.tell
-        ExportProgress(
-            self._window, request.path.name, saving(figure, request), lambda _: tell(f"Saved {request.path}.")
-        )
+        self._start(request.path.name, saving(figure, request), lambda _: self._tell(f"Saved {request.path}."))
 
     def copy(self, view: str | None) -> None:
         self.copy_figure(self.figure(view, usual_size(False, len(self.views(view)) > 1)))
@@ -50,6 +49,6 @@ class Snapshot:
     def copy_figure(self, figure: Figure) -> None:
         def deliver(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
-            self._window.tell(f"Copied a picture of {image.width()}×{image.height()} pixels.")
+            self._tell(f"Copied a picture of {image.width()}×{image.height()} pixels.")
 
-        ExportProgress(self._window, "the picture", picturing(figure), deliver)
+        self._start("the picture", picturing(figure), deliver)

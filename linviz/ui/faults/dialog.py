@@ -7,9 +7,7 @@ from importlib.metadata import version
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout, QWidget
-
-from linviz.ui.widgets import label
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
 
 class FaultGuard(QObject):
@@ -62,7 +60,7 @@ class FaultDialog(QDialog):
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
         message = "linviz met a fault of its own. Your work is still open, and you can undo, save or carry on."
-        column.addWidget(label(message, wrap=True))
+        column.addWidget(QLabel(message, wordWrap=True))
         column.addWidget(self.details)
         column.addWidget(buttons)
         self.resize(640, 360)

@@ -4,14 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QInputDialog, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from linviz.core.notation import counted, shortened
 from linviz.files.tables import ReadOptions, Survey
 from linviz.files.tables.labels import label_key
 from linviz.ui.filing.read_attempt import Attempt, is_workbook
 from linviz.ui.filing.tick_list import TickList
+from linviz.ui.prompts import ask_text
 from linviz.ui.widgets import Choice, describe
 
 _LAYOUTS = {"rows": "A point in each row", "columns": "A point in each column"}
@@ -153,12 +154,7 @@ class ImportChoices(QWidget):
 
     def _ask_class(self) -> None:
         """Until a table has been read to its end, only the classes at its top are known."""
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Keep another class")
-        dialog.setLabelText("Its label, as the table has it:")
-        dialog.textValueSelected.connect(self._add_class)
-        dialog.open()
+        ask_text(self, "Keep another class", "Its label, as the table has it:", "", self._add_class)
 
     def _add_class(self, name: str) -> None:
         if name.strip() and label_key(name) not in map(label_key, self.classes.ticked):

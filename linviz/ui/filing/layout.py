@@ -1,33 +1,28 @@
 """The window's size and the arrangement of its views, from one start to the next."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import msgspec
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtWidgets import QWidget
 
-from linviz.ui.workspace import Layout
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.workspace import Layout, Workspace
 
 
-def remember_layout(window: "Window") -> None:
-    if window.lessons.active:
-        return
-    window.preferences.setValue("geometry", window.saveGeometry())
-    window.preferences.setValue("layout", msgspec.json.encode(window.workspace.arrangement()).decode())
-    window.preferences.setValue("settings-panel", "hidden" if window.sidebar.isHidden() else "shown")
-    window.preferences.sync()
+def remember_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidget) -> None:
+    preferences.setValue("geometry", workspace.window().saveGeometry())
+    preferences.setValue("layout", msgspec.json.encode(workspace.arrangement()).decode())
+    preferences.setValue("settings-panel", "hidden" if sidebar.isHidden() else "shown")
+    preferences.sync()
 
 
-def restore_layout(window: "Window") -> None:
+def restore_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidget) -> None:
     """A damaged preference is ignored."""
-    if isinstance(geometry := window.preferences.value("geometry"), QByteArray):
-        window.restoreGeometry(geometry)
-    if window.preferences.value("settings-panel") == "hidden":
-        window.sidebar.hide()
+    if isinstance(geometry := preferences.value("geometry"), QByteArray):
+        workspace.window().restoreGeometry(geometry)
+    if preferences.value("settings-panel") == "hidden":
+        sidebar.hide()
     with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-        layout = msgspec.json.decode(str(window.preferences.value("layout", "")), type=Layout)
-        if layout != window.workspace.arrangement():
-            window.workspace.restore(layout)
+        layout = msgspec.json.decode(str(preferences.value("layout", "")), type=Layout)
+        if layout != workspace.arrangement():
+            workspace.restore(layout)

@@ -1,13 +1,16 @@
 """Bringing in an experiment, a table, a folder or pasted text."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
+from linviz.app.session import Session
+from linviz.core.data.generators import blank
 from linviz.core.notation import shortened
+from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.experiment_file import SUFFIX
 from linviz.files.opening import open_study
@@ -16,10 +19,7 @@ from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.read_attempt import Attempt, attempt
 from linviz.ui.filing.recent import Recent
 from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
-from linviz.ui.prompts import chooser, report
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.prompts import Tell, file_dialog, report
 
 _TABLES = " ".join(f"*{suffix}" for suffix in (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *WORKBOOK_SUFFIXES))
 _KINDS = (f"Tables and experiments (*{SUFFIX} {_TABLES})", EXPERIMENTS, f"Tables ({_TABLES})", "All files (*)")
@@ -27,23 +27,29 @@ _DEFAULTS = ReadOptions()
 
 
 class Opener:
-    def __init__(self, window: "Window", saver: Saver, recent: Recent) -> None:
-        self._window, self._saver, self._recent = window, saver, recent
-        self.job = window.session.jobs.job()
-        self.progress = Progress(self.job, window.workspace, 0)
+    def __init__(
+        self, session: Session, progress: Progress, saver: Saver, recent: Recent, tell: Tell, in_use: Callable[[], bool]
+    ) -> None:
+        """While the session is `in_use`, a table comes in as a step that can be undone."""
+        self._session, self._document, self._saver, self._recent = session, session.document, saver, recent
+        self._window, self._tell, self._in_use = progress.window(), tell, in_use
+        self.progress, self.job = progress, progress.job
+
+    def new(self) -> None:
+        self.job.cancel()
+        self._saver.secure(lambda: self._document.open(Study(blank(), Settings())))
+
+    def adopt(self, path: Path) -> None:
+        """Take the open study for the experiment in `path`, with changes that are not saved yet."""
+        self._document.open(self._document.committed, path.absolute(), modified=True)
+        self._recent.add(path.absolute())
 
     def choose_file(self) -> None:
-        dialog = chooser(self._window, "Open", self._recent.folder, _KINDS, self.open)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.open()
+        file_dialog(self._window, "Open", self._recent.folder, _KINDS, self.open).open()
 
     def choose_folder(self) -> None:
-        dialog = chooser(
-            self._window, "Open a folder with a subfolder for each class", self._recent.folder, (), self.open
-        )
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.open()
+        title = "Open a folder with a subfolder for each class"
+        file_dialog(self._window, title, self._recent.folder, (), self.open).open()
 
     def open(self, path: Path, options: ReadOptions = _DEFAULTS, directly: bool = False) -> None:
         """A table goes through the import dialog, unless it is opened `directly` and can be read."""
@@ -55,16 +61,14 @@ class Opener:
         elif path.suffix.lower() == SUFFIX and not path.is_dir():
             self._open_experiment(path, options)
         elif directly:
-            self.progress.begin("Reading", path.name)
-            self.job.start(
-                attempt(path, options, preview=False), lambda read: self._take(path, options, read), heavy=True
-            )
+            reading = attempt(path, options, preview=False)
+            self.progress.start("Reading", path.name, reading, lambda read: self._take(path, options, read))
         else:
             self._review(path, options)
 
     def paste(self) -> None:
         if not self.receive(QApplication.clipboard().mimeData()):
-            self._window.tell("There is no table on the clipboard. Copy some cells from a spreadsheet first.")
+            self._tell("There is no table on the clipboard. Copy some cells from a spreadsheet first.")
 
     def receive(self, offered: QMimeData | None) -> bool:
         """Open the file or the text that was pasted or dropped. False if there is neither."""
@@ -72,7 +76,7 @@ class Opener:
             return False
         if paths := local_paths(offered):
             if len(paths) > 1:
-                self._window.tell(f"A window holds one data set, so only {paths[0].name} is opened.")
+                self._tell(f"A window holds one data set, so only {paths[0].name} is opened.")
             self.open(paths[0])
         elif (text := offered.text()).strip():
             self.job.cancel()
@@ -85,39 +89,35 @@ class Opener:
         before = stamp(path)
 
         def show(study: Study) -> None:
-            if stamp(path) != before and not self._window.session.document.modified:
+            if stamp(path) != before and not self._document.modified:
                 self._open_experiment(path, options)  # the prompt has just saved to this very file
                 return
-            self._window.session.document.open(study, path)
+            self._document.open(study, path)
             self._recent.add(path)
 
         # Reading comes first, so that nobody discards their work for a file that turns out to be damaged.
-        self.progress.begin("Opening", path.name)
-        self.job.start(
-            open_study(path, options, {}),
-            lambda read: self._saver.secure(lambda: show(read[0])),
-            failed=lambda error: self._refuse(str(error)),
-            heavy=True,
+        reading = open_study(path, options, {})
+        self.progress.start(
+            "Opening", path.name, reading, lambda read: self._saver.secure(lambda: show(read[0])), self._refuse
         )
 
     def _take(self, path: Path, options: ReadOptions, read: Attempt) -> None:
         if read.table is None:
             self._review(path, options, read)
             return
-        document = self._window.session.document
-        if self._saver.is_used or self._window.lessons.active:
+        if self._in_use():
             self._load(path, read.table)
         else:
             # Merely looking at a table leaves nothing to save or to undo.
             self._recent.add(path)
-            document.open(document.committed.with_data(read.table.data))
+            self._document.open(self._document.committed.with_data(read.table.data))
         if read.table.notices:
-            self._window.tell("\n".join(read.table.notices))
+            self._tell("\n".join(read.table.notices))
 
     def _review(self, source: Path | str, options: ReadOptions, read: Attempt | None = None) -> None:
         from linviz.ui.filing.import_dialog import ImportDialog
 
-        dialog = ImportDialog(self._window, self._window.session.jobs, source, options, read)
+        dialog = ImportDialog(self._window, self._session.jobs, source, options, read)
         dialog.imported.connect(lambda table: self._load(source, table))
         dialog.open()
 
@@ -125,7 +125,7 @@ class Opener:
         if isinstance(source, Path):
             self._recent.add(source)
         label = f"Open {shortened(source.name, 40)}" if isinstance(source, Path) else "Paste"
-        self._window.session.load(label, table.data)
+        self._session.load(label, table.data)
 
     def _refuse(self, reason: str) -> None:
         report(self._window, "Not opened", f"{reason}\n\nThe work that was open is untouched.")

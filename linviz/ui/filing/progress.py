@@ -1,11 +1,18 @@
 """The progress of opening or saving, which floats over the views and leaves them live."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from PySide6.QtCore import QElapsedTimer, QPoint
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from linviz.app.jobs import Job
 from linviz.core.notation import shortened
+from linviz.core.work import Work
+from linviz.ui.prompts import Tell
 from linviz.ui.widgets import Card, describe, label
+
+T = TypeVar("T")
 
 _PATIENCE_MS = 250
 
@@ -19,10 +26,10 @@ def show_progress(bar: QProgressBar, job: Job) -> None:
 class Progress(Card):
     """Shows once `job` has been busy for a moment. `row` keeps several apart."""
 
-    def __init__(self, job: Job, over: QWidget, row: int) -> None:
+    def __init__(self, job: Job, parent: QWidget, over: QWidget, row: int) -> None:
         super().__init__()
-        self.setParent(over.window())
-        self._job, self._over, self._row = job, over, row
+        self.setParent(parent)
+        self.job, self.row, self._over = job, row, over
         self._clock = QElapsedTimer()
         self.message = label()
         self.bar = QProgressBar(textVisible=False)
@@ -39,17 +46,21 @@ class Progress(Card):
         job.progressed.connect(self._follow)
         self.hide()
 
-    def begin(self, doing: str, name: str) -> None:
+    def start(
+        self, doing: str, name: str, work: Work[T], done: Callable[[T], object], failed: Tell | None = None
+    ) -> None:
+        """`failed` gets the message of an InputError."""
         self.message.setText(f"{doing} {shortened(name, 40)}…")
         self._clock.start()
+        self.job.start(work, done, failed=(lambda error: failed(str(error))) if failed else None, heavy=True)
 
     def _follow(self) -> None:
-        if not self._job.busy:
+        if not self.job.busy:
             self.hide()
         elif self._clock.elapsed() > _PATIENCE_MS:
-            show_progress(self.bar, self._job)
+            show_progress(self.bar, self.job)
             self.adjustSize()
-            corner = QPoint((self._over.width() - self.width()) // 2, 40 + self._row * (self.height() + 6))
+            corner = QPoint((self._over.width() - self.width()) // 2, 40 + self.row * (self.height() + 6))
             self.move(self._over.mapTo(self.window(), corner))
             if self.isHidden():
                 self.show()

@@ -1,43 +1,53 @@
 """Offering the work that a crash left behind."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
 
 from linviz.app.recovery import RecoveryCopy, claim_abandoned
-from linviz.core.errors import InputError
 from linviz.core.notation import shortened
 from linviz.core.training.study import Study
 from linviz.files.experiment_file import load_study
+from linviz.ui.filing.closing import closers
 from linviz.ui.filing.progress import Progress
-from linviz.ui.prompts import Answer, Role, ask, report
+from linviz.ui.prompts import Answer, Role, Tell, ask, report
 
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+_OFFER_AFTER_MS = 300  # once the window has been painted
 
 
 class RecoveryPrompt:
     """Offers the copies one by one, the newest first. Only Discard deletes one."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(self, progress: Progress, tell: Tell, restore: Callable[[RecoveryCopy, Study], object]) -> None:
+        self._window, self._progress, self._tell, self._restore = progress.window(), progress, tell, restore
         self._held: RecoveryCopy | None = None
         self._offered: set[Path] = set()
-        self._job = window.session.jobs.job()
-        self._progress = Progress(self._job, window.workspace, 2)
-        self._progress.cancel.clicked.connect(self.release)
+        progress.cancel.clicked.connect(self.release)
+        self._first_offer = QTimer(self._window, singleShot=True, interval=_OFFER_AFTER_MS)
+        self._first_offer.timeout.connect(self._offer_at_start)
+        self._first_offer.start()
 
-    def offer(self) -> bool:
-        """False if there is nothing to recover."""
+    def look(self) -> None:
+        self._first_offer.stop()
+        self._offer()
         if self._held is None:
-            self._offered.clear()
-            self._offer_next()
-        return self._held is not None
+            self._tell("There is no unsaved work to recover.")
 
     def release(self) -> None:
         """Leave the copy on offer for another time."""
         if self._held:
             self._held.release()
         self._held = None
+
+    def _offer_at_start(self) -> None:
+        if [closer.window for closer in closers()] == [self._window]:
+            self._offer()
+
+    def _offer(self) -> None:
+        if self._held is None:
+            self._offered.clear()
+            self._offer_next()
 
     def _offer_next(self) -> None:
         copy = self._held = claim_abandoned(self._offered)
@@ -66,20 +76,12 @@ class RecoveryPrompt:
         self._offer_next()
 
     def _read(self, copy: RecoveryCopy) -> None:
-        def failed(error: InputError) -> None:
+        def failed(error: str) -> None:
             report(self._window, "Not recovered", f"{error}\n\nThe copy is still in {copy.folder}.")
             self._pass_over()
 
-        self._progress.begin("Recovering", copy.name.stem)
-        self._job.start(load_study(copy.file), lambda study: self._restore(copy, study), failed=failed, heavy=True)
+        def done(study: Study) -> None:
+            self._restore(copy, study)
+            self._offer_next()
 
-    def _restore(self, copy: RecoveryCopy, study: Study) -> None:
-        window = self._window
-        if window.filing.saver.is_used or window.lessons.active or window.filing.opener.job.busy:
-            window = window.filing.new_window()
-        # The file that it came from may have changed since, so Save asks before it replaces that.
-        window.session.document.open(study, modified=True)
-        window.filing.saver.suggest(copy.name)
-        window.filing.recovery.adopt(copy)
-        window.tell("This is the recovered work. It is not saved yet.")
-        self._offer_next()
+        self._progress.start("Recovering", copy.name.stem, load_study(copy.file), done, failed)

@@ -3,21 +3,18 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from linviz.core.errors import InputError
+from linviz.app.document import Document
 from linviz.core.notation import shortened
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.recent import Recent
-from linviz.ui.prompts import CANCEL, Answer, Role, ask, chooser
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.prompts import CANCEL, Answer, Role, Tell, ask, file_dialog
 
 EXPERIMENTS = f"linviz experiments (*{SUFFIX})"
 
@@ -42,11 +39,10 @@ class Saver(QObject):
 
     changed = Signal()  # `file`, `name` or the modified mark may have changed
 
-    def __init__(self, window: "Window", recent: Recent) -> None:
-        super().__init__(window)
-        self._window, self._document, self._recent = window, window.session.document, recent
-        self.job = window.session.jobs.job()
-        self.progress = Progress(self.job, window.workspace, 1)
+    def __init__(self, document: Document, progress: Progress, recent: Recent, tell: Tell) -> None:
+        super().__init__(progress.window())
+        self._window, self._document, self._recent, self._tell = progress.window(), document, recent, tell
+        self.progress, self.job = progress, progress.job
         self._waiting: list[Then] = []
         self._opened = -1  # the epoch that the history began with
         self._filed = -1  # the epoch of the data set that is in the document's file
@@ -121,14 +117,14 @@ class Saver(QObject):
 
     def save_as(self, then: Then = _nothing) -> None:
         path = self._recent.folder / self.name
-        dialog = chooser(self._window, "Save as", path.parent, [EXPERIMENTS], lambda path: self._chosen(path, then))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog = file_dialog(
+            self._window, "Save as", path.parent, [EXPERIMENTS], partial(self._chosen, then), path.name
+        )
         # The name to confirm is the one with the suffix, which the dialog may never see.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.selectFile(path.name)
         dialog.open()
 
-    def _chosen(self, path: Path, then: Then) -> None:
+    def _chosen(self, then: Then, path: Path) -> None:
         if path.suffix.lower() != SUFFIX:
             path = path.with_name(path.name + SUFFIX)
         if stamp(path):
@@ -159,12 +155,12 @@ class Saver(QObject):
             if opened == self._opened:
                 self._filed, self._stamp = epoch, stamp(path)
                 self._document.mark_saved(study, path)
-            self._window.tell(f"Saved {path.name}.")
+            self._tell(f"Saved {path.name}.")
             waiting, self._waiting = self._waiting, []
             for step in (then, *waiting):
                 step()
 
-        def failed(error: InputError) -> None:
+        def failed(error: str) -> None:
             ask(
                 self._window,
                 "problem",
@@ -174,8 +170,7 @@ class Saver(QObject):
                 CANCEL,
             )
 
-        self.progress.begin("Saving", path.name)
-        self.job.start(save_study(study, path), done, failed=failed, heavy=True)
+        self.progress.start("Saving", path.name, save_study(study, path), done, failed)
 
     def _forget_waiting(self) -> None:
         if not self.job.busy:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.core.notation import shortened
@@ -67,27 +67,25 @@ class TickList(QWidget):
     def offer(self, notes: Mapping[str, str], ticked: Sequence[str]) -> None:
         """List the keys of `notes`. Nothing moves under the mouse if the list already says the same."""
         chosen = set(ticked)
-        self.list.blockSignals(True)
-        if set(self.names) != set(notes) or [name for name in self.names if name in chosen] != list(ticked):
-            self.list.clear()
-            in_order = iter(ticked)
-            for name in notes:
-                item = QListWidgetItem(self.list)
-                item.setData(_NAME, next(in_order) if name in chosen else name)
-        for item in self._items():
-            name = item.data(_NAME)
-            item.setText(shortened(name, 80) + (f"   ({notes[name]})" if notes[name] else ""))
-            item.setCheckState(_STATES[name in chosen])
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            if set(self.names) != set(notes) or [name for name in self.names if name in chosen] != list(ticked):
+                self.list.clear()
+                in_order = iter(ticked)
+                for name in notes:
+                    item = QListWidgetItem(self.list)
+                    item.setData(_NAME, next(in_order) if name in chosen else name)
+            for item in self._items():
+                name = item.data(_NAME)
+                item.setText(shortened(name, 80) + (f"   ({notes[name]})" if notes[name] else ""))
+                item.setCheckState(_STATES[name in chosen])
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(row) for row in range(self.list.count())]
 
     def _tick_all(self, ticked: bool) -> None:
-        self.list.blockSignals(True)
-        for item in self._items():
-            item.setCheckState(_STATES[ticked])
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            for item in self._items():
+                item.setCheckState(_STATES[ticked])
         self.changed.emit()
 
     def _move(self, by: int) -> None:

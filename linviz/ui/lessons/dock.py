@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDockWidget,
-    QFrame,
     QHBoxLayout,
     QLabel,
     QProgressBar,
@@ -40,7 +39,7 @@ class _Choice(QPushButton):
         row.addWidget(self.words)
 
 
-class _Box(QFrame):
+class _Box(Card):
     """A tinted paragraph under a bold line."""
 
     def __init__(self, role: str, heading: str = "") -> None:
@@ -183,9 +182,7 @@ class LessonDock(QDockWidget):
         self.result.heading.setVisible(bool(heading))
         self.result.words.setVisible(bool(step.result))
         self.result.setVisible(progress.phase == "done" and bool(heading or step.result))
-        self.result.setProperty("role", "good" if right or progress.prediction is None else "warning")
-        self.result.style().unpolish(self.result)
-        self.result.style().polish(self.result)
+        self.result.set_role("good" if right or progress.prediction is None else "warning")
 
     def _show_buttons(self) -> None:
         progress, buttons = self._progress, self.buttons

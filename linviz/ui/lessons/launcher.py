@@ -1,32 +1,45 @@
 """Starting and ending lessons without touching the user's work. Nothing is imported or built until one starts."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
-from shiboken6 import isValid
+from PySide6.QtWidgets import QMainWindow, QWidget
 
+from linviz.app.session import Session
 from linviz.core.errors import InputError
-from linviz.ui.prompts import report
+from linviz.ui.actions import Commands
+from linviz.ui.appearance import Appearance
+from linviz.ui.panels.sidebar import Sidebar
+from linviz.ui.prompts import Tell, file_dialog, report
+from linviz.ui.theme import Theme
+from linviz.ui.widgets import is_open, show_and_keep
+from linviz.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from linviz.core.lessons.lesson import Lesson
     from linviz.ui.lessons.open_lesson import OpenLesson
-    from linviz.ui.window import Window
-
-# A window that nothing refers to would be collected while it is on show.
-_own_windows: list["Window"] = []
 
 
+@dataclass(eq=False)
 class LessonLauncher:
     """A window that holds any work keeps it, and the lesson opens in a window of its own."""
 
-    def __init__(self, window: "Window") -> None:
-        self._window = window
-        self.current: OpenLesson | None = None
-        self.other: Window | None = None  # where this window's lessons went
-        self._opened_by: Window | None = None
+    window: QMainWindow  # which takes the lesson's dock
+    session: Session
+    commands: Commands
+    appearance: Appearance
+    workspace: Workspace
+    sidebar: Sidebar
+    banner: QWidget
+    tell: Tell
+    holds_work: Callable[[], bool]
+    another: Callable[[], "LessonLauncher"]  # that of a new window, which does not show yet
+    current: "OpenLesson | None" = None
+    other: "LessonLauncher | None" = None  # where this window's lessons went
+    _opened_by: QWidget | None = None
 
     @property
     def active(self) -> bool:
@@ -39,19 +52,19 @@ class LessonLauncher:
 
         try:
             lesson = find_lesson(name_or_path)
-            check_names(lesson, self._window)
+            check_names(lesson, self.sidebar)
         except InputError as error:
-            report(self._window, "Lesson not opened", str(error))
+            report(self.window, "Lesson not opened", str(error))
             return
-        host = self._window if self.active or not self._holds_work() else self._other_window()
-        host.lessons._begin(lesson)
+        host = self if self.active or not self.holds_work() else self._other_window()
+        host._begin(lesson)
 
     def choose_file(self) -> None:
-        dialog = QFileDialog(self._window, "Open a lesson", "", "Lessons (*.toml);;All files (*)")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(self.start)
-        dialog.open()
+        file_dialog(self.window, "Open a lesson", "", ("Lessons (*.toml)", "All files (*)"), self.start).open()
+
+    def restyle(self, theme: Theme) -> None:
+        if self.current:
+            self.current.restyle(theme)
 
     def next(self) -> None:
         """After the last step comes the next bundled lesson, or else the end."""
@@ -77,50 +90,45 @@ class LessonLauncher:
 
     def end(self) -> None:
         self._leave(keep_study=False)
-        if self._opened_by and _is_open(self._opened_by):
-            self._window.close()
+        if self._opened_by and is_open(self._opened_by):
+            self.window.close()
 
     def _begin(self, lesson: "Lesson") -> None:
+        from linviz.ui.lessons.dock import LessonDock
         from linviz.ui.lessons.open_lesson import OpenLesson
+        from linviz.ui.lessons.step_layout import StepLayout
 
-        self.current = self.current or OpenLesson(self._window, self._give_way)
+        if self.current is None:
+            dock = LessonDock(self.commands, self.appearance.theme)
+            layout = StepLayout(self.workspace, self.sidebar, self.banner, dock, self.appearance.theme)
+            self.current = OpenLesson(self.session, dock, layout, self._give_way)
+            self.window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
         self.current.teach(lesson)
-        self._window.commands.sync()
+        self.commands.sync()
 
     def _leave(self, keep_study: bool) -> None:
         current, self.current = self.current, None
         if current:
             current.close(keep_study)
-            self._window.commands.sync()
+            self.commands.sync()
 
     def _give_way(self) -> None:
         """The user's own data has arrived, and the next step would discard it."""
         self._leave(keep_study=True)
         self._opened_by = None
-        self._window.tell("The lesson has ended, to make way for your data.")
+        self.tell("The lesson has ended, to make way for your data.")
 
-    def _holds_work(self) -> bool:
-        filing, document = self._window.filing, self._window.session.document
-        filing.saver.finish_typing()
-        history = document.undo_label or document.redo_label
-        return bool(document.path or document.modified or history or filing.opener.job.busy or filing.saver.job.busy)
-
-    def _other_window(self) -> "Window":
-        window, other = self._window, self.other
-        if not (other and _is_open(other) and other.lessons.active):
-            other = self.other = type(window)()
-            other.lessons._opened_by = window
-            other.setGeometry(window.geometry().translated(24, 24))
-            _own_windows[:] = [*filter(_is_open, _own_windows), other]
-            other.show()
-            if window.appearance.presenting:
+    def _other_window(self) -> "LessonLauncher":
+        other = self.other
+        if not (other and is_open(other.window) and other.active):
+            other = self.other = self.another()
+            other._opened_by = self.window
+            other.window.setGeometry(self.window.geometry().translated(24, 24))
+            show_and_keep(other.window)
+            if self.appearance.presenting:
                 other.appearance.present(True)
             other.tell("The lesson has a window of its own. Your work is untouched in the other one.")
-        window.session.playback.pause()
-        other.raise_()
-        other.activateWindow()
+        self.session.playback.pause()
+        other.window.raise_()
+        other.window.activateWindow()
         return other
-
-
-def _is_open(window: "Window") -> bool:
-    return isValid(window) and window.isVisible()

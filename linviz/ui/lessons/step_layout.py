@@ -1,6 +1,6 @@
 """Arranges the window for a step: its views, the banner, and a ring round the control to use."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -10,16 +10,16 @@ from linviz.app.lesson_progress import LessonProgress
 from linviz.core.errors import InputError
 from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
 from linviz.core.notation import shortened
+from linviz.ui.panels.sidebar import Sidebar
+from linviz.ui.theme import Theme
 from linviz.ui.views import PANES, VIEWS
 from linviz.ui.widgets import LogSlider
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
+from linviz.ui.workspace import Workspace
 
 _STACKED = [610, 390]
 
 
-def check_names(lesson: Lesson, window: "Window") -> None:
+def check_names(lesson: Lesson, sidebar: Sidebar) -> None:
     """Refuse a lesson that names a view or a control that the window does not have."""
     for number, step in enumerate(lesson.steps, 1):
         for name in (*(step.views or lesson.views), *((step.solution and step.solution.views) or ())):
@@ -28,7 +28,7 @@ def check_names(lesson: Lesson, window: "Window") -> None:
                     f"{lesson.name}, step {number}, views: There is no view called “{shortened(name, 40)}”. "
                     f"Choose from {', '.join(VIEWS)}."
                 )
-        if step.control is not None and not (step.control and window.sidebar.findChild(QWidget, step.control)):
+        if step.control is not None and not (step.control and sidebar.findChild(QWidget, step.control)):
             raise InputError(
                 f"{lesson.name}, step {number}, control: There is no control called “{shortened(step.control, 40)}”. "
                 "Give a setting's name, such as lam or step_length."
@@ -36,16 +36,16 @@ def check_names(lesson: Lesson, window: "Window") -> None:
 
 
 class StepLayout(QObject):
-    def __init__(self, window: "Window", dock: QWidget) -> None:
-        super().__init__(window)
-        self._window, self._dock = window, dock
-        self._layout, self._alone = window.workspace.arrangement(), window.workspace.alone
-        self._sidebar_hidden = window.sidebar.isHidden()
+    def __init__(self, workspace: Workspace, sidebar: Sidebar, banner: QWidget, dock: QWidget, theme: Theme) -> None:
+        super().__init__(workspace)
+        self._workspace, self._sidebar, self._banner, self._dock, self._theme = workspace, sidebar, banner, dock, theme
+        self._layout, self._alone = workspace.arrangement(), workspace.alone
+        self._sidebar_hidden = sidebar.isHidden()
         self._ringed: QWidget | None = None
         self._unfolded: list[QToolButton] = []
         self._progress: LessonProgress
         self._heard: dict[str, Any] = {}  # the views whose input the lesson is told about
-        window.workspace.changed.connect(self._listen)
+        self._workspace.changed.connect(self._listen)
         self._scroll = QTimer(self, singleShot=True, interval=30)  # once the panel has been laid out
         self._scroll.timeout.connect(self._scroll_to_control)
 
@@ -55,39 +55,39 @@ class StepLayout(QObject):
         progress.staged.connect(self._arrange)
         self._listen()
 
-    def restyle(self) -> None:
+    def restyle(self, theme: Theme) -> None:
+        self._theme = theme
         self._ring(self._ringed)
         self._listen()
 
     def close(self) -> None:
-        window = self._window
-        window.workspace.changed.disconnect(self._listen)
+        self._workspace.changed.disconnect(self._listen)
         self._point_at(None)
-        window.banner.show()
-        window.sidebar.setHidden(self._sidebar_hidden)
-        window.workspace.restore(self._layout)
+        self._banner.show()
+        self._sidebar.setHidden(self._sidebar_hidden)
+        self._workspace.restore(self._layout)
         if self._alone:
-            window.workspace.toggle_alone(self._alone)
+            self._workspace.toggle_alone(self._alone)
         self.deleteLater()
 
     def _take_keyboard(self) -> None:
         """From a field, which would swallow the arrow keys, or a view, which may be about to go."""
-        focus = self._window.focusWidget()
+        focus = self._workspace.window().focusWidget()
         if not (focus and self._dock.isAncestorOf(focus)):
-            self._window.workspace.setFocus()
+            self._workspace.setFocus()
 
     def _arrange(self, change: Change) -> None:
-        window, views = self._window, change.views
+        views = change.views
         if isinstance(change, Step):
             views = views or self._progress.lesson.views
             self._point_at(change.control)
         if change.banner or isinstance(change, Step):
-            window.banner.setVisible(change.banner)  # unasked, it would give predictions away
-        if views and set(views) != set(window.workspace.visible().values()):
+            self._banner.setVisible(change.banner)  # unasked, it would give predictions away
+        if views and set(views) != set(self._workspace.visible().values()):
             self._show(views)
         if isinstance(change, Solution) and change.scale:
             # Through the control, so that it shows C afterwards.
-            slider = window.sidebar.findChild(LogSlider, "scale_slider")
+            slider = self._sidebar.findChild(LogSlider, "scale_slider")
             assert slider is not None
             slider.slid.emit(change.scale)
         if change.scores:
@@ -96,13 +96,13 @@ class StepLayout(QObject):
             self._built("sentence").restore_camera((change.sentence, None))
 
     def _built(self, name: str) -> Any:
-        view = self._window.workspace.view(name)
+        view = self._workspace.view(name)
         view.activate()
         return view
 
     def _listen(self) -> None:
         """A change of theme makes the views again."""
-        for name in {"probabilities", "sentence"}.intersection(self._window.workspace.visible().values()):
+        for name in {"probabilities", "sentence"}.intersection(self._workspace.visible().values()):
             view = self._built(name)
             if self._heard.get(name) is not view:
                 self._heard[name] = view
@@ -118,7 +118,7 @@ class StepLayout(QObject):
         self._progress.typed(scores=tuple(self._heard["probabilities"].scores.tolist()))
 
     def _show(self, views: tuple[str, ...]) -> None:
-        workspace = self._window.workspace
+        workspace = self._workspace
         workspace.show_only(views)
         if [VIEWS[name].pane in PANES[:2] for name in views] == [True, False]:  # a wide view goes underneath
             workspace.show_view(views[1], PANES[2])
@@ -127,7 +127,7 @@ class StepLayout(QObject):
         workspace.restore(layout)
 
     def _point_at(self, name: str | None) -> None:
-        sidebar = self._window.sidebar
+        sidebar = self._sidebar
         control = sidebar.findChild(QWidget, name) if name else None
         while self._unfolded:
             if (fold := self._unfolded.pop()).arrowType() == Qt.ArrowType.DownArrow:
@@ -149,11 +149,11 @@ class StepLayout(QObject):
             self._ringed.setStyleSheet("")
         self._ringed = control
         if control:
-            ring = f"border: 2px solid {self._window.theme.highlight}; border-radius: 5px;"
+            ring = f"border: 2px solid {self._theme.highlight}; border-radius: 5px;"
             control.setStyleSheet(f"#{control.objectName()} {{ {ring} }}")
 
     def _scroll_to_control(self) -> None:
-        area = self._window.sidebar.scroll_area
+        area = self._sidebar.scroll_area
         area.verticalScrollBar().setValue(0)
         if self._ringed:
             area.ensureWidgetVisible(self._ringed, 0, 45)

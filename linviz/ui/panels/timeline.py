@@ -1,6 +1,6 @@
 """Play, pause, step and scrub."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton
 
 from linviz.app.playback import SPEEDS
@@ -56,9 +56,8 @@ class Timeline(Card):
 
     def _show_state(self) -> None:
         playback = self._playback
-        self.slider.blockSignals(True)
-        self.slider.setMaximum(playback.last)
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(playback.last)
         shown = (playback.playing, playback.speed, len(str(playback.last)), self.font())
         if shown != self._shown:
             self._shown = shown

@@ -16,7 +16,7 @@ from linviz.ui.export.commands import EXPORT_MENU
 from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.markers import class_icon
 from linviz.ui.theme import Theme
-from linviz.ui.widgets import describe
+from linviz.ui.widgets import menu_button
 
 _CLASS_BUTTONS = 4  # the rest are in the menu
 
@@ -87,13 +87,8 @@ class Toolbar(QToolBar):
     def _menu_button(
         self, title: str, tip: str, picture: str, entries: Sequence[Entry], text: bool = True
     ) -> QToolButton:
-        button = QToolButton()
-        button.setText(title)
-        button.setProperty("role", "menu")
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setMenu(self._commands.menu(title, entries))
+        button = menu_button(title, tip, "menu", self._commands.menu(title, entries))
         button.setToolButtonStyle(self.toolButtonStyle() if text else Qt.ToolButtonStyle.ToolButtonIconOnly)
-        describe(button, title, tip)
         self.addWidget(button)
         self._menus[button] = picture
         return button

@@ -17,7 +17,6 @@ from linviz.ui.export import plot as plotting
 from linviz.ui.export.formats import ExportRequest
 from linviz.ui.export.page import Page
 from linviz.ui.export.plot import plot
-from linviz.ui.export.snapshot import Snapshot
 from linviz.ui.views import VIEWS
 from linviz.ui.window import opening_study
 from tests.ui.exporting import fill, finish, needs, open_dialog, picture, save, showing
@@ -190,14 +189,14 @@ def test_a_stopped_run_exports_as_it_stands(app, tmp_path):
 
 def figure_of(app, path):
     """Without the driver, which would wait for the window's own run."""
-    snapshot = Snapshot(app.window)
+    snapshot = app.window.exporter.snapshot()
     snapshot.save(snapshot.figure("data", (800, 600)), ExportRequest(path, (800, 600)))
     finish(app)
 
 
 def test_every_view_exports_from_the_window(app, tmp_path):
     """There it is painted in a worker, where Qt complains of anything that touches a widget."""
-    snapshot = Snapshot(app.window)
+    snapshot = app.window.exporter.snapshot()
     for view in VIEWS:
         snapshot.save(snapshot.figure(view, (400, 300)), ExportRequest(tmp_path / f"{view}.svg", (400, 300)))
         finish(app)

@@ -196,7 +196,7 @@ def test_closing_waits_for_a_running_save(app, saved, gate, monkeypatch, meanwhi
     elif meanwhile == "failure":
         fill_the_disk(monkeypatch)
     elif meanwhile == "cancel":
-        progress = app.window.filing.saver.progress
+        progress = app.window.saver.progress
         app.wait_until(progress.isVisible)
         QTest.mouseClick(progress.cancel, Qt.MouseButton.LeftButton)
         app.wait_until(lambda: list(saved.parent.iterdir()) == [saved])
@@ -222,7 +222,7 @@ def test_flags_change_an_experiment_that_keeps_its_file(app, saved):
     assert main([str(saved), "--lam", "1"]) == 0
     (other,) = [w for w in set(QApplication.topLevelWidgets()) - before if w.isVisible()]
     assert other.windowTitle().startswith("work.linviz") and other.isWindowModified()
-    other.filing.saver.save()
+    other.saver.save()
     app.wait_until(lambda: not other.isWindowModified())
     assert complete(load_study(saved)).settings.lam == 1
     assert other.close()

@@ -201,7 +201,7 @@ def test_a_wrong_label_on_the_command_line_can_be_mended(app, pets):
 
 def test_a_slow_read_shows_progress_and_escape_cancels_it(app, pets, reads):
     reads.gate.clear()
-    before, progress = app.session.study, app.window.filing.opener.progress
+    before, progress = app.session.study, app.window.opener.progress
     app.window.open_path(pets)
     app.wait_until(progress.isVisible)
     assert progress.bar.value() == 500
@@ -215,7 +215,7 @@ def test_a_slow_read_shows_progress_and_escape_cancels_it(app, pets, reads):
 @pytest.mark.parametrize("cancel", [False, True])
 def test_import_can_be_pressed_or_cancelled_while_reading(app, pets, reads, cancel):
     reads.gate.clear()
-    app.window.filing.opener.open(pets)
+    app.window.opener.open(pets)
     dialog = shown(app, ImportDialog)
     app.wait_until(lambda: dialog.preview.model().rowCount() == 5)
     QTest.mouseClick(dialog.import_button, LEFT)

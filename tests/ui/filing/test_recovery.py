@@ -22,7 +22,7 @@ qt = QApplication([])
 app = Driver()
 app.click((0, 3))
 app.session.set("Penalty", lam=0.25)
-app.wait_until(lambda: app.window.filing.recovery.current)
+app.wait_until(lambda: app.window.recovery.current)
 print(app.data.x.sum().hex(), flush=True)
 app.drag((0, 3), (1, 2), release=False)
 app.wait_until(lambda: False, 60)
@@ -35,7 +35,7 @@ def copies():
 
 def edit(app, place=(0, 3)):
     app.click(place)
-    app.wait_until(lambda: app.window.filing.recovery.current)
+    app.wait_until(lambda: app.window.recovery.current)
 
 
 @pytest.fixture

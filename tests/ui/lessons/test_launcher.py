@@ -4,10 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMessageBox
 
+from linviz.app.jobs import Job
 from linviz.app.recovery import recovery_folder
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study, save_study
@@ -45,19 +46,13 @@ def notice(app):
 @pytest.fixture
 def other(app):
     """Starts a lesson that must go to another window."""
-    windows = []
 
     def other(name):
         assert start(app, name) is None
-        windows.append(app.window.lessons.other)
-        windows[-1].session.settle()
-        return windows[-1]
+        app.window.lessons.other.session.settle()
+        return app.window.lessons.other.window
 
-    yield other
-    for window in set(windows):
-        window.close()
-        window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return other
 
 
 def test_the_menu_lists_the_lessons_and_starts_one(app):
@@ -74,7 +69,10 @@ def test_a_window_imports_no_lesson_code_until_it_is_asked():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_end_gives_back_the_study_the_display_and_the_layout(app):
+@pytest.mark.parametrize("eager", [0, 60], ids=["the run comes later", "the run comes at once"])
+def test_end_gives_back_the_study_the_display_and_the_layout(app, monkeypatch, eager):
+    begin = Job.start
+    monkeypatch.setattr(Job, "start", lambda *args, **options: begin(*args, **options | {"eager": eager}))
     app.press("Shift+D", "Home", "Right", "Right")
     app.act("view-weights")
     app.act("settings-panel")
@@ -97,9 +95,9 @@ def test_work_stays_in_its_window_with_its_history_file_and_recovery_copy(app, o
     app.click((0, 3))
     document, study, saved = app.session.document, app.session.study, path.read_bytes()
     window = other("boundary")
-    assert window.lessons.active and window.filing.saver.file is None
+    assert window.lessons.active and window.saver.file is None
     assert other("softmax") is window
-    app.wait_until(lambda: app.window.filing.recovery.current)
+    app.wait_until(lambda: app.window.recovery.current)
     assert [len(complete(load_study(copy)).data) for copy in recovery_folder().glob("*/*.linviz")] == [61]
 
     assert not app.window.close()
@@ -131,7 +129,7 @@ def test_save_makes_a_copy_that_later_steps_leave_alone(app, tmp_path):
     app.press("Ctrl+S")
     choose_file(app, tmp_path / "copy.linviz")
     assert len(complete(load_study(tmp_path / "copy.linviz")).data) == 13
-    assert app.window.lessons.active and app.window.filing.saver.file is None
+    assert app.window.lessons.active and app.window.saver.file is None
 
 
 def test_opening_a_file_ends_the_lesson_and_keeps_the_file(app, tmp_path):

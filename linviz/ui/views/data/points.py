@@ -13,19 +13,19 @@ from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
-from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
 from linviz.ui.views.data import annotations
 from linviz.ui.views.data.margin import WidestMargin
 from linviz.ui.views.data.regions import draw_borders, shade
 from linviz.ui.views.data.tool_input import ToolInput
+from linviz.ui.views.data.tools import SliceView
 
 _MOST_DISTANCES = 300
 _MOST_NAMED = 6
 _TRAIL = 12
 
 
-class PointsView(CanvasView):
+class PointsView(SliceView):
     def build_plots(self) -> None:
         self.plot = self.canvas.plot()
         self.cut = Slice(self.frame.data, self.display.axes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -14,14 +13,11 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
 from linviz.ui.actions import literal
-from linviz.ui.commands.data import ask_text
+from linviz.ui.prompts import ask_text
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.table.point_columns import class_column, held_out_column, number_column, text_column
 from linviz.ui.views.table_view import TableView
 from linviz.ui.widgets import one_number
-
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
 
 _LISTED = 12  # features in the menu, beside the one under the cursor
 
@@ -154,7 +150,7 @@ class DataTableView(TableView):
             if name != old:
                 self._edit(f"Rename a {what}", lambda data: change(data, name))
 
-        ask_text(cast("Window", self.window()), f"Rename the {what}", "Name:", old, rename)
+        ask_text(self.window(), f"Rename the {what}", "Name:", old, rename)
 
 
 def _entry(name: str) -> str:

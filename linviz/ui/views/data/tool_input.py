@@ -1,7 +1,5 @@
 """Hands the mouse to the chosen tool, and lets the keyboard do the same jobs."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -10,10 +8,7 @@ from linviz.core.notation import numbers
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.views.data.boundary_tool import Boundary
-from linviz.ui.views.data.tools import Brush, Erase, Flip, Place, Select, Spray, Tool
-
-if TYPE_CHECKING:
-    from linviz.ui.views.data.points import PointsView
+from linviz.ui.views.data.tools import Brush, Erase, Flip, Place, Select, SliceView, Spray, Tool
 
 _TOOLS = {"place": Place, "spray": Spray, "select": Select, "flip": Flip, "erase": Erase, "boundary": Boundary}
 _JUMPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
@@ -21,7 +16,7 @@ _PLACING = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ToolInput(Mouse):
-    def __init__(self, view: "PointsView") -> None:
+    def __init__(self, view: SliceView) -> None:
         self._view, self._session = view, view.session
         self._tools: dict[str, Tool] = {name: tool(view) for name, tool in _TOOLS.items()}
         self._holding = self.tool

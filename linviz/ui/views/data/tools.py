@@ -1,7 +1,6 @@
 """What each tool does to the points. Every gesture is one undo step."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,14 +10,22 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import corners
+from linviz.core.geometry.projection import Slice
 from linviz.ui.plot.mouse import Mouse, Pointer
+from linviz.ui.plot.plot import Plot
 from linviz.ui.plot.sketch import Sketch
-
-if TYPE_CHECKING:
-    from linviz.ui.views.data.points import PointsView
+from linviz.ui.views.base import CanvasView
 
 _BRUSH = 24  # pixels
 _SLACK = 3  # pixels that a click may wander before it is a drag
+
+
+class SliceView(CanvasView):
+    """What the tools work on."""
+
+    plot: Plot
+    cut: Slice
+    carried: tuple[Slice, Indices] | None
 
 
 class Tool(Mouse):
@@ -26,7 +33,7 @@ class Tool(Mouse):
     cursor = Qt.CursorShape.CrossCursor
     label = ""  # of the undo step
 
-    def __init__(self, view: "PointsView") -> None:
+    def __init__(self, view: SliceView) -> None:
         self.view, self.session, self.plot = view, view.session, view.plot
         self.at: Pointer | None = None  # the mouse, while it is over the plot
 

@@ -10,12 +10,12 @@ from linviz.core.arrays import Indices
 from linviz.core.data.split import Split
 from linviz.core.geometry.lines import angle_between
 from linviz.core.separation.verdict import separation
-from linviz.core.training.comparisons import describe
 from linviz.core.training.run import Run
 from linviz.core.training.study import Study
 from linviz.core.work import Work, part
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.table.contents import TableColumn, TableContents
+from linviz.ui.views.buttons import trigger
 from linviz.ui.views.table_view import TableView
 
 _ENDINGS = {
@@ -91,7 +91,7 @@ class RunsView(TableView):
         self.unpin_button.setEnabled(bool(chosen))
 
     def _pin(self) -> None:
-        self.session.edit("Pin this run", lambda study: study.anchored().pinned(describe(study.settings)))
+        trigger(self, "pin")
 
     def _rename(self, key: int, name: str) -> None:
         self.session.edit("Rename a pinned run", lambda study: study.with_pin_renamed(key - 1, name))

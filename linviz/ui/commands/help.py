@@ -3,17 +3,15 @@
 import html
 from collections.abc import Iterator
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTextBrowser, QVBoxLayout, QWidget
 
 from linviz.files.samples import SAMPLES
+from linviz.ui.actions import Action
 
-if TYPE_CHECKING:
-    from linviz.ui.window import Window
-
+HELP_MENU = ("shortcuts", "about")
 _GESTURES = {
     "Mouse on the data": (
         ("Click", "Place a point, or select the one under the mouse"),
@@ -40,6 +38,11 @@ _GESTURES = {
 }
 
 
+def help_actions(window: QMainWindow) -> Iterator[Action]:
+    yield Action("shortcuts", "&Keyboard and mouse", lambda: _show_shortcuts(window), "F1 | ?", "keyboard-outline")
+    yield Action("about", "&About linviz", lambda: _show_about(window))
+
+
 def _shortcuts(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:
     for action in menu.actions():
         if isinstance(submenu := action.menu(), QMenu):
@@ -49,7 +52,7 @@ def _shortcuts(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:
             yield names, within + action.iconText().partition(": ")[0]
 
 
-def show_shortcuts(window: "Window") -> None:
+def _show_shortcuts(window: QMainWindow) -> None:
     groups: dict[str, tuple[tuple[str, str], ...]] = dict(_GESTURES)
     seen: set[str] = set()
     for action in window.menuBar().actions():
@@ -67,7 +70,7 @@ def show_shortcuts(window: "Window") -> None:
     _show_page(window, "Keyboard and mouse", page + "</table>", 620)
 
 
-def show_about(window: "Window") -> None:
+def _show_about(window: QWidget) -> None:
     credits = "".join(f"<li><b>{html.escape(s.title)}.</b> {html.escape(s.credit)}</li>" for s in SAMPLES.values())
     page = (
         f"<h2>linviz {version('linviz')}</h2><p>See how a linear classifier learns. MIT licence.</p>"
@@ -77,7 +80,7 @@ def show_about(window: "Window") -> None:
     _show_page(window, "About linviz", page, 440)
 
 
-def _show_page(window: "Window", title: str, page: str, height: int) -> None:
+def _show_page(window: QWidget, title: str, page: str, height: int) -> None:
     dialog = QDialog(window)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
