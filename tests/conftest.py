@@ -1,8 +1,10 @@
-"""Keeps every test off the real display and away from the user's own settings and recovered work."""
+"""Keeps every test off the real display and away from the user's own settings and recovered work, and tidy."""
 
 import os
 
 import pytest
+
+from tests.leaks import no_leaks
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -13,3 +15,9 @@ def private_home(tmp_path_factory, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
     return home
+
+
+@pytest.fixture(autouse=True)
+def nothing_leaks():
+    with no_leaks():
+        yield

@@ -1,4 +1,6 @@
+import time
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +8,8 @@ import pytest
 from linviz.app import document
 from linviz.app.session import Session
 from linviz.core.data.generators import Recipe, generate
-from linviz.core.training.fitting import fit
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.fitting import fit, train
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 
@@ -40,13 +43,24 @@ def test_a_burst_of_moves_ends_on_the_last_one(open_session):
     assert session.document.undo_label is None and not session.document.modified
 
 
-def test_stopping_behind_a_preview_keeps_the_exact_steps(open_session, qtbot):
-    session = open_session(400_000, steps=100_000, tolerance=0, step_length=0.01)
-    qtbot.waitUntil(lambda: session.frame.quality == "preview" and session.runner.job.progress > 3e-4, timeout=30_000)
+def test_stopping_behind_a_preview_keeps_the_exact_steps(open_session, qtbot, monkeypatch):
+    def stuck_at_five_steps(experiment):
+        """On all the points, so that the exact run never catches up with the preview."""
+        if len(experiment.data) < 5_000:
+            return (yield from train(experiment))
+        five = fit(Experiment(experiment.data, replace(experiment.settings, steps=5)))
+        yield replace(five, experiment=experiment, outcome="running")
+        while True:
+            time.sleep(0.001)
+            yield 0.5
+
+    monkeypatch.setattr("linviz.app.runner.train", stuck_at_five_steps)
+    session = open_session(5_000, steps=100, tolerance=0, step_length=0.01)
+    qtbot.waitUntil(lambda: session.frame.quality == "preview" and session.runner.job.progress == 0.5, timeout=30_000)
     session.runner.stop()
     run = session.frame.run
-    assert (session.frame.quality, run.outcome, len(run.experiment.data)) == ("exact", "stopped", 400_000)
-    assert run.steps > 0
+    assert (session.frame.quality, run.outcome, len(run.experiment.data)) == ("exact", "stopped", 5_000)
+    assert run.steps == 5
 
 
 def test_the_playhead_keeps_its_step_or_the_end(open_session):

@@ -1,22 +1,20 @@
 import pytest
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
 
-from tests.ui.driver import Driver
+from linviz.ui.window import Window
+from tests.ui.driver import Driver, discard
 
 
 @pytest.fixture
 def launch(qtbot, private_home):
-    """Opens windows, and closes them afterwards."""
+    """Opens windows, and afterwards closes them and any that they opened."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(private_home))
-    drivers = []
+    before = QApplication.topLevelWidgets()
 
-    def launch(*args, **kwargs):
-        drivers.append(Driver(*args, **kwargs))
-        return drivers[-1]
-
-    yield launch
-    for driver in drivers:
-        driver.close()
+    yield Driver
+    for window in [each for each in QApplication.topLevelWidgets() if isinstance(each, Window) and each not in before]:
+        discard(window)
 
 
 @pytest.fixture

@@ -16,6 +16,14 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 
 
+def discard(window):
+    document = window.session.document
+    document.mark_saved(document.committed, document.path)
+    window.close()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
 class Driver:
     """Places are in a plot's own coordinates. `view` is a view's name, and `plot` counts within its canvas."""
 
@@ -44,11 +52,7 @@ class Driver:
         return self.session.study.settings
 
     def close(self):
-        document = self.session.document
-        document.mark_saved(document.committed, document.path)
-        self.window.close()
-        self.window.deleteLater()
-        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        discard(self.window)
 
     def settle(self):
         """Finish all jobs and painting."""
