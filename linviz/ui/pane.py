@@ -11,7 +11,7 @@ from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
-from linviz.ui.widgets import Card, Ticker, menu_button, small_menu
+from linviz.ui.widgets import Card, Ticker, menu_button
 
 
 @shielded
@@ -37,7 +37,7 @@ class Pane(Card):
         self._hint = Ticker("hint")
         self.menu_button = menu_button("Options for this view", "", "flat")
         self.menu = self.menu_button.menu()
-        self.options = small_menu("Options", "Choose what this view draws")
+        self.options = menu_button("Options", "Choose what this view draws")
         self._stack = QStackedWidget()
 
         self._header = QHBoxLayout()

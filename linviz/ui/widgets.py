@@ -267,8 +267,8 @@ class Choice(QComboBox):
         event.ignore()
 
 
-def menu_button(title: str, tip: str, role: str, menu: QMenu | None = None) -> QToolButton:
-    """Without a `menu` it gets an empty one."""
+def menu_button(title: str, tip: str, role: str = "small-menu", menu: QMenu | None = None) -> QToolButton:
+    """The usual role suits a pane's header. Without a `menu` it gets an empty one."""
     button = QToolButton()
     button.setText(title)
     button.setProperty("role", role)
@@ -276,11 +276,6 @@ def menu_button(title: str, tip: str, role: str, menu: QMenu | None = None) -> Q
     button.setMenu(menu or QMenu(button, toolTipsVisible=True))
     describe(button, title, tip)
     return button
-
-
-def small_menu(title: str, tip: str) -> QToolButton:
-    """For a pane's header."""
-    return menu_button(title, tip, "small-menu")
 
 
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:

@@ -30,10 +30,6 @@ def stamp(path: Path | None) -> tuple[int, int] | None:
     return None
 
 
-def _nothing() -> None:
-    pass
-
-
 class Saver(QObject):
     """Each `then` is called once the work is safe, and never after a cancel or a failure."""
 
@@ -105,7 +101,7 @@ class Saver(QObject):
                 CANCEL,
             )
 
-    def save(self, then: Then = _nothing) -> None:
+    def save(self, then: Then = lambda: None) -> None:
         if self.job.busy:
             self._waiting.append(lambda: self.save(then))
         elif self.file is None:
@@ -115,7 +111,7 @@ class Saver(QObject):
         else:
             self._write(self.file, then)
 
-    def save_as(self, then: Then = _nothing) -> None:
+    def save_as(self, then: Then = lambda: None) -> None:
         path = self._recent.folder / self.name
         dialog = file_dialog(
             self._window, "Save as", path.parent, [EXPERIMENTS], partial(self._chosen, then), path.name

@@ -16,8 +16,8 @@ def lesson_actions(lessons: LessonLauncher) -> Iterator[Action]:
     yield Action("open-lesson", "&Open a lesson file…", lessons.choose_file)
     for name, text, run, keys, tip in (
         ("next", "&Next step", lessons.next, "F8", "Go on to the lesson's next step"),
-        ("back", "&Back a step", lessons.back, "F7", "Go back to the lesson's previous step"),
-        ("reset", "&Reset this step", lessons.reset, "Shift+F7", "Set this step of the lesson up again"),
+        ("back", "&Back a step", lambda: lessons.go_back(1), "F7", "Go back to the lesson's previous step"),
+        ("reset", "&Reset this step", lambda: lessons.go_back(0), "Shift+F7", "Set this step of the lesson up again"),
         ("help", "&Hint, then show me", lessons.help, "Shift+F8", "Give a hint, and then do the step for me"),
         ("end", "&End the lesson", lessons.end, "", "Leave the lesson and go back to what you had before"),
     ):

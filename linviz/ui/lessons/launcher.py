@@ -76,13 +76,10 @@ class LessonLauncher:
             else:
                 self.end()
 
-    def back(self) -> None:
-        if self.current and self.current.progress.index:
-            self.current.progress.go(self.current.progress.index - 1)
-
-    def reset(self) -> None:
-        if self.current:
-            self.current.progress.go(self.current.progress.index)
+    def go_back(self, steps: int) -> None:
+        """With no steps, this one is set up again."""
+        if self.current and self.current.progress.index >= steps:
+            self.current.progress.go(self.current.progress.index - steps)
 
     def help(self) -> None:
         if self.current:

@@ -121,6 +121,8 @@ class View(QWidget):
         self.session.changed.disconnect(self.follow)
         self.hide()
         self.setObjectName("")
+        if self.tools:  # they have no parent until a pane shows them
+            self.tools.deleteLater()
         self.deleteLater()
 
     def follow(self) -> None:

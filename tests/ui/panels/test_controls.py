@@ -229,7 +229,7 @@ def test_a_fault_shows_copyable_details_and_keeps_the_work(launch, monkeypatch):
     app = launch()
     app.click((-2, 3))
     study = app.session.study
-    monkeypatch.setattr(app.session.playback, "toggle", lambda: 1 / 0)
+    monkeypatch.setattr(app.session.playback, "play", lambda: 1 / 0)
     app.push("play")
     app.push(app.window.faults.dialog.copy_button)
     assert "ZeroDivisionError" in QApplication.clipboard().text() and app.session.study is study

@@ -20,7 +20,7 @@ from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import BayesWeights
-from linviz.ui.widgets import small_menu
+from linviz.ui.widgets import menu_button
 
 _MOST_OFFERED = 40
 
@@ -40,7 +40,7 @@ class PlaneView(CanvasView):
         self.jobs = self.session.landscape_jobs
         self.jobs.changed.connect(self.follow)
         self.bayes = BayesWeights(self)
-        self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
+        self.tools = button = menu_button("Plane", "Choose the plane through weight space for the map and the surface")
         self.plane_menu = button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
 
