@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedWidget, QTabBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from linviz.ui.actions import icon
 from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
-from linviz.ui.widgets import Card, Ticker, describe, small_menu
+from linviz.ui.widgets import Card, Ticker, menu_button
 
 
 @shielded
@@ -35,14 +35,9 @@ class Pane(Card):
         self.tabs.currentChanged.connect(self._switch)
         self.tabs.tabBarDoubleClicked.connect(lambda: self.title_double_clicked.emit())
         self._hint = Ticker("hint")
-        self.menu = QMenu(self)
-        self.menu.setToolTipsVisible(True)
-        self.menu_button = QToolButton()
-        self.menu_button.setProperty("role", "flat")
-        self.menu_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.menu_button.setMenu(self.menu)
-        describe(self.menu_button, "Options for this view")
-        self.options = small_menu("Options", "Choose what this view draws")
+        self.menu_button = menu_button("Options for this view", "", "flat")
+        self.menu = self.menu_button.menu()
+        self.options = menu_button("Options", "Choose what this view draws")
         self._stack = QStackedWidget()
 
         self._header = QHBoxLayout()
@@ -69,14 +64,13 @@ class Pane(Card):
         return self.names[self.tabs.currentIndex()] if self.tabs.count() else None
 
     def hold(self, names: list[str], current: str | None) -> None:
-        self.tabs.blockSignals(True)
-        if names != self.names:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for name in names:
-                self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
-        self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            if names != self.names:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for name in names:
+                    self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
+            self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
         self._show_current()
         self._place_tools()
 
@@ -125,8 +119,8 @@ class Pane(Card):
         if self._tools is None:
             return
         others = (self._tools, self.menu_button, *([] if self.options.isHidden() else [self.options]))
-        room = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
-        if room < 0.85 * self.tabs.sizeHint().width():
+        free_width = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
+        if free_width < 0.85 * self.tabs.sizeHint().width():
             if self._second_row.indexOf(self._tools) < 0:
                 self._second_row.addWidget(self._tools, 0, Qt.AlignmentFlag.AlignRight)
         elif self._header.indexOf(self._tools) < 0:

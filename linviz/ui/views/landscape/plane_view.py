@@ -19,7 +19,7 @@ from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.bayes import NaiveBayes
-from linviz.ui.widgets import small_menu
+from linviz.ui.widgets import menu_button
 
 _MOST_OFFERED = 40
 
@@ -39,7 +39,7 @@ class PlaneView(CanvasView):
         self.jobs = self.session.landscape_jobs
         self.jobs.changed.connect(self.follow)
         self.bayes = NaiveBayes(self)
-        self.tools = button = small_menu("Plane", "Choose the plane through weight space for the map and the surface")
+        self.tools = button = menu_button("Plane", "Choose the plane through weight space for the map and the surface")
         self.plane_menu = button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
 

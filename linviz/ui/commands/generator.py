@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from linviz.app.jobs import at_once
@@ -14,7 +15,7 @@ from linviz.core.data.generators import GENERATORS, Recipe, generate
 from linviz.ui.widgets import Choice, label
 
 
-class Sampler:
+class SampleLoader:
     """Remembers the last recipe, so that choosing another kind keeps the count, noise and seed."""
 
     def __init__(self, session: Session) -> None:
@@ -37,10 +38,11 @@ class Sampler:
 
 
 class GeneratorDialog(QDialog):
-    def __init__(self, sampler: Sampler, parent: QWidget) -> None:
+    def __init__(self, samples: SampleLoader, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Generate data")
-        self._sampler, recipe = sampler, sampler.recipe
+        self._samples, recipe = samples, samples.recipe
         self.kind = Choice({name: title for name, (title, _) in GENERATORS.items()})
         self.kind.setMinimumContentsLength(18)
         self.kind.show_key(recipe.kind)
@@ -77,4 +79,4 @@ class GeneratorDialog(QDialog):
 
     def _generate(self) -> None:
         values = {name: getattr(self, name).value() for name in ("count", "noise", "features", "classes", "seed")}
-        self._sampler.generate(kind=self.kind.currentData(), **values)
+        self._samples.generate(kind=self.kind.currentData(), **values)
