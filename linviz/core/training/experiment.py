@@ -26,7 +26,7 @@ from linviz.core.training.settings import Settings, Stage
 
 T = TypeVar("T")
 
-_HEAVY_ABOVE = 150_000  # multiplications, roughly
+HEAVY_ABOVE = 150_000  # multiplications, roughly
 _alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
@@ -119,7 +119,7 @@ class Experiment:
         """Whether a pass over the points and weights, or a step of the optimizer, would hold up the window."""
         rows, width = self.shape
         passes = max(self.settings.method.passes(rows * width), 1) if stepping else 1
-        return bool((self.data.x.size + len(self.data) + 10 * width) * rows * passes > _HEAVY_ABOVE)
+        return bool((self.data.x.size + len(self.data) + 10 * width) * rows * passes > HEAVY_ABOVE)
 
 
 def random_start(features: FeatureMap, seed: int) -> Floats:

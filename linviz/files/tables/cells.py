@@ -15,7 +15,7 @@ _UNIT = re.compile(r"([+-]?)([$€£¥]) ?(.+)|()(.+?) ?([$€£¥%])")
 _NEARLY = re.compile(r"\([$€£¥]?[\d., ]+\)|[\d., ]+-|[+-]?inf(?:inity)?", re.IGNORECASE)
 
 
-class Number(NamedTuple):
+class ParsedNumber(NamedTuple):
     value: float
     # The decimal mark that the cell shows or implies.
     mark: str = ""
@@ -33,7 +33,7 @@ def lacks_number(cell: str) -> bool:
     return cell.strip().lower() in NO_NUMBER
 
 
-def number(cell: str) -> Number | None:
+def number(cell: str) -> ParsedNumber | None:
     if len(cell) > 400:
         return None
     text = cell.strip()
@@ -42,11 +42,11 @@ def number(cell: str) -> Number | None:
         text = "".join(unicodedata.normalize("NFKC", c) if c.isspace() or "！" <= c <= "～" else c for c in text)
         text = text.replace("−", "-").replace("–", "-")
     if match := _PLAIN.fullmatch(text):
-        return Number(float(text.replace(",", ".")), match[1] or match[2] or "", bool(_EITHER.fullmatch(text)))
+        return ParsedNumber(float(text.replace(",", ".")), match[1] or match[2] or "", bool(_EITHER.fullmatch(text)))
     if match := _GROUPED.fullmatch(text):
         whole, between, mark, fraction = match.groups()
         mark = mark or {",": ".", ".": ","}.get(between, "")
-        return Number(float(f"{whole.replace(between, '')}.{fraction or 0}"), mark, grouped=True)
+        return ParsedNumber(float(f"{whole.replace(between, '')}.{fraction or 0}"), mark, grouped=True)
     if match := _UNIT.fullmatch(text):
         bare = number(match[1] + match[3] if match[2] else match[5])
         return bare._replace(unit=match[2] or match[6]) if bare and not bare.unit else None

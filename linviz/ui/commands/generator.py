@@ -12,6 +12,7 @@ from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, Recipe, generate
+from linviz.core.training.experiment import HEAVY_ABOVE
 from linviz.ui.widgets import Choice, label
 
 
@@ -31,7 +32,7 @@ class SampleLoader:
             self.recipe = recipe
             return data
 
-        self.load("Generate data", make, heavy=recipe.count * recipe.features > 200_000)
+        self.load("Generate data", make, heavy=recipe.count * (recipe.features + 1) > HEAVY_ABOVE)
 
     def load(self, label: str, make: Callable[[], Dataset], heavy: bool) -> None:
         self._job.start(at_once(make), lambda data: self._session.load(label, data), heavy=heavy, eager=1.0)

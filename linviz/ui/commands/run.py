@@ -9,7 +9,7 @@ from linviz.app.playback import SPEEDS
 from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.arrays import Floats
-from linviz.core.data.split import Split
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.comparisons import COMPARISONS, compared, describe
@@ -55,12 +55,12 @@ def playback_actions(session: Session, tell: Tell) -> Iterator[Action]:
 
 
 def start_actions(session: Session) -> Iterator[Action]:
-    def play_from(label: str, start: Callable[[Split], Floats]) -> None:
-        if session.edit(label, lambda study: study.started_at(start(study.experiment().split))):
+    def play_from(label: str, start: Callable[[FeatureMap], Floats]) -> None:
+        if session.edit(label, lambda study: study.started_at(start(study.experiment().features))):
             session.playback.replay()
 
     def new_start() -> None:
-        play_from("New start", lambda split: random_start(split, int(np.random.default_rng().integers(2**32))))
+        play_from("New start", lambda features: random_start(features, int(np.random.default_rng().integers(2**32))))
 
     def start_here() -> None:
         if session.edit("Start", lambda study: study.started_at(session.frame.weights)):
@@ -75,7 +75,7 @@ def start_actions(session: Session) -> Iterator[Action]:
     def toggle_bayes() -> None:
         session.set("Model", model="descent" if is_bayes() else "naive-bayes")
 
-    descend = partial(play_from, "Descend from Naive Bayes", lambda split: naive_bayes(split.train))
+    descend = partial(play_from, "Descend from Naive Bayes", naive_bayes)
     yield Action("new-start", "&New random start", new_start, "R", "dice-multiple-outline")
     yield Action("start-here", "Start from &this step", start_here, blocked=needs_classes)
     yield Action("naive-bayes", "Use Nai&ve Bayes", toggle_bayes, checked=is_bayes)

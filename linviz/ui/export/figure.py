@@ -72,7 +72,7 @@ class Figure(QObject):
     def caption(self) -> str:
         frame, last = self.session.frame, self.session.playback.last
         name = describe(frame.settings)
-        if not frame.learning or not (last or frame.settings.model == "descent"):
+        if not frame.learning or not (last or frame.settings.descends):
             return name
         # A thinned run shows the weights of its last kept step.
         step = frame.step if frame.position <= frame.run.steps else frame.position

@@ -119,9 +119,8 @@ class ImportChoices(QWidget):
         kept = self.options.classes
         if read.table:
             data = read.table.data
-            noun = "point" if data.texts is None else "document"
             for name, count in zip(data.classes, data.counts.tolist(), strict=True):
-                self._classes[label_key(name)] = (name, counted(count, noun))
+                self._classes[label_key(name)] = (name, counted(count, data.noun))
             kept = kept or data.classes
         keys = self._classes if kept is None else dict.fromkeys(map(label_key, kept))
         self.classes.offer(dict(self._classes.values()), [self._classes[key][0] for key in keys])

@@ -151,7 +151,7 @@ class ImportDialog(QDialog):
 
 
 def _summary(data: Dataset) -> str:
-    point, feature = ("point", "feature") if data.texts is None else ("document", "word")
+    point, feature = data.noun, "word" if data.is_documents else "feature"
     classes = f"{len(data.classes)} class{'es' * (len(data.classes) != 1)}"
     skipped = f", {data.skipped_rows:,} skipped" if data.skipped_rows else ""
     return f"{counted(len(data), point)}, {counted(len(data.features), feature)}, {classes}{skipped}"

@@ -98,7 +98,7 @@ class Toolbar(QToolBar):
         # A class chosen from beyond the buttons takes the last one's place.
         labels = [*range(min(len(data.classes), _CLASS_BUTTONS))]
         labels[-1] = max(labels[-1], label)
-        shown = (data.classes, data.name, labels, self._session.study.settings.cost == "cross-entropy")
+        shown = (data.classes, data.name, labels, self._session.study.settings.point_cost.zero_one)
         if shown == self._shown:
             return
         self._shown = shown

@@ -34,11 +34,11 @@ def test_a_cell_selects_its_points_by_mouse_and_by_keyboard(app):
 
 
 def test_a_count_of_many_points_is_marked_until_it_catches_up(launch):
-    app = launch(Study(generate(Recipe("overlapping", count=40_000)), Settings(steps=3, lam=0.01)))
+    app = launch(Study(generate(Recipe("overlapping", count=60_000)), Settings(steps=3, lam=0.01)))
     view = app.view("confusion")
     for step in (2, 1, 0):
         app.session.playback.seek(step)
     assert view.mark == "counted at step 3, updating…"
     app.settle()
     assert view.mark == ""
-    assert 40_000 - view.tally.counts[0].trace() == app.frame.run.errors[0]
+    assert 60_000 - view.tally.counts[0].trace() == app.frame.run.errors[0]
