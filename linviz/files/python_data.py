@@ -165,7 +165,7 @@ def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     """Each point's class, the classes' names, and their values."""
     given = _label_array(y)
     if given.dtype.kind in "biuf":
-        values = np.unique(given)
+        values = np.unique_counts(given).values  # sorts, which is quicker than the hashing of np.unique
         return values.searchsorted(given), tuple(_class_names(values.tolist())), values
     items = given.tolist() if given.dtype.kind in "OUT" else list(given)
     try:

@@ -127,7 +127,7 @@ def measure():
     """The figures of each piece of work, by its name."""
     return {
         **timed({"200 gradient steps on 200 points": descent(200, 200, 2)}, 100),
-        **against_scikit_learn(200, 200, target=4),
+        **against_scikit_learn(200, 200, target=2),
         **against_scikit_learn(1_000_000, 5, target=1.5),
         **growth(),
         **separation_tests(),

@@ -29,7 +29,9 @@ class Scaling:
             return cls.identity(features)
         mean, spread = np.zeros(features + 1), np.empty(features + 1)
         if isinstance(x, np.ndarray):
-            mean[1:], spread[1:] = x.mean(axis=0), x.std(axis=0)
+            mean[1:] = centre = x.sum(axis=0) / points
+            deviations = x - centre
+            spread[1:] = np.sqrt(np.vecdot(deviations.T, deviations.T) / points)
         else:
             mean[1:] = centre = np.asarray(x.sum(axis=0)) / points
             spread[1:] = np.sqrt(np.maximum(x.multiply(x).sum(axis=0) / points - centre**2, 0))
@@ -57,7 +59,7 @@ class Scaling:
     def to_data(self, w: Floats) -> Floats:
         """Weights for standardized features, as weights that give the same scores in the data's units."""
         out = w / self.spread
-        out[..., 0] -= out @ self.mean
+        out[..., 0] -= out.dot(self.mean)
         return out
 
     def to_standard(self, w: Floats) -> Floats:

@@ -13,8 +13,8 @@ from linviz.core.objective.design import Design
 from linviz.core.objective.losses import Loss
 from linviz.core.objective.penalty import Penalty
 
-# Scores per block: the temporaries then stay in the processor's cache.
-_BLOCK = 16_384
+# Scores per block: the temporaries then stay in the processor's cache, and BLAS does not wake its threads.
+_BLOCK = 8_192
 _Block = tuple[Design, np.ndarray, Floats]  # of some points, with their targets and weights
 
 
@@ -96,8 +96,8 @@ class Objective:
             bends = self.loss.curvature(design.scores(w), t) * weights
             centred = design.columns() - scaling.mean[:, None]
             hessian += (bends[:, None] * centred[:, None]).reshape(len(hessian), -1) @ centred.T
-        hessian = hessian.reshape(rows, width, rows, width) / (scaling.spread[:, None, None] * scaling.spread)
-        return hessian.reshape(w.size, w.size) / self.total_weight
+        hessian /= scaling.spread * self.total_weight
+        return (hessian.reshape(rows, width, -1) / scaling.spread[:, None]).reshape(w.size, w.size)
 
     def project(self, w: Floats, previous: Floats | None = None) -> Floats:
         """Back onto ‖ω‖ = 1 with b left alone; or else centred, if the loss ignores a shift. Takes a stack too."""

@@ -13,17 +13,19 @@ class Newton(Optimizer):
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         objective, w, scaling = self.objective, here.w, self.objective.scaling
         hessian, gradient = objective.curvature(w, scaling), scaling.gradient_to_standard(here.gradient).ravel()
-        ridge, spread = objective.penalty.curvature(w), scaling.spread
-        if objective.unit_norm:  # the Lagrangian's curvature
-            ridge[:, 1:] -= (w[:, 1:] * here.gradient[:, 1:]).sum(axis=1, keepdims=True)
-        added = (ridge / spread**2).ravel()
-        hessian.flat[:: w.size + 1] += added
-        # On a feature with a tiny spread the ridge is huge, and would make all other curvature look like rounding.
-        size = np.sqrt(1 + np.abs(added))
-        hessian, gradient = hessian / size / size[:, None], gradient / size
-        if objective.unit_norm:
-            free = _tangent_projector(w / spread / size.reshape(w.shape))
-            hessian, gradient = free @ hessian @ free, free @ gradient
+        size: Floats | float = 1.0
+        if objective.penalty or objective.unit_norm:
+            ridge = objective.penalty.curvature(w)
+            if objective.unit_norm:  # the Lagrangian's curvature
+                ridge[:, 1:] -= (w[:, 1:] * here.gradient[:, 1:]).sum(axis=1, keepdims=True)
+            added = (ridge / scaling.spread**2).ravel()
+            hessian.flat[:: w.size + 1] += added
+            # On a feature with a tiny spread the ridge is huge, and would make all other curvature look like rounding.
+            size = np.sqrt(1 + np.abs(added))
+            hessian, gradient = hessian / size / size[:, None], gradient / size
+            if objective.unit_norm:
+                free = _tangent_projector(w / scaling.spread / size.reshape(w.shape))
+                hessian, gradient = free @ hessian @ free, free @ gradient
         return objective.tangent(w, scaling.to_data((_solve(hessian, gradient) / size).reshape(w.shape)))
 
 
@@ -41,10 +43,10 @@ def _solve(hessian: Floats, gradient: Floats) -> Floats:
         bends, axes = np.linalg.eigh(hessian)
     except np.linalg.LinAlgError as error:
         raise CurvatureVanished from error
-    pull = gradient @ axes
+    pull = gradient.dot(axes)
     floor = max(_SINGULAR * max(bends[-1], -bends[0]), 1e-250)
     if bends[0] > floor:
-        return axes @ (-pull / bends)
+        return axes.dot(-pull / bends)
     curved = np.abs(bends) > floor
     stranded = np.linalg.norm(pull[~curved])
     if stranded > 1e-10 and np.linalg.norm(pull[curved]) < 1e-3 * stranded:
