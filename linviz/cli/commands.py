@@ -15,6 +15,7 @@ from linviz.core.errors import InputError
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.files.atomic import check_replaceable, is_same_file
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.opening import open_study
 from linviz.files.report import Report
@@ -25,7 +26,9 @@ from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
 def _fit(flags: Namespace) -> None:
     _check_output("--weights", flags.weights, WEIGHT_FORMATS, keep=[flags.file, flags.history])
     _check_output("--history", flags.history, [".csv"], keep=[flags.file])
-    _check_output("--save", flags.save, [SUFFIX])
+    # An experiment may be saved over itself.
+    table = None if flags.file.suffix.lower() == SUFFIX else flags.file
+    _check_output("--save", flags.save, [SUFFIX], keep=[table, flags.weights, flags.history])
     study = _runnable_study(flags)
     if flags.save:
         watched("Saving", save_study(study, flags.save))
@@ -108,6 +111,7 @@ def _check_output(
         return
     if suffixes and path.suffix.lower() not in suffixes:
         raise InputError(f"{flag} needs a file name that ends in {' or '.join(suffixes)}, not {path}.")
+    check_replaceable(path)
     target = path.resolve()
     if not target.parent.is_dir():
         raise InputError(f"Could not write {path}: there is no folder {path.parent}.")
@@ -115,5 +119,5 @@ def _check_output(
         raise InputError(f"Could not write {path}: it is a folder.")
     if not os.access(target.parent, os.W_OK):
         raise InputError(f"Could not write {path}: the folder is read-only.")
-    if any(other and other.resolve() == target for other in keep):
+    if any(other and is_same_file(path, other) for other in keep):
         raise InputError(f"{flag} would overwrite {path}, which this command also uses. Choose another name.")

@@ -131,6 +131,41 @@ def test_bad_input_gets_one_message_before_any_run(line, words, capsys, monkeypa
     assert err.count("linviz: ") == 1
 
 
+OUTPUTS = ["fit --save a.linviz", "fit --weights a.json", "fit --history a.csv", "plot --out a.png"]
+
+
+@pytest.mark.parametrize("line", OUTPUTS)
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_no_output_reaches_the_input_through_a_link(folder, line, link, capsys):
+    command, flag, name = line.split()
+    before = (folder / "data.csv").read_bytes()
+    link("data.csv", name)
+    assert main([command, "data.csv", flag, name]) == 2
+    assert f"{flag} would overwrite" in capsys.readouterr().err
+    assert (folder / "data.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("flag", ["--weights", "--history"])
+def test_two_outputs_cannot_be_one_file(folder, flag, capsys):
+    (folder / "link.linviz").symlink_to("new.csv")
+    assert main(["fit", "data.csv", flag, "new.csv", "--save", "link.linviz"]) == 2
+    assert "would overwrite" in capsys.readouterr().err
+
+
+def test_an_experiment_can_be_saved_over_itself(fitted):
+    fitted("data.csv --save a.linviz")
+    changed = fitted("a.linviz --lam 0.5 --save a.linviz")
+    assert fitted("a.linviz")["weights"] == changed["weights"] != fitted("data.csv")["weights"]
+
+
+@pytest.mark.parametrize("line", OUTPUTS)
+def test_a_read_only_output_is_refused_before_the_reading(folder, line, capsys):
+    command, flag, name = line.split()
+    (folder / name).touch(0o444)
+    assert main([command, "absent.csv", flag, name]) == 2
+    assert f"{name}: it is read-only" in capsys.readouterr().err
+
+
 def test_a_name_cannot_command_the_terminal(folder, capsys):
     (folder / "odd.csv").write_text("a\x1b[2J,y\n0,no\n1,yes\n")
     assert main(["fit", "odd.csv"]) == 0

@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from linviz.core.errors import InputError
+from linviz.files.atomic import is_same_file, replacing
+
+
+@pytest.fixture
+def old(tmp_path):
+    (tmp_path / "old.txt").write_text("old")
+    return tmp_path / "old.txt"
+
+
+@pytest.mark.parametrize("name", ["old.txt", "link.txt"])
+def test_a_read_only_file_is_refused_before_any_work(old, name):
+    old.with_name("link.txt").symlink_to(old)
+    old.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"), replacing(old.with_name(name)):
+        pytest.fail("the writing began")
+    assert old.read_text() == "old"
+
+
+def test_a_file_that_turns_read_only_meanwhile_is_kept(old):
+    with pytest.raises(InputError, match="read-only"), replacing(old) as scratch:
+        scratch.write_text("new")
+        old.chmod(0o444)
+    assert (old.read_text(), list(old.parent.iterdir())) == ("old", [old])
+
+
+def test_a_link_to_itself_is_refused(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(InputError, match="Could not write"), replacing(tmp_path / "loop"):
+        pytest.fail("the writing began")
+
+
+def test_files_are_compared_by_identity(old, tmp_path):
+    os.link(old, tmp_path / "hard")
+    (tmp_path / "copy").write_text("old")
+    (tmp_path / "here").symlink_to(tmp_path, target_is_directory=True)
+    (tmp_path / "other").mkdir()
+    before = set(tmp_path.iterdir())
+    assert is_same_file(old, tmp_path / "hard") and not is_same_file(old, tmp_path / "copy")
+    assert is_same_file(tmp_path / "new", tmp_path / "here" / "new")
+    assert not is_same_file(tmp_path / "new", tmp_path / "other" / "new")
+    assert is_same_file(tmp_path / "new", tmp_path / "NEW") == old.with_name("OLD.TXT").exists()
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_new_names_on_a_disk_that_ignores_case(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "exists", lambda path: path.name.lower() in map(str.lower, os.listdir(path.parent)))  # noqa: PTH208
+    assert is_same_file(tmp_path / "w.csv", tmp_path / "W.csv")
