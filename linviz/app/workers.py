@@ -20,7 +20,7 @@ _NICENESS = 10
 @dataclass
 class Ending:
     result: Any = None
-    error: Exception | None = None
+    error: BaseException | None = None
 
 
 def advance(work: Work[Any]) -> Any:
@@ -28,7 +28,7 @@ def advance(work: Work[Any]) -> Any:
         return next(work)
     except StopIteration as end:
         return Ending(end.value)
-    except Exception as error:
+    except BaseException as error:  # such as a Rust library's panic; the job raises it again once it has ended
         return Ending(error=error)
 
 

@@ -64,6 +64,20 @@ def test_a_refusal_is_announced_and_a_fault_is_raised(jobs, heavy):
     assert not job.busy
 
 
+@pytest.mark.parametrize("heavy", [False, True])
+@pytest.mark.parametrize("kind", [type("Panic", (BaseException,), {}), SystemExit, KeyboardInterrupt, GeneratorExit])
+def test_whatever_the_work_raises_ends_the_job(jobs, heavy, kind):
+    def failing():
+        yield 0.0
+        raise kind
+
+    job = jobs.job()
+    job.start(failing(), pytest.fail, heavy=heavy)
+    with pytest.raises(kind):
+        job.finish()
+    assert not job.busy
+
+
 def test_a_derived_value_is_computed_once_a_key(jobs):
     made = []
     derived = Derived(jobs, lambda: None)
