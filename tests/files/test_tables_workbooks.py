@@ -1,5 +1,6 @@
 import datetime
 import weakref
+from contextlib import contextmanager
 from pathlib import Path
 
 import openpyxl
@@ -7,7 +8,7 @@ import pytest
 
 from linviz.core.errors import InputError
 from linviz.core.work import complete
-from linviz.files.tables import ReadOptions, read_table, survey
+from linviz.files.tables import ReadOptions, read_table, sheet_extent, survey
 
 ROWS = [["a", "b", "label"], [1.234, 2, True], [0.1 + 0.2, "3", False], [-5.678, 1e-9, True], [7, 8, False]]
 X = [[1.234, 2], [0.3, 3], [-5.678, 1e-9], [7, 8]]
@@ -74,12 +75,64 @@ def test_damaged_workbooks(book):
             read(path)
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
-    workbook = openpyxl.Workbook()
-    workbook.active["A1"] = workbook.active["XFD100000"] = 1
-    workbook.save(tmp_path / "far.xlsx")
-    with pytest.raises(InputError, match="XFD100000"):
-        read(tmp_path / "far.xlsx")
+@contextmanager
+def editing(path):
+    workbook = openpyxl.load_workbook(path)
+    yield workbook
+    workbook.save(path)
+
+
+@pytest.mark.parametrize("cell", ["XFD100000", "AN1000000", "C1048576", "XFD3"])
+@pytest.mark.parametrize("sheet", [None, "Data"])
+@pytest.mark.parametrize("stretch", [7, 500_000])
+def test_a_far_stray_cell_is_named_without_unpacking_the_sheet(book, cell, sheet, stretch, monkeypatch):
+    monkeypatch.setattr(sheet_extent, "_STRETCH", stretch)
+    with editing(path := book(Data=ROWS + ROWS[1:] * 40, Other=ROWS)) as workbook:
+        workbook["Data"][cell] = "x"
+    with pytest.raises(InputError, match=f"“Data” has a value in cell {cell},"):
+        read(path, sheet=sheet)
+
+
+@pytest.mark.parametrize("cell", ["H3", "H9", "AT17", "AT5000", "A900", "XFD40"])
+@pytest.mark.parametrize("value", ["x", 5])
+def test_a_near_stray_cell_does_not_change_the_points(book, cell, value):
+    with editing(path := book(Data=ROWS + ROWS[1:] * 4)) as workbook:
+        workbook["Data"][cell] = value
+    data = read(path).data
+    assert (data.x.round(12).tolist(), data.features) == (X * 5, ("a", "b"))
+
+
+def test_a_cell_that_is_only_formatted_is_nothing(book):
+    with editing(path := book(Data=ROWS)) as workbook:
+        workbook["Data"]["XFD1048576"].number_format = "0.00"
+    table = read(path)
+    assert (table.data.x.round(12).tolist(), table.notices) == (X, ())
+
+
+@pytest.mark.parametrize("order", [("Data", "Notes"), ("Notes", "Data")])
+def test_a_stray_cell_on_another_sheet_does_not_matter(book, order):
+    sheets = {"Data": ROWS, "Notes": [["Made in May"]] * 12}
+    with editing(path := book(**{name: sheets[name] for name in order})) as workbook:
+        workbook["Notes"]["XFD1048576"] = "x"
+    assert read(path).data.x.round(12).tolist() == X
+
+
+@pytest.mark.parametrize(("shown", "chosen"), [(ROWS[:3], "Shown"), ([["See the macro"]], "Hidden")])
+def test_a_hidden_sheet_is_read_only_if_no_visible_one_could_be_a_table(book, shown, chosen):
+    with editing(path := book(Hidden=ROWS + ROWS[1:] * 20, Shown=shown)) as workbook:
+        workbook.active = 1
+        workbook["Hidden"].sheet_state = "hidden"
+    assert read(path).survey.sheet == chosen
+
+
+@pytest.mark.parametrize("sheet", [None, "Data"])
+def test_a_value_that_makes_calamine_panic_is_refused_with_its_row(book, sheet):
+    with editing(path := book(Data=ROWS)) as workbook:
+        workbook["Data"]["B4"] = -1e12
+        workbook["Data"]["B4"].number_format = "[h]:mm:ss"
+    with pytest.raises(InputError, match="Row 4 of the sheet “Data”"):
+        read(path, sheet=sheet)
+    assert "Row 4" in survey(path).problem
 
 
 def test_a_sheet_is_shared_while_its_survey_is_kept_and_the_file_is_unchanged(book):

@@ -40,6 +40,9 @@ def has_points_in_columns(grid: Grid) -> Work[bool]:
     if not named and not _are_numbers(firsts[:-1]):
         return False
     labels = rows[-1][named:]
+    # A stray cell widens every row of a sheet with empty cells.
+    if 2 * sum(not cell.strip() for cell in labels) > len(labels):
+        return False
     if not any(map(is_numeric, labels)):
         return _classes(labels) < len(labels)
     lasts = [row[-1] for row in rows]

@@ -1,28 +1,27 @@
 """One sheet of a spreadsheet file."""
 
-import re
 import zipfile
-from collections.abc import Generator
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
+from xml.etree.ElementTree import ParseError
 
 from linviz.core.errors import InputError
 from linviz.files.tables.cells import is_numeric, spelled
-from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, check_size
+from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_size
 from linviz.files.tables.options import position
+from linviz.files.tables.sheet_extent import sheet_extent
 from linviz.files.tables.wording import listed, quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-# A sheet is held as a full rectangle, so one stray cell in a far corner would exhaust the memory.
-_MOST_CELLS = 50_000_000
-_EXTENT = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
 
 @dataclass(frozen=True)
@@ -53,20 +52,22 @@ def workbook_grid(path: Path, wanted: str | None) -> Grid:
 
 
 def _unpacked(path: Path, wanted: str | None) -> _Sheet:
-    from python_calamine import CalamineError
-
     with _opened(path) as book:
         names = tuple(book.sheet_names)
-        try:
-            sheet = _first_table(book) if wanted is None else book.get_sheet_by_index(position(wanted, names, "sheet"))
-        except CalamineError as error:
-            raise _damaged(path) from error
+        if wanted is None:
+            sheet = _first_table(path, book)
+        else:
+            name = names[position(wanted, names, "sheet")]
+            if refusal := sheet_extent(path, name).refusal:
+                raise refusal
+            sheet = book.get_sheet_by_name(name)
     if sheet is None or not sheet.height:
         raise InputError(f"{path.name if sheet is None else f'The sheet {quoted(sheet.name)}'} is empty.")
     return _Sheet(sheet, sheet.name, names)
 
 
-def _opened(path: Path) -> "CalamineWorkbook":
+@contextmanager
+def _opened(path: Path) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     size = path.stat().st_size
@@ -74,52 +75,44 @@ def _opened(path: Path) -> "CalamineWorkbook":
         raise InputError(f"{path.name} is empty.")
     check_size(path.name, size)
     try:
-        _check_unpacked(path)
-        return CalamineWorkbook.from_path(path)
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                check_size(f"Unpacked, {path.name}", sum(entry.file_size for entry in archive.infolist()))
+        with CalamineWorkbook.from_path(path) as book:
+            yield book
     except PasswordError:
         raise InputError(f"{path.name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise _damaged(path) from error
+    except BaseException as error:
+        damage = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, NotImplementedError)
+        if not isinstance(error, damage) and not _is_panic(error):
+            raise
+        raise InputError(
+            f"{path.name} is damaged, or is not a workbook of the kind that {path.suffix} stands for. "
+            "Open it in a spreadsheet and save it again."
+        ) from error
 
 
-def _damaged(path: Path) -> InputError:
-    return InputError(
-        f"{path.name} is damaged, or is not a workbook of the kind that {path.suffix} stands for. "
-        "Open it in a spreadsheet and save it again."
-    )
+def _is_panic(error: BaseException) -> bool:
+    """Whether calamine's Rust code gave up. The class cannot be imported, and is not an Exception."""
+    return type(error).__name__ == "PanicException"
 
 
-def _check_unpacked(path: Path) -> None:
-    import zlib
-
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        check_size(f"Unpacked, {path.name}", sum(entry.file_size for entry in archive.infolist()))
-        for name in archive.namelist():
-            if not name.startswith("xl/worksheets/"):
-                continue
-            try:
-                with archive.open(name) as part:
-                    extent = _EXTENT.search(part.read(4000))
-            except (zlib.error, RuntimeError, EOFError) as error:
-                raise _damaged(path) from error
-            if extent:
-                width = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(extent[1][::-1]))
-                if width * int(extent[2]) > _MOST_CELLS:
-                    raise InputError(
-                        f"A sheet of {path.name} reaches to cell {(extent[1] + extent[2]).decode()}; the limit is "
-                        f"{_MOST_CELLS:,} cells. Delete the stray rows and columns, or save the table as CSV."
-                    )
-
-
-def _first_table(book: "CalamineWorkbook") -> "CalamineSheet | None":
-    """The first visible sheet that is clearly a table rather than notes, else the largest."""
+def _first_table(path: Path, book: "CalamineWorkbook") -> "CalamineSheet | None":
+    """The first sheet that is clearly a table, else the largest. Hidden ones count only if no other could be one."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    largest = None
+    largest, passed_over = None, None
     for about in sorted(book.sheets_metadata, key=lambda about: about.visible != SheetVisibleEnum.Visible):
+        if about.visible != SheetVisibleEnum.Visible and largest and min(largest.height, largest.width) > 1:
+            break
         if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        extent = sheet_extent(path, about.name)
+        if refusal := extent.refusal:
+            # Reading a later sheet in place of the one that was meant would be worse than stopping.
+            if extent.could_hold_table:
+                raise refusal
+            passed_over = passed_over or refusal
             continue
         sheet = book.get_sheet_by_name(about.name)
         if sheet.width > 1:
@@ -128,14 +121,36 @@ def _first_table(book: "CalamineWorkbook") -> "CalamineSheet | None":
                 return sheet
         if largest is None or sheet.height * (sheet.width - 1) > largest.height * (largest.width - 1):
             largest = sheet
+    if passed_over and (largest is None or largest.width < 2):
+        raise passed_over
     return largest
 
 
 def _blocks(sheet: "CalamineSheet") -> Generator[Block, None, None]:
-    cells = sheet.iter_rows()
     height = sheet.end[0] + 1 if sheet.end else 1
-    first = 1
-    while found := list(islice(cells, max(1, BLOCK_CELLS // 2 // sheet.width))):
-        rows = [[spelled(cell) if isinstance(cell, float) else str(cell) for cell in row] for row in found]
-        yield Block(rows, range(first, first + len(rows)), min((first + len(rows)) / height, 1.0))
-        first += len(rows)
+    size = max(1, BLOCK_CELLS // 2 // sheet.width)
+    rows: list[Row] = []
+    lines: list[int] = []
+    for line, cells in enumerate(_rows(sheet), 1):
+        if cells.count("") < len(cells):
+            rows.append([spelled(cell) if isinstance(cell, float) else str(cell) for cell in cells])
+            lines.append(line)
+        if line % size == 0:
+            yield Block(rows, lines, min(line / height, 1.0))
+            rows, lines = [], []
+    yield Block(rows, lines, 1.0)
+
+
+def _rows(sheet: "CalamineSheet") -> Iterator[list[Any]]:
+    line = 1
+    try:
+        for cells in sheet.iter_rows():
+            yield cells
+            line += 1
+    except BaseException as error:
+        if not _is_panic(error) and not isinstance(error, OverflowError | ValueError):
+            raise
+        raise InputError(
+            f"Row {line} of the sheet {quoted(sheet.name)} has a value that cannot be read, such as a date or a "
+            "duration that is out of range. Correct it, or format it as a number."
+        ) from error
