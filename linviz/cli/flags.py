@@ -23,7 +23,7 @@ _PURPOSES = {
     "plot": "Export a figure or an animation. Needs no display.",
     "lessons": "List the lessons.",
 }
-_FILE = "a table (CSV, TSV, text, xlsx) or a .linviz experiment"
+_FILE = "a table (CSV, TSV, xlsx, ARFF, LIBSVM, .tab, .mat, .npz, JSON Lines; also .gz or .zip) or a .linviz experiment"
 _NEGATIVE = re.compile(r"-\.?\d")
 
 
@@ -144,4 +144,8 @@ def _add_reading(parser: ArgumentParser) -> None:
     add("--text", metavar="COLUMN", help="classify the documents in this column by their words")
     add("--layout", choices=LAYOUTS, help="whether a point is a row or a column (default: recognized)")
     add("--sheet", metavar="SHEET", help="the sheet of a workbook")
-    add("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1252 (default: UTF-8)")
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="the encoding of a text file, such as cp1252 (default: UTF-8, or marked UTF-16)",
+    )

@@ -20,10 +20,11 @@ assert reader.read().save(str(icon)), reader.errorString()
 
 # Views are imported by name, where PyInstaller cannot follow.
 modules = [".".join(path.relative_to(package.parent).with_suffix("").parts) for path in package.rglob("*.py")]
+by_name = ["ziamath.fonts", "ziafont.fonts", "gzip", "bz2", "lzma"]
 data = [pair for name in ("linviz", "ziamath", "ziafont", "latex2mathml") for pair in collect_data_files(name)]
 analysis = Analysis(
     [str(here / "launch.py")],
-    hiddenimports=[name.removesuffix(".__init__") for name in modules] + ["ziamath.fonts", "ziafont.fonts"],
+    hiddenimports=[name.removesuffix(".__init__") for name in modules] + by_name,
     datas=data + copy_metadata("linviz"),
     excludes=["tkinter", "readline", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl", "PIL.AvifImagePlugin"],
 )

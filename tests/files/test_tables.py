@@ -319,7 +319,7 @@ def test_encodings(tmp_path):
     path = tmp_path / "pets.csv"
     with pytest.raises(InputError, match="Could not read"):
         read(path)
-    for encoding in ("cp1252", "utf-16"):
+    for encoding in ("cp1252", "utf-16-be"):
         path.write_text(CLEAN + BODY * 2000 + "1,2,bête\n", encoding)
         with pytest.raises(InputError, match=r"pets\.csv is not UTF-8 text"):
             read(path)

@@ -2,8 +2,18 @@
 
 from linviz.files.tables.columns import Column
 from linviz.files.tables.options import LAYOUTS, ReadOptions
-from linviz.files.tables.reading import read_table, survey
+from linviz.files.tables.reading import TABLE_SUFFIXES, read_table, survey
 from linviz.files.tables.results import Survey, Table
 from linviz.files.tables.workbook import WORKBOOK_SUFFIXES
 
-__all__ = ["LAYOUTS", "WORKBOOK_SUFFIXES", "Column", "ReadOptions", "Survey", "Table", "read_table", "survey"]
+__all__ = [
+    "LAYOUTS",
+    "TABLE_SUFFIXES",
+    "WORKBOOK_SUFFIXES",
+    "Column",
+    "ReadOptions",
+    "Survey",
+    "Table",
+    "read_table",
+    "survey",
+]

@@ -92,7 +92,7 @@ class Body:
         width, grid, roles = len(self._names), self._grid, self._roles
         if is_blank(row) or row == self._heading.header:
             return False
-        if is_comment(row):
+        if grid.declared is None and is_comment(row):
             # A document may start with a hashtag, and a class may be called #1.
             is_cell = roles.text == 0 or (roles.label == 0 and row[0].lstrip()[1:2].isalnum())
             if not (is_cell and len(row) == width and row[roles.label].strip()):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from linviz.core import limits
 from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
@@ -12,6 +13,20 @@ LABEL_NAMES = ("label", "class", "target", "y")
 # Ends the name of the column in which an exported table gives the order of its classes.
 CLASS_NUMBER = " (class number)"
 
+Kind = Literal["numbers", "category", "text"]
+# The last three are features only on request. A "meta" column may be the documents; "nested" holds lists or objects.
+Role = Literal["label", "meta", "ignored", "nested"]
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a format says of a column; None where it says nothing. `levels` are a category's, if it lists them."""
+
+    name: str = ""
+    kind: Kind | None = None
+    levels: tuple[str, ...] = ()
+    role: Role | None = None
+
 
 @dataclass(frozen=True)
 class Column:
@@ -20,6 +35,7 @@ class Column:
     name: str
     cells: tuple[str, ...]
     named: bool = True
+    declared: Declared = Declared()
 
     @classmethod
     def of(cls, name: str, cells: Sequence[str], named: bool = True) -> "Column":
@@ -28,6 +44,8 @@ class Column:
     @cached_property
     def kind(self) -> str:
         """One of "numbers", "text" and "empty". A column that is half numbers is numbers with typos."""
+        if self.cells and self.declared.kind in ("numbers", "text"):
+            return self.declared.kind
         cells = [cell for cell in self.cells if not lacks_number(cell)]
         if not cells:
             return "text" if self.cells else "empty"

@@ -1,22 +1,17 @@
 """CSV, TSV and whitespace-separated text, from a file or the clipboard."""
 
 import csv
-import io
 import re
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
 from itertools import accumulate, islice
-from pathlib import Path
-from typing import TextIO
 
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.work import Work
-from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, check_size
-from linviz.files.tables.options import ReadOptions
+from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows
 from linviz.files.tables.separators import find_separator, is_all_numbers, split
+from linviz.files.tables.source import Source
 
-PASTED = "The pasted text"
 _SAMPLE_CHARACTERS = 40_000
 _BLOCK_CHARACTERS = 200_000
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -27,17 +22,12 @@ class NotQuotingError(Exception):
 
 
 class DelimitedText:
-    def __init__(self, source: Path | str, options: ReadOptions, quoting: bool) -> None:
-        self._options, self._quoting = options, quoting
-        self._source = source if isinstance(source, Path) else source.encode(errors="replace")
-        self._name = source.name if isinstance(source, Path) else PASTED
-        self._codec = options.codec if isinstance(source, Path) else "utf-8-sig"
-        self._size = self._source.stat().st_size if isinstance(self._source, Path) else len(self._source)
-        check_size(self._name, self._size)
+    def __init__(self, source: Source, quoting: bool) -> None:
+        self._name, self._size, self._opened, self._quoting = source.name, source.size, source.text, quoting
         with self._opened() as file:
             sample = file.readlines(_SAMPLE_CHARACTERS)
         if sample and 4 * sample[0].count("\0") > len(sample[0]):  # UTF-16 can pass for UTF-8
-            raise options.undecodable(self._name)
+            raise source.options.undecodable(self._name)
         self._separator = find_separator(sample[:200])
         self._line_length = max(sum(map(len, sample)) / max(len(sample), 1), 1)
         self._has_long_lines = any(len(line) > _BLOCK_CHARACTERS and is_all_numbers(line) for line in sample)
@@ -59,15 +49,6 @@ class DelimitedText:
                 # Titles and comments are lines but not rows.
                 check_rows(self._name, count - 1000)
                 yield 0.0
-
-    @contextmanager
-    def _opened(self) -> Iterator[TextIO]:
-        raw = self._source.open("rb") if isinstance(self._source, Path) else io.BytesIO(self._source)
-        try:
-            with io.TextIOWrapper(raw, self._codec, newline="") as file:
-                yield file
-        except UnicodeError:
-            raise self._options.undecodable(self._name) from None
 
     def _blocks(self) -> Generator[Block, None, None]:
         if self._has_long_lines:

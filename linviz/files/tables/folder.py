@@ -1,5 +1,6 @@
 """A folder of documents, with one subfolder for each class."""
 
+import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -44,8 +45,9 @@ def _class_folders(folder: Path) -> list[Path]:
 
 
 def _text(path: Path, folder: Path, options: ReadOptions) -> str:
+    content = path.read_bytes()
     try:
-        return path.read_text(options.codec).strip()
+        return io.TextIOWrapper(io.BytesIO(content), options.codec(content)).read().strip()
     except UnicodeError:
         raise options.undecodable(str(path.relative_to(folder))) from None
 
@@ -56,8 +58,9 @@ def survey_folder(folder: Path, options: ReadOptions) -> Survey:
     for each in folders[:PREVIEW_ROWS]:
         documents = (path for path in _files(each) if path.suffix.lower() not in _NOT_TEXT)
         for path in islice(documents, max(1, PREVIEW_ROWS // len(folders))):
-            with path.open(encoding=options.codec, errors="replace") as file:
-                rows.append((each.name, file.read(1000).strip()))
+            with path.open("rb") as file:
+                start = file.read(4000)
+            rows.append((each.name, start.decode(options.codec(start), errors="replace")[:1000].strip()))
     columns = tuple(Column.of(name, [row[index] for row in rows]) for index, name in enumerate(("label", "text")))
     classes = tuple(class_order([each.name for each in folders]))
     return Survey(columns=columns, rows=tuple(rows), label="label", text="text", classes=classes)

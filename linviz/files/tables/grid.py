@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from linviz.core import limits
 from linviz.core.errors import InputError
+from linviz.files.tables.columns import Declared
 from linviz.files.tables.wording import quoted
 
 Row = list[str]
 
 # About 10 ms of work, so that neither a cancel nor another thread waits for long.
 BLOCK_CELLS = 20_000
+MOST_COLUMNS = 20_000
+# For the formats in which an empty cell takes no room.
+MOST_CELLS = 50_000_000
 
 
 class Block(NamedTuple):
@@ -25,7 +29,10 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    """`blocks` reads from the top each time it is called. `unit` is what messages call the place of a row."""
+    """`blocks` reads from the top each time it is called. `unit` is what messages call the place of a row.
+
+    Where the format has `declared` its columns, every row is data, and there is no header or layout to find.
+    """
 
     name: str
     blocks: Callable[[], Generator[Block, None, None]]
@@ -35,6 +42,7 @@ class Grid:
     sheet: str | None = None
     notices: tuple[str, ...] = ()
     unpacked: object = None
+    declared: tuple[Declared, ...] | None = None
 
     @property
     def transposed(self) -> bool:

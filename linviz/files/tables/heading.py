@@ -5,20 +5,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
-from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column
-from linviz.files.tables.grid import Grid, Row, is_blank, is_comment
+from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column, Declared
+from linviz.files.tables.grid import MOST_COLUMNS, Grid, Row, is_blank, is_comment
 from linviz.files.tables.labels import label_key
 from linviz.files.tables.options import ReadOptions, folded
 from linviz.files.tables.wording import counted, quoted
 
 _HEAD_ROWS, _HEAD_CELLS = 1000, 20_000
-_WIDEST = 20_000
 _HEADER_WORDS = {*LABEL_NAMES, "labels", "text", "message", "review", "sentence", "document", "category", "sentiment"}
 _STARTS_AS_NUMBER = re.compile(r"\s*[+-]?[.,]?\d")
 _UNIT = re.compile(r"[(\[].*[)\]]|[-:=]+|%|°.?|units?|[kcmµμn]?(m|g|s|l|Hz|V|W)[²³]?")
@@ -37,6 +36,8 @@ class Heading:
 
 def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     lines, rows = _head(grid)
+    if grid.declared is not None:
+        return _declared_heading(grid.declared, lines[0], rows)
     plain = [row for row in rows if not is_comment(row)] or rows
     widths = Counter(len(row) for row in reversed(plain) if len(row) > 1)
     if not widths:
@@ -102,13 +103,19 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     return Heading(columns, header, lines[start], tuple(data), tuple(notices))
 
 
+def _declared_heading(declared: Sequence[Declared], start: int, rows: Sequence[Row]) -> Heading:
+    names = [column.name for column in declared]
+    columns = (replace(column, declared=said) for column, said in zip(_columns(names, rows), declared, strict=True))
+    return Heading(tuple(columns), names, start, tuple(rows), ())
+
+
 def _head(grid: Grid) -> tuple[list[int], list[Row]]:
     lines: list[int] = []
     rows: list[Row] = []
     cells = count = 0
     with closing(grid.blocks()) as blocks:
         for row, line in (pair for block in blocks for pair in zip(block.rows, block.lines, strict=True)):
-            if len(row) > _WIDEST:
+            if len(row) > MOST_COLUMNS:
                 raise InputError(
                     f"{grid.unit.capitalize()} {line} has {len(row):,} cells; the limit is {limits.FEATURES:,} "
                     "features. If each column is a point, say so (--layout columns)."
@@ -122,7 +129,7 @@ def _head(grid: Grid) -> tuple[list[int], list[Row]]:
             if count >= _HEAD_ROWS or (cells > _HEAD_CELLS and count >= 30):
                 break
     if not rows:
-        raise InputError(f"{grid.name} is empty.")
+        raise InputError(f"{grid.name} {'has no rows of data' if grid.declared else 'is empty'}.")
     return lines, rows
 
 

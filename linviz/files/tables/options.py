@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import webencodings
+
 from linviz.core.errors import InputError
 from linviz.files.tables.wording import listed, quoted
 
@@ -23,15 +25,17 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
 
-    @property
-    def codec(self) -> str:
-        """The codec that decodes text, and drops the byte-order mark of UTF-8."""
+    def codec(self, start: bytes) -> str:
+        """The codec for text that begins with `start`. Unless another is named, a byte-order mark is honoured."""
         name = self.encoding or "utf-8"
         try:
             "".encode(name)
         except (LookupError, ValueError):
             raise InputError(f"There is no text encoding called {quoted(name)}. Try cp1252 or utf-16.") from None
-        return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+        if codecs.lookup(name).name != "utf-8":
+            return name
+        # Python's names for the two that drop the mark.
+        return "utf-8-sig" if webencodings.decode(start[:3], "utf-8")[1].name == "utf-8" else "utf-16"
 
     def undecodable(self, name: str) -> InputError:
         return InputError(

@@ -11,6 +11,9 @@ from linviz.core.work import Work, complete, part
 from linviz.files.tables.body import Body
 from linviz.files.tables.delimited import DelimitedText, NotQuotingError
 from linviz.files.tables.folder import read_folder, survey_folder
+from linviz.files.tables.formats import FORMAT_SUFFIXES, format_grid
+from linviz.files.tables.formats.orange import with_orange_header
+from linviz.files.tables.formats.packed import PACKED_SUFFIXES, unpacked
 from linviz.files.tables.grid import Grid
 from linviz.files.tables.heading import Heading, find_heading
 from linviz.files.tables.labels import label_key, label_name
@@ -21,6 +24,8 @@ from linviz.files.tables.roles import Roles, choose_roles
 from linviz.files.tables.wording import quoted
 from linviz.files.tables.workbook import WORKBOOK_SUFFIXES, sheet_names, workbook_grid
 
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
+TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FORMAT_SUFFIXES, *PACKED_SUFFIXES)
 _DEFAULTS = ReadOptions()
 
 
@@ -75,12 +80,11 @@ def _grid(source: Path | str, options: ReadOptions, quoting: bool, whole: bool) 
     if isinstance(source, Path) and _is_workbook(source):
         grid = workbook_grid(source, options.sheet)
     else:
-        text = DelimitedText(source, options, quoting)
-        grid = text.grid
-        if options.sheet is not None:
-            raise InputError(f"{grid.name} is not a workbook, so it has no sheets (--sheet).")
-        if whole:
-            yield from part(text.count_rows(), 0.0, 0.0)
+        grid = yield from part(_sheetless_grid(source, options, quoting, whole), 0.0, 0.0)
+    if grid.declared is not None:
+        if options.layout == "columns":
+            raise InputError(f"The format of {grid.name} says where its points are, so leave out --layout columns.")
+        return grid
     if options.layout is None and (yield from part(has_points_in_columns(grid), 0.0, 0.0)):
         notice = "Each column is read as one point, with the labels in the last row (--layout rows overrides this)."
         grid = replace(grid, notices=(*grid.notices, notice))
@@ -89,13 +93,32 @@ def _grid(source: Path | str, options: ReadOptions, quoting: bool, whole: bool) 
     return (yield from transposed(grid))
 
 
+def _sheetless_grid(given: Path | str, options: ReadOptions, quoting: bool, whole: bool) -> Work[Grid]:
+    source = yield from part(unpacked(given, options), 0.0, 0.0)
+    if options.sheet is not None:
+        raise InputError(f"{source.name} is not a workbook, so it has no sheets (--sheet).")
+    grid = yield from part(format_grid(source), 0.0, 0.0)
+    if grid is None:
+        text = DelimitedText(source, quoting)
+        if whole:
+            yield from part(text.count_rows(), 0.0, 0.0)
+        grid = with_orange_header(text.grid, source)
+    return replace(grid, notices=source.notices + grid.notices)
+
+
+def _title(source: Path | str) -> str:
+    if not isinstance(source, Path):
+        return "Pasted data"
+    return Path(source.stem).stem if source.suffix.lower() in PACKED_SUFFIXES else source.stem
+
+
 def _read(source: Path | str, options: ReadOptions, quoting: bool) -> Work[Table]:
     grid = yield from part(_grid(source, options, quoting, whole=True), 0.0, 0.1)
     heading = find_heading(grid, options)
     yield 0.1
     roles = choose_roles(heading.columns, options)
     body = Body(grid, heading, roles, options.classes)
-    data = yield from part(body.read(source.stem if isinstance(source, Path) else "Pasted data"), 0.1, 1.0)
+    data = yield from part(body.read(_title(source)), 0.1, 1.0)
     seen = _described(grid, heading, roles)
     return Table(data, (*seen.notices, *body.notices), seen)
 

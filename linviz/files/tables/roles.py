@@ -14,6 +14,11 @@ from linviz.files.tables.wording import listed, quoted
 INDEX_NAME = re.compile(
     r"(?i:unnamed: \d+(\.\d+)?|\.\.\.1|index|(.+[. _-])?id|#|row|row[. _]?names?)|.*[a-z]I[dD]", re.DOTALL
 )
+_ASIDE = {
+    "meta": "marked as meta in the file",
+    "ignored": "marked as ignored or as a weight in the file",
+    "nested": "lists or objects",
+}
 
 
 @dataclass(frozen=True)
@@ -38,13 +43,16 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
         raise InputError("A column is named twice among the features (--features).")
     # An exported table may have class numbers, just before the label.
     numbers = {i: i + 1 for i, name in enumerate(names[:-1]) if name.endswith(CLASS_NUMBER)}
+    aside = [index for index, column in enumerate(columns) if column.declared.role in _ASIDE]
     notices: list[str] = []
     if options.label is not None:
         label = position(options.label, names, "column")
+    elif declared := [i for i, c in enumerate(columns) if c.declared.role == "label" and i not in (text, *features)]:
+        label = declared[0]
     elif numbers:
         label = next(iter(numbers.values()))
     else:
-        label = _default_label(columns, {text, *features}, notices)
+        label = _default_label(columns, {text, *features, *aside}, notices)
     if label == text or label in features:
         raise InputError(
             f"{quoted(names[label])} cannot be both the label and {'a feature' if features else 'the text'}."
@@ -56,6 +64,11 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
     tentative: list[int] = []
     if text is None and not features:
         rest = [index for index in range(len(columns)) if index != label and index not in numbers]
+        if all(index in aside for index in rest):
+            # Orange keeps a corpus's documents in a meta column.
+            aside = [i for i in aside if columns[i].declared.role != "meta" or columns[i].kind != "text"]
+        notices += _set_aside([columns[index] for index in rest if index in aside])
+        rest = [index for index in rest if index not in aside]
         indices = [] if numbers else [index for index in rest if _is_index(columns, index)]
         rest = [index for index in rest if index not in indices and not _is_stray(columns, index)]
         wordy = [index for index in rest if columns[index].kind == "text"]
@@ -67,13 +80,14 @@ def choose_roles(columns: Sequence[Column], options: ReadOptions) -> Roles:
             wordy.remove(text)
             notices.append(f"There is no numeric feature, so {quoted(names[text])} is read as documents.")
         else:
-            raise InputError(
-                f"There are no features beside the label {quoted(names[label])}. The columns are {listed(names)}."
-            )
+            lack = f"There are no features beside the label {quoted(names[label])}. The columns are {listed(names)}."
+            raise InputError(" ".join([lack, *(notices if aside else ())]))
         strays = [index for index in range(len(columns)) if index != label and _is_stray(columns, index)]
         notices += _left_out(columns, indices, wordy, [index for index in strays if columns[index].cells])
         if len(features) > 1 and not numbers and _counts_rows(columns[features[0]]):
             notices.append(f"{quoted(names[features[0]])} is a feature, but seems only to count the rows (--features).")
+    if coded := [names[i] for i in features if columns[i].declared.kind == "category" and len(columns[i].keys) > 2]:
+        notices.append(f"The file declares categories in {listed(coded)}, but their codes are read as numbers.")
     check_features(len(features) - len(tentative))
     return Roles(label, features, text, frozenset(tentative), class_number, tuple(notices))
 
@@ -154,6 +168,11 @@ def _is_stray(columns: Sequence[Column], index: int) -> bool:
     return not column.named and 4 * len(column.cells) < max(len(other.cells) for other in columns[:50])
 
 
+def _set_aside(columns: Sequence[Column]) -> list[str]:
+    groups = {why: [column.name for column in columns if column.declared.role == role] for role, why in _ASIDE.items()}
+    return [f"Left out {listed(names)} ({why})." for why, names in groups.items() if names]
+
+
 def _left_out(columns: Sequence[Column], indices: list[int], wordy: list[int], strays: list[int]) -> list[str]:
     notices = [
         f"Left out {listed([columns[index].name for index in group])} ({reason})."
@@ -163,7 +182,7 @@ def _left_out(columns: Sequence[Column], indices: list[int], wordy: list[int], s
     for column in (columns[index] for index in wordy):
         if column.is_prose and column.words > 4:
             notices.append(f"To classify the documents in {quoted(column.name)}, choose it as the text (--text).")
-        elif any(map(is_numeric, column.cells)):
+        elif column.declared.kind != "text" and any(map(is_numeric, column.cells)):
             example = next(cell for cell in column.cells if not is_numeric(cell))
             notices.append(f"{quoted(column.name)} holds some numbers, but mostly text such as {quoted(example)}.")
     return notices

@@ -12,9 +12,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from linviz.core.errors import InputError
+from linviz.files.tables.grid import MOST_CELLS
 from linviz.files.tables.wording import quoted
 
-_MOST_CELLS = 50_000_000
 # A larger rectangle must have a value in one cell of a hundred.
 _MOST_NEARLY_EMPTY = 2_000_000
 # The end of a tag such as <c r="B7" s="1">, if it has any content.
@@ -56,10 +56,10 @@ class Extent:
                 f"The sheet {quoted(self.sheet)} has a value in cell {column.decode()}{row}, and is nearly empty up "
                 "to there. Delete that cell if it is a stray, or copy the table to a new sheet."
             )
-        if height * width > _MOST_CELLS:
+        if height * width > MOST_CELLS:
             return InputError(
                 f"The sheet {quoted(self.sheet)} reaches to cell {self.rightmost[0].decode()}{height}; the limit is "
-                f"{_MOST_CELLS:,} cells. Delete any stray rows and columns, or save the table as CSV."
+                f"{MOST_CELLS:,} cells. Delete any stray rows and columns, or save the table as CSV."
             )
         return None
 

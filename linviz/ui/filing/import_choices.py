@@ -16,7 +16,7 @@ from linviz.ui.widgets import Choice, describe
 
 _LAYOUTS = {"rows": "A point in each row", "columns": "A point in each column"}
 _ENCODINGS = {
-    "utf-8": "UTF-8",
+    "utf-8": "UTF-8, or as marked",
     "utf-16": "UTF-16 (Unicode text)",
     "cp1252": "Western (Windows)",
     "mac-roman": "Western (Mac)",

@@ -11,7 +11,7 @@ from linviz.core.notation import shortened
 from linviz.core.training.study import Study
 from linviz.files.experiment_file import SUFFIX
 from linviz.files.opening import open_study
-from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Table
+from linviz.files.tables import TABLE_SUFFIXES, ReadOptions, Table
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.prompts import chooser, report
 from linviz.ui.filing.read_attempt import Attempt, attempt
@@ -21,7 +21,7 @@ from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
 if TYPE_CHECKING:
     from linviz.ui.window import Window
 
-_TABLES = " ".join(f"*{suffix}" for suffix in (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *WORKBOOK_SUFFIXES))
+_TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 _KINDS = (f"Tables and experiments (*{SUFFIX} {_TABLES})", EXPERIMENTS, f"Tables ({_TABLES})", "All files (*)")
 _DEFAULTS = ReadOptions()
 

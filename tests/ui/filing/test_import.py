@@ -1,5 +1,6 @@
 """Tables, by dialog, drop, paste and the command line."""
 
+import gzip
 import threading
 
 import openpyxl
@@ -176,6 +177,18 @@ def test_the_command_line_opens_directly_with_notices(app, pets):
     assert "Left out “home”" in app.window.notice.message.text()
     assert app.session.document.undo_label is None and app.window.windowTitle().startswith("pets")
     assert app.window.close()
+
+
+def test_a_packed_file_that_declares_its_columns(app, tmp_path):
+    rows = "".join(f"{('cat', 'dog')[i % 2]}\t{i * i}\t{i % 3}\t{i / 2}\n" for i in range(8))
+    path = tmp_path / "pets.tab.gz"
+    path.write_bytes(gzip.compress(f"kind\twidth\tfold\tage\nd\tc\tc\tc\nclass\t\tmeta\t\n{rows}".encode("utf-16")))
+    dialog = review(app, path)
+    headings = [dialog.preview.model().headerData(column, Qt.Orientation.Horizontal) for column in range(4)]
+    assert headings == ["kind\nlabel", "width\nfeature 1", "fold\nleft out", "age\nfeature 2"]
+    toggle(app, dialog.choices.features, "fold")
+    finish(app, dialog)
+    assert (len(app.data), set(app.data.features)) == (8, {"width", "fold", "age"})
 
 
 def test_the_command_line_falls_back_to_the_dialog(app, pets, reads):
