@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
+from linviz.ui.panels.form import Form
 from linviz.ui.theme import prepare
 from linviz.ui.window import Window
 
@@ -82,6 +83,17 @@ class Driver:
         assert found is not None, f"nothing is called {name}"
         return found
 
+    def reach(self, control):
+        """A control, or the one with that name, after opening any section that hides it and scrolling to it."""
+        control = holder = self.widget(control) if isinstance(control, str) else control
+        while holder := holder.parentWidget():
+            if isinstance(holder, Form) and holder.fold and not holder.fold.isChecked():
+                self.push(holder.fold)
+        area = self.window.sidebar.scroll_area
+        if area.isAncestorOf(control):
+            area.ensureWidgetVisible(control, 0, 0)
+        return control
+
     def locate(self, place, view="data", plot=0):
         canvas = self.view(view).canvas
         chosen = canvas.plots[plot]
@@ -120,7 +132,7 @@ class Driver:
         self.settle()
 
     def slide(self, name, *shares, release=True):
-        slider = self.widget(name) if isinstance(name, str) else name
+        slider = self.reach(name)
         points = [QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2) for share in shares]
         self.drag_pixels(slider, points, release=release)
 
@@ -143,7 +155,7 @@ class Driver:
             self.settle()
 
     def type(self, name, text):
-        field = self.widget(name) if isinstance(name, str) else name
+        field = self.reach(name)
         field.setFocus()
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
@@ -154,7 +166,7 @@ class Driver:
 
     def choose(self, name, key):
         """Open a drop-down list and click an entry."""
-        choice = self.widget(name) if isinstance(name, str) else name
+        choice = self.reach(name)
         choice.showPopup()
         entries = choice.view()
         index = entries.model().index(choice.findData(key), 0)
@@ -169,7 +181,7 @@ class Driver:
         if isinstance(button, str):
             shown = (b for b in self.window.findChildren(QToolButton) if b.isVisible() and b.defaultAction())
             button = next((b for b in shown if b.defaultAction().objectName() == button), None) or self.widget(button)
-        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        QTest.mouseClick(self.reach(button), LEFT, PLAIN, QPoint(8, button.height() // 2))
         self.settle()
 
     def act(self, name):

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from linviz.app.session import Session
-from linviz.core.notation import numbers, parse_numbers
+from linviz.core.notation import number, numbers, parse_numbers, trained_omega
 from linviz.core.training.availability import unavailable
 from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.scale import add_scale
+from linviz.ui.panels.sections import TITLES, applies, folded_in, summary
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Choice, check_box, describe, label, one_number, plain_tip
 
@@ -34,22 +36,12 @@ class Controls(Form):
         self._theme = theme
         self._explained: object = None
         self._limit = 10.0
-
-        self.column.addWidget(label("Cost", "heading"))
-        self._cost = self.choice("cost")
-        self.column.addWidget(self._cost)
-        self.formula = Formula(session, theme)
-        self.column.addWidget(self.formula)
-
-        self._descent = self.part()
-        self._add_optimizer(self._descent, new_start)
-        self._add_regularization(self._descent)
+        self._new_start = new_start
+        self._add_in_sight()
         self.gap()
-        more = self.folded("More settings")
-        for name in SETTINGS:
-            if not self.findChild(QWidget, name):
-                more.add(name)
-        add_scale(self.folded("Scale the weights"))
+        for stage, title in TITLES.items():
+            self._add_section(stage, title)
+        add_scale(self.folded("scale-the-weights", "Scale the weights", partial(applies, "start")))
         self.column.addStretch()
 
         self.on_sync(self._explain)
@@ -60,7 +52,9 @@ class Controls(Form):
     def _follow(self) -> None:
         study = self.session.study
         # Dragging a point changes the study many times a second, and none of the settings.
-        followed = (study.settings, study.shape, study.settings.start is None and id(study.data))
+        present = [applies(name, study) for name in SETTINGS]
+        drawn = study.settings.start is None and id(study.data)
+        followed = (study.settings, study.shape, study.data.is_documents, present, drawn)
         if followed != self._followed:
             self._followed = followed
             self.sync(study)
@@ -70,18 +64,60 @@ class Controls(Form):
         self.formula.restyle(theme)
         self.sync(self.session.study)
 
-    def _add_optimizer(self, form: Form, new_start: QAction) -> None:
+    def _add_in_sight(self) -> None:
+        self._title = label("", "heading")
+        self._title.setObjectName("model-title")
+        self.column.addWidget(self._title)
+        self._cost = self.choice("cost")
+        self.part(partial(applies, "cost")).column.addWidget(self._cost)
+        self.formula = Formula(self.session, self._theme)
+        self.column.addWidget(self.formula)
+        self._counted = label("", "hint", wrap=True)
+        self.column.addWidget(self._counted)
+
+        form = self.part(partial(applies, "optimizer"))
         form.heading("Optimizer")
-        self._optimizer, self._rule = form.choice("optimizer", step_rule=None), form.choice("step_rule")
+        self._optimizer = form.choice("optimizer", step_rule=None)
         form.column.addWidget(self._optimizer)
         form.add("step_length")
-        form.add("steps")
-        form.row(form.caption("Step rule", self._rule), self._rule, stretch=(2, 3))
-        batches = form.part()
-        batches.add("batch")
-        batches.add("shuffle")
-        form.on_sync(lambda study: batches.setVisible(study.settings.method.uses_batches))
+        form.heading("Regularization")
+        form.add("lam")
+        form.add("unit_norm")
+        self.on_sync(self._name_model)
 
+    def _name_model(self, study: Study) -> None:
+        settings, experiment = study.settings, study.experiment()
+        kind = "Multinomial" if study.data.is_documents else "Gaussian"
+        self._title.setText("Cost" if settings.descends else f"{kind} Naive Bayes")
+        # The views still draw a cost, and its controls are out of sight.
+        penalty = f", with λ = {number(settings.lam)}" if experiment.penalty else ""
+        self._counted.setText(
+            f"Its weights are counted, not trained. The views measure them by the {settings.cost} cost{penalty}."
+        )
+        self._counted.setVisible(not settings.descends)
+        box = self.findChild(QCheckBox, "unit_norm")
+        assert box is not None
+        each = "each " * (experiment.shape[0] > 1)
+        box.setText(f"{SETTINGS['unit_norm'].title}  {each}‖{trained_omega(settings.standardize)}‖ = 1")
+
+    def _add_section(self, stage: str, title: str) -> None:
+        names = folded_in(stage)
+        section = self.folded(
+            f"{stage}-section",
+            title,
+            lambda study: any(applies(name, study) for name in names),
+            partial(summary, names),
+        )
+        special = {"step_rule": self._add_rule, "start": self._add_start, "max_norm": self._add_limit}
+        for name in names:
+            form = section.part(partial(applies, name))
+            special[name](form) if name in special else form.add(name)
+
+    def _add_rule(self, form: Form) -> None:
+        self._rule = form.choice("step_rule")
+        form.row(form.caption("Step rule", self._rule), self._rule, stretch=(2, 3))
+
+    def _add_start(self, form: Form) -> None:
         tip = f"{SETTINGS['start'].help}. Leave it empty for the seed's own."
         start = form.field(
             "start", "Start", tip, lambda text: self.session.set("Start", start=parse_numbers(text) or None)
@@ -91,7 +127,7 @@ class Controls(Form):
             part.setProperty("role", "narrow")
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(button, "New random start")
-        button.clicked.connect(new_start.trigger)
+        button.clicked.connect(self._new_start.trigger)
         form.row(form.caption("Start", start), start, button, stretch=(0, 1, 0))
 
         def show_start(study: Study) -> None:
@@ -106,11 +142,7 @@ class Controls(Form):
 
         form.on_sync(show_start)
 
-    def _add_regularization(self, form: Form) -> None:
-        form.heading("Regularization")
-        form.add("lam")
-        form.add("unit_norm")
-
+    def _add_limit(self, form: Form) -> None:
         def stop_at(limit: float | None) -> None:
             self.session.set("Early stopping", max_norm=limit)
 
@@ -124,6 +156,7 @@ class Controls(Form):
         def show_limit(study: Study) -> None:
             self._limit = study.settings.max_norm or self._limit
             box.setChecked(study.settings.max_norm is not None)
+            box.setText("Stop at ‖w̃‖ >" if study.settings.standardize else "Stop at ‖w‖ >")
             limit.show_number(self._limit)
 
         form.on_sync(show_limit)
@@ -136,9 +169,6 @@ class Controls(Form):
         if explained == self._explained:
             return
         self._explained = explained
-        counted = not settings.descends
-        self._descent.setEnabled(not counted)
-        self._descent.setToolTip(plain_tip("Naive Bayes counts its weights, so it takes no steps." * counted))
         plain = replace(settings, start=None)
         for choice, name, base in (
             (self._cost, "cost", plain),

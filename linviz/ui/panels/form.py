@@ -3,20 +3,24 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.session import Session
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Setting
 from linviz.core.training.study import Study
+from linviz.ui.panels.sections import as_typed
 from linviz.ui.widgets import Choice, Field, LogSlider, check_box, describe, label, one_number
 
 
 class Form(QWidget):
+    unfolded = Signal(QWidget)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.fold: QToolButton | None = None  # the button that opens it, if it folds
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(3)
@@ -34,8 +38,7 @@ class Form(QWidget):
         self.column.addWidget(label(text, "heading"))
 
     def gap(self) -> None:
-        """Air that is given up first when the window is low."""
-        self.column.addSpacerItem(QSpacerItem(0, 16, QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum))
+        self.column.addSpacerItem(QSpacerItem(0, 10, QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum))
 
     def row(self, *widgets: QWidget, stretch: tuple[int, ...] = (3, 2)) -> None:
         row = QHBoxLayout()
@@ -44,30 +47,50 @@ class Form(QWidget):
             row.addWidget(widget, share)
         self.column.addLayout(row)
 
-    def part(self) -> "Form":
-        """A group of rows that can be hidden or disabled together."""
+    def part(self, shown: Callable[[Study], bool] | None = None) -> "Form":
+        """A group of rows, which is absent unless `shown`."""
         part = Form(self.session)
         self.column.addWidget(part)
         self.on_sync(part.sync)
+        if shown:
+            self.on_sync(lambda study: part.setVisible(shown(study)))
         return part
 
-    def folded(self, title: str) -> "Form":
+    def folded(
+        self, name: str, title: str, shown: Callable[[Study], bool], summary: Callable[[Study], str] = lambda _: ""
+    ) -> "Form":
+        """A part that opens under its title. While it is closed, its summary stands beside the title."""
         button = QToolButton()
         button.setText(title)
-        button.setObjectName(title.lower().replace(" ", "-"))
-        button.setProperty("role", "flat")
+        button.setObjectName(name)
+        button.setProperty("role", "fold")
+        button.setCheckable(True)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setArrowType(Qt.ArrowType.RightArrow)
         describe(button, title, "Show or hide these settings")
         self.column.addWidget(button)
         part = self.part()
-        part.hide()
+        part.fold = button
+        part.column.setContentsMargins(0, 0, 0, 8)
+        changes = label("", "hint", wrap=True)
+        changes.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        changes.setObjectName(f"{name}-summary")
+        row = QHBoxLayout(button)
+        row.addWidget(changes)
 
-        def toggle() -> None:
-            part.setVisible(part.isHidden())
-            button.setArrowType(Qt.ArrowType.RightArrow if part.isHidden() else Qt.ArrowType.DownArrow)
+        def show(study: Study) -> None:
+            present, opened = shown(study), button.isChecked()
+            button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+            button.setVisible(present)
+            part.setVisible(present and opened)
+            row.setContentsMargins(button.sizeHint().width(), 3, 2, 3)
+            changes.setText("" if opened else summary(study))
+            button.setAccessibleDescription(changes.text())
 
-        button.clicked.connect(toggle)
+        self.on_sync(show)
+        button.toggled.connect(lambda: show(self.session.study))
+        button.toggled.connect(lambda opened: self.unfolded.emit(part) if opened else None)
         return part
 
     def add(self, name: str) -> None:
@@ -84,6 +107,8 @@ class Form(QWidget):
             self.row(self.caption(setting.title, choice), choice, stretch=(0, 1))
         elif isinstance(setting.kind, Number):
             self._number(name, setting, setting.kind)
+        else:  # its kind reads the text
+            self._typed(name, setting, lambda text: text.strip() or setting.default, (0, 1))
 
     def choice(self, name: str, **also: Any) -> Choice:
         """`also` are settings that go with any new choice."""
@@ -102,13 +127,19 @@ class Form(QWidget):
         self._name(field, name, title, tip)
         return field
 
+    def _typed(self, name: str, setting: Setting, read: Callable[[str], Any], stretch: tuple[int, int]) -> None:
+        def accept(text: str) -> None:
+            value = None if setting.unset and text.strip() in ("", setting.unset) else read(text)
+            self.session.set(setting.title, False, **{name: value})
+
+        field = self.field(name, setting.title, setting.help, accept)
+        field.setPlaceholderText(setting.unset)
+        self.on_sync(lambda study: field.show_text(as_typed(getattr(study.settings, name))))
+        self.row(self.caption(setting.title, field), field, stretch=stretch)
+
     def _number(self, name: str, setting: Setting, kind: Number) -> None:
         title, typed = setting.title, int if kind.whole else float
-        field = self.field(
-            name, title, setting.help, lambda text: self.session.set(title, False, **{name: one_number(text)})
-        )
-        self.on_sync(lambda study: field.show_number(getattr(study.settings, name)))
-        self.row(self.caption(title, field), field)
+        self._typed(name, setting, one_number, (3, 2))
         if kind.slider is None:
             return
         zero = not (kind.above or kind.whole)
@@ -120,7 +151,7 @@ class Form(QWidget):
         def show(study: Study) -> None:
             # Several notches can round to one value, and snapping back would trap the arrow keys.
             if typed(slider.number) != getattr(study.settings, name):
-                slider.show_number(getattr(study.settings, name))
+                slider.show_number(getattr(study.settings, name) or 0)
 
         self.on_sync(show)
         self.column.addWidget(slider)

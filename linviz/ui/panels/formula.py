@@ -20,17 +20,23 @@ _SIZE = 15
 _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its font through one shared file position
 
 
-def objective_lines(experiment: Experiment) -> tuple[str, ...]:
-    """LaTeX, in lines short enough for the panel."""
+def objective_lines(experiment: Experiment) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """LaTeX, in lines short enough for the panel: the formula, and then what its symbols stand for."""
     settings, rows = experiment.settings, experiment.shape[0]
+    if not settings.descends:
+        words = experiment.data.is_documents
+        factor = r"p(\text{word}_j | c)^{x_j}" if words else r"N(x_j; \mu_{cj}, \sigma_j^2)"
+        return (rf"p(c | x) \propto p(c) \prod_j {factor}",), ()
     point = settings.point_cost.formulas[rows > 1]
     lines = (r"g = \frac{1}{P} \sum_p " + point).split(r"\\")
     if experiment.penalty:
-        lines[-1] += f" + {experiment.penalty.latex}"
-    if rows > 1:
-        return (*lines, r"z = W x_p + b")
+        penalty = experiment.penalty.latex
+        lines[-1] += " + " + (penalty.replace(r"\omega", r"\tilde{\omega}") if settings.standardize else penalty)
     labels = r"0, 1" if settings.point_cost.zero_one else r"{−1}, {+1}"
-    return (*lines, rf"z_p = b + x_p^T \omega,\; y_p \in \{{{labels}\}}")
+    symbols = [r"z = W x_p + b" if rows > 1 else rf"z_p = b + x_p^T \omega,\; y_p \in \{{{labels}\}}"]
+    if settings.standardize:
+        symbols.append(r"\text{standardized: } \tilde{\omega}_j = \omega_j \cdot \text{sd}(x_j)")
+    return tuple(lines), tuple(symbols)
 
 
 @lru_cache(maxsize=64)
@@ -41,10 +47,10 @@ def _svg(latex: str, colour: str) -> bytes:
     return str(ziamath.Latex(latex, size=_SIZE, color=colour, inline=True).svg()).encode()
 
 
-def _typeset(lines: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
+def _typeset(lines: tuple[str, ...], symbols: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
     yield 0.0
     with _ONE_AT_A_TIME:
-        return [_svg(line, theme.muted if line is lines[-1] else theme.text) for line in lines]
+        return [_svg(line, theme.text) for line in lines] + [_svg(line, theme.muted) for line in symbols]
 
 
 @shielded
@@ -56,7 +62,7 @@ class Formula(QWidget):
         self._renderers: list[QSvgRenderer] = []
         self._painted = False
         self.lines: tuple[str, ...] = ()
-        describe(self, "Formula of the cost", "The objective g: the mean cost of the P points, plus any penalty")
+        self._symbols_from = 0  # the first line that is set smaller
 
     def restyle(self, theme: Theme) -> None:
         self._theme = theme
@@ -65,10 +71,15 @@ class Formula(QWidget):
 
     def sync(self) -> None:
         study, theme, before = self._session.study, self._theme, len(self.lines)
-        lines = self.lines = objective_lines(study.experiment())
+        lines, symbols = objective_lines(study.experiment())
+        self.lines, self._symbols_from = lines + symbols, len(lines)
+        tip = "The objective g: the mean cost of the P points, plus any penalty"
+        describe(
+            self, "Formula", tip if study.settings.descends else "The probability of class c, given the features x"
+        )
         if self._painted:
-            self._pictures.ask((lines, theme.dark), lambda: _typeset(lines, theme))
-        if len(lines) != before:
+            self._pictures.ask((self.lines, theme.dark), lambda: _typeset(lines, symbols, theme))
+        if len(self.lines) != before:
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:
@@ -88,7 +99,7 @@ class Formula(QWidget):
         if not self._renderers:
             return
         sizes = [renderer.viewBoxF().size() for renderer in self._renderers]
-        sizes[-1] *= 0.85
+        sizes[self._symbols_from :] = [size * 0.85 for size in sizes[self._symbols_from :]]
         height = sum(size.height() for size in sizes)
         zoom = min(self.width() / max(size.width() for size in sizes), self.height() / height, 1.1 * self._theme.scale)
         gap = (self.height() - zoom * height) / len(sizes)

@@ -1,13 +1,25 @@
 """The figures at the current step. They are exact, or else left out."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from weakref import WeakKeyDictionary
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.app.frame import Frame
 from linviz.app.session import Session
+from linviz.core.models.scores import norm
 from linviz.core.notation import number, numbers
+from linviz.core.training.run import Run
 from linviz.ui.widgets import Ticker, label
 
-_ROWS = {"cost": "Cost", "errors": "Misclassified", "test": "Held out", "bias": "b", "omega": "ω", "norm": "‖ω‖"}
+_ROWS = {
+    "cost": "Cost",
+    "errors": "Misclassified",
+    "test": "Held out",
+    "bias": "b",
+    "omega": "ω",
+    "norm": "‖ω‖",
+    "standard-norm": "‖ω̃‖, standardized",
+}
 _MOST = 12  # weights in the tooltip
 
 
@@ -15,27 +27,30 @@ class Readout(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(2)
-        grid.setColumnStretch(2, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
         self.values = {name: Ticker() for name in ("step", *_ROWS)}
-        self._captions = {name: label(title, "muted") for name, title in _ROWS.items()}
-        grid.addWidget(label("At step", "heading"), 0, 0, 1, 2)
-        grid.addWidget(self.values["step"], 0, 2)
-        for row, (name, title) in enumerate(_ROWS.items(), 1):
-            wide = len(title) > 4
-            grid.addWidget(self._captions[name], row, 0, 1, 1 + wide)
-            grid.addWidget(self.values[name], row, 1 + wide, 1, 2 - wide)
-            self.values[name].setAccessibleName(title)
+        self.captions = {"step": label("At step", "heading")} | {name: label(_ROWS[name], "muted") for name in _ROWS}
+        for name, caption in self.captions.items():
+            row = QHBoxLayout()
+            row.addWidget(caption)
+            row.addWidget(self.values[name], 1)
+            column.addLayout(row)
+            self.values[name].setAccessibleName(caption.text())
             self.values[name].setObjectName(f"readout-{name}")
         session.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         frame = self._session.frame
-        for widget in (self._captions["test"], self.values["test"]):
-            widget.setVisible(frame.study.settings.holdout > 0)
+        settings = frame.study.settings
+        standard = settings.standardize and settings.descends
+        for name, shown in (("test", settings.holdout > 0), ("standard-norm", standard)):
+            self.captions[name].setVisible(shown)
+            self.values[name].setVisible(shown)
+        self.captions["cost"].setText("Cost" if settings.descends else "Log loss")
+        self.captions["norm"].setText("‖ω‖, in the data's units" if standard else "‖ω‖")
         if frame.quality == "exact" and frame.learning:
             texts = figures(frame)
         else:
@@ -44,19 +59,33 @@ class Readout(QWidget):
             value.setText(texts.get(name, "–"))
 
 
+_log_losses: WeakKeyDictionary[Run, float] = WeakKeyDictionary()
+
+
+def _log_loss(run: Run) -> float:
+    """Of counted weights, which owe nothing to the chosen cost or to λ."""
+    if run not in _log_losses:
+        _log_losses[run] = float(run.classifier_at(0).log_losses(run.experiment.split.train).mean())
+    return _log_losses[run]
+
+
 def figures(frame: Frame) -> dict[str, str]:
     run, step, w = frame.run, frame.step, frame.weights
     split = run.experiment.split
     digits = 4 if w.size <= 3 else 3
     texts = {
         "step": f"{step:,}",
-        "cost": number(run.costs[step]),
+        "cost": number(run.costs[step] if frame.settings.descends else _log_loss(run)),
         "errors": f"{run.errors[step]:,} of {len(split.train):,}",
         "bias": numbers(w[:, 0], digits),
         "omega": "; ".join(numbers(row[1:], digits) for row in w) if w[:, 1:].size <= _MOST else "",
         "norm": number(run.norms[step]),
     }
     texts["omega"] = texts["omega"] or f"{w[:, 1:].size:,} weights"
+    if frame.settings.standardize:
+        texts["standard-norm"] = number(norm(run.trained[frame.index]))
+    if frame.settings.unit_norm and frame.settings.descends and len(w) > 1:
+        texts["standard-norm" if frame.settings.standardize else "norm"] += " (1 each)"
     if run.test_errors is not None and split.test is not None:
         texts["test"] = f"{run.test_errors[step]:,} of {len(split.test):,} wrong"
     return texts

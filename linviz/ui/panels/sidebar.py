@@ -1,11 +1,12 @@
 """The settings, which scroll if they must, above the readout, which never does."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
 
 from linviz.app.session import Session
 from linviz.ui.actions import Commands
 from linviz.ui.panels.controls import Controls
+from linviz.ui.panels.form import Form
 from linviz.ui.panels.readout import Readout
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card
@@ -32,7 +33,14 @@ class Sidebar(Card):
         rule.setProperty("role", "rule")
         column.addWidget(rule)
         column.addWidget(self.readout)
+        self.controls.unfolded.connect(lambda part: QTimer.singleShot(0, self, lambda: self._scroll_to(part)))
         self.restyle(theme)
+
+    def _scroll_to(self, part: Form) -> None:
+        """As much of a section as fits under its title."""
+        assert part.fold is not None
+        self.scroll_area.ensureVisible(0, part.geometry().bottom(), 0, 0)
+        self.scroll_area.ensureVisible(0, part.fold.y(), 0, 0)
 
     def restyle(self, theme: Theme) -> None:
         self.setFixedWidth(round(_WIDTH * theme.scale**0.6))

@@ -11,10 +11,9 @@ from tests.core.samples import blobs, changes_of_setting
 
 def test_every_setting_has_a_control_and_the_map_follows_it(launch):
     app = launch(Study(blobs(), Settings(optimizer="sgd", steps=4, lam=0.1)))
-    app.push("more-settings")
     for name, value in dict(changes_of_setting()).items():
-        control = app.widget(name)
-        app.window.sidebar.scroll_area.ensureWidgetVisible(control)
+        control = app.reach(name)
+        assert control.isVisible(), name
         if isinstance(control, QCheckBox):
             app.push(control)
         elif isinstance(control, QComboBox):

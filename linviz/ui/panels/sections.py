@@ -1,0 +1,83 @@
+"""Where each setting of the table stands in the sidebar, when it applies, and how a folded section mentions it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, get_args
+
+from linviz.core.notation import counted, number, numbers, shortened
+from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.settings import SETTINGS, Stage
+from linviz.core.training.study import Study
+
+IN_SIGHT = ("cost", "optimizer", "step_length", "lam", "unit_norm")
+TITLES = {stage: stage.capitalize() for stage in get_args(Stage)} | {"objective": "Model"}
+
+
+def _descends(study: Study) -> bool:
+    return study.settings.descends
+
+
+def _uses_batches(study: Study) -> bool:
+    return study.settings.descends and study.settings.method.uses_batches
+
+
+# Any other setting always applies, except that those of the descent need a model that descends.
+_APPLIES: dict[str, Callable[[Study], bool]] = {
+    "cost": _descends,
+    "lam": _descends,
+    "unit_norm": _descends,
+    "batch": _uses_batches,
+    "shuffle": _uses_batches,
+}
+
+# Only where the title and the value would read badly.
+_PHRASES: dict[str, Callable[[Any], str]] = {
+    "holdout": lambda share: f"{number(100 * share)}% held out",
+    "standardize": lambda _: "standardized",
+    "model": lambda key: _written("model", key),
+    "steps": lambda steps: counted(steps, "step"),
+    "max_norm": lambda limit: f"early stop at {number(limit)}",
+    "start": lambda start: f"from {numbers(start, 2)}" if len(start) <= 4 else "from set weights",
+    "shuffle": lambda _: "not shuffled",
+}
+
+
+def folded_in(stage: str) -> list[str]:
+    return [name for name, setting in SETTINGS.items() if setting.stage == stage and name not in IN_SIGHT]
+
+
+def applies(name: str, study: Study) -> bool:
+    if name in _APPLIES:
+        return _APPLIES[name](study)
+    return SETTINGS[name].stage != "descent" or _descends(study)
+
+
+def summary(names: Sequence[str], study: Study) -> str:
+    """Those of these settings that apply and are not at their defaults, such as "degree 3 · standardized"."""
+    values = {name: getattr(study.settings, name) for name in names if applies(name, study)}
+    return " · ".join(_phrase(name, value) for name, value in values.items() if value != SETTINGS[name].default)
+
+
+def _phrase(name: str, value: Any) -> str:
+    if name in _PHRASES:
+        return _PHRASES[name](value)
+    setting = SETTINGS[name]
+    title = setting.title
+    if title[1:2].islower():  # "L1 share" keeps its capital
+        title = title[0].lower() + title[1:]
+    if isinstance(setting.kind, Switch):
+        return title if value else f"{title}: off"
+    return f"{title}{'' if isinstance(setting.kind, Number) else ':'} {shortened(_written(name, value), 40)}"
+
+
+def _written(name: str, value: Any) -> str:
+    kind = SETTINGS[name].kind
+    if value is None:
+        return SETTINGS[name].unset
+    return kind.titles[value] if isinstance(kind, OneOf) else as_typed(value)
+
+
+def as_typed(value: Any) -> str:
+    """A number, a text or a list of either, as a field shows it."""
+    if isinstance(value, tuple):
+        return ", ".join(map(as_typed, value))
+    return "" if value is None else number(value, 6) if isinstance(value, float) else str(value)
