@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from linviz.cli.flags import given
-from linviz.cli.summary import summary
+from linviz.cli.summary import ending_lines, summary
 from linviz.cli.terminal import notice, printable, watched
 from linviz.core.analysis.diagnosis import diagnosis_of
 from linviz.core.data.generators import Recipe, generate
@@ -15,7 +15,6 @@ from linviz.core.errors import InputError
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
-from linviz.core.work import complete
 from linviz.files.atomic import check_replaceable, is_same_file
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.opening import open_study
@@ -41,8 +40,18 @@ def _fit(flags: Namespace) -> None:
     report = Report(run)
     if study.settings.holdout and report.test_errors is None:
         notice(f"No point is held out: {study.settings.holdout:g} of each class rounds to none (--holdout).")
-    print(json.dumps(report.fields(), allow_nan=False) if flags.json else printable(summary(report)), flush=True)
-    notice(complete(diagnosis_of(run)).sentence)
+    if not flags.json:
+        print(printable(summary(report)), flush=True)
+    tested = flags.json or report.depends_on_separation if flags.separation is None else flags.separation
+    ending = watched("Testing separation (--no-separation skips it)", report.ending(tested))
+    if flags.json:
+        print(json.dumps(report.step_fields() | ending, allow_nan=False), flush=True)
+    elif lines := ending_lines(report, ending):
+        print("", *lines, sep="\n", flush=True)
+    if tested or not report.depends_on_separation:
+        notice(watched("Judging the run", diagnosis_of(run)).sentence)
+    else:
+        notice("Separation was not tested, so the run is not judged: separable classes would change what it means.")
 
 
 def _plot(flags: Namespace) -> None:

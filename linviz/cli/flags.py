@@ -83,6 +83,11 @@ def _command_parser(command: str) -> _Parser:
     add = parser.add_argument_group("output").add_argument
     if command == "fit":
         add("--json", action="store_true", help="print the result as one JSON object")
+        add(
+            "--separation",
+            action=BooleanOptionalAction,
+            help="test whether the classes can be separated (default: with --json, or if the run depends on it)",
+        )
         add("--weights", type=Path, metavar="OUT", help=f"write the weights: {', '.join(WEIGHT_FORMATS)}")
         add("--history", type=Path, metavar="OUT.csv", help="write the figures and weights of every step")
         add("--save", type=Path, metavar="OUT.linviz", help="save the data and settings as an experiment")

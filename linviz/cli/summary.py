@@ -1,5 +1,7 @@
 """A run in a few lines, for people."""
 
+from typing import Any
+
 import numpy as np
 
 from linviz.files.report import Report
@@ -14,16 +16,28 @@ def summary(report: Report) -> str:
     facts = {"points": f"{report.points:,}{skipped}", "classes": sides, "objective": report.objective}
     if settings.descends:
         facts["optimizer"] = f"{settings.method.title}, {settings.rule} steps"
-        facts["stop"] = f"{report.stop} at step {report.steps:,}"
     facts["cost"] = f"{report.cost:.6g}"
     facts["errors"] = _share(report.errors, report.training_points)
     if report.test_errors is not None:
         facts["test cost"] = f"{report.test_cost:.6g}"
         facts["test errors"] = _share(report.test_errors, report.test_points)
-    facts["separation"] = report.separation
-    if report.max_margin is not None:
-        facts["widest margin"] = f"{report.max_margin:.6g}"
-    return "\n".join([*(f"{name:15}{fact}" for name, fact in facts.items()), "", *_weight_table(report)])
+    return "\n".join([*_lines(facts), "", *_weight_table(report)])
+
+
+def ending_lines(report: Report, ending: dict[str, Any]) -> list[str]:
+    """What `Report.ending` found. It comes last, so that the rest need not wait for it."""
+    facts = {}
+    if report.run.experiment.settings.descends:
+        facts["stop"] = f"{ending['stop']} at step {report.steps:,}"
+    if ending["separation"]:
+        facts["separation"] = ending["separation"]
+    if "max_margin" in ending:
+        facts["widest margin"] = f"{ending['max_margin']:.6g}"
+    return _lines(facts)
+
+
+def _lines(facts: dict[str, str]) -> list[str]:
+    return [f"{name:15}{fact}" for name, fact in facts.items()]
 
 
 def _share(errors: int, points: int) -> str:

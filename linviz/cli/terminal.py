@@ -3,11 +3,13 @@
 import re
 import sys
 from contextlib import closing
-from time import perf_counter
+from threading import Event, Thread
 
-from linviz.core.work import T, Work, complete
+from linviz.core.work import T, Work
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# Seconds until progress is first shown, and between showings. A log keeps every line, so it gets few.
+_ON_A_TERMINAL, _IN_A_LOG = (1.0, 0.2), (5.0, 10.0)
 
 
 def printable(text: str) -> str:
@@ -20,20 +22,27 @@ def notice(text: str) -> None:
 
 
 def watched(title: str, work: Work[T]) -> T:
-    """Do all of the work, showing how far it has got if that takes a while and someone is looking."""
-    with closing(work):
-        if not (sys.stderr and sys.stderr.isatty()):
-            return complete(work)
-        due, line = perf_counter() + 1, ""
-        try:
+    """Do all of the work, showing how far it has got if that takes a while."""
+    done, ended, terminal = 0.0, Event(), sys.stderr and sys.stderr.isatty()
+
+    def show() -> None:  # from a thread, since one step of the work may be long
+        (wait, between), line = _ON_A_TERMINAL if terminal else _IN_A_LOG, ""
+        while sys.stderr and not ended.wait(wait):
+            wait, line = between, f"{title} {done:4.0%}"
+            print(line, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+        if line and terminal:
+            print(" " * (len(line) + 2), end="\r", file=sys.stderr, flush=True)
+
+    shower = Thread(target=show, daemon=True)
+    shower.start()
+    try:
+        with closing(work):
             while True:
-                news = next(work)
-                if isinstance(news, float) and perf_counter() > due:
-                    due, line = perf_counter() + 0.2, f"{title} {news:4.0%}"
-                    print(line, end="\r", file=sys.stderr, flush=True)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        finally:
-            if line:
-                print(" " * (len(line) + 2), end="\r", file=sys.stderr, flush=True)
+                if isinstance(news := next(work), float):
+                    done = news
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        ended.set()
+        shower.join()

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from linviz.core.arrays import Floats
+from linviz.core.errors import InputError
 from linviz.core.models.classifier import Classifier
 from linviz.core.separation.verdict import separation_of, stop_of
 from linviz.core.separation.widest_margin import widest_margin
 from linviz.core.training.run import Run
-from linviz.core.work import complete
+from linviz.core.work import Work, complete, part
 
 _ALWAYS = ("classes", "features", "points", "skipped_rows", "bias", "weights", "cost", "errors", "step", "steps")
 _WITH_HOLDOUT = ("training_points", "test_points", "test_errors", "test_cost")
@@ -54,7 +55,13 @@ class Report:
     @cached_property
     def classifier(self) -> Classifier:
         with np.errstate(over="ignore", invalid="ignore"):
-            return Classifier(self.run.experiment.features, np.nan_to_num(self.run.classifier_at(self.step).w))
+            classifier = self.run.classifier_at(self.step)
+        if not np.isfinite(classifier.w).all():
+            raise InputError(
+                f"The weights at step {self.step:,} overflow in the data's units, so they cannot be reported. "
+                "Rescale the features, or use a smaller start or step length."
+            )
+        return classifier
 
     @property
     def w(self) -> Floats:
@@ -110,10 +117,19 @@ class Report:
     @cached_property
     def max_margin(self) -> float | None:
         """The widest margin's distance to the nearest training point, for two separable classes."""
+        return complete(self._max_margin())
+
+    def _max_margin(self) -> Work[float | None]:
         if len(self.classes) != 2 or self.separation != "complete":
             return None
-        margin = complete(widest_margin(self.run.experiment.features.train, self.run.final))
+        margin = yield from part(widest_margin(self.run.experiment.features.train, self.run.final), 0.0, 1.0)
         return None if margin is None else float(margin.width)
+
+    @property
+    def depends_on_separation(self) -> bool:
+        """Whether separable classes would leave this cost without a minimum, or spare it from collapsing to w = 0."""
+        settings = self.run.experiment.settings
+        return self.run.can_run_away or (settings.descends and settings.point_cost.least_at_zero)
 
     @property
     def objective(self) -> str:
@@ -138,7 +154,14 @@ class Report:
         found = {name: getattr(self, name) for name in names}
         return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in found.items()}
 
+    def ending(self, tested: bool = True) -> Work[dict[str, Any]]:
+        """The fields that wait for the separation test. Untested, a vanished gradient is always "converged"."""
+        if not tested:
+            return {"stop": self.run.outcome, "separation": None}
+        separation = yield from part(separation_of(self.run), 0.0, 0.9)
+        margin = yield from part(self._max_margin(), 0.9, 1.0)
+        return {"stop": self.stop, "separation": separation} | ({} if margin is None else {"max_margin": margin})
+
     def fields(self) -> dict[str, Any]:
         """Every field, as `linviz fit --json` prints them."""
-        margin = {} if self.max_margin is None else {"max_margin": self.max_margin}
-        return self.step_fields() | {"stop": self.stop, "separation": self.separation} | margin
+        return self.step_fields() | complete(self.ending())

@@ -1,15 +1,17 @@
+import io
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
 from dataclasses import fields
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from linviz.cli import commands, main
+from linviz.cli import commands, main, terminal
 from linviz.cli.flags import given, parse
 from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers import OPTIMIZERS
@@ -204,3 +206,65 @@ def test_a_mistyped_command_is_named(capsys):
 def test_a_holdout_of_no_points_is_not_silent(capsys):
     assert main(["fit", "data.csv", "--holdout", "0.001"]) == 0
     assert "No point is held out" in capsys.readouterr().err
+
+
+@pytest.fixture
+def untestable(monkeypatch):
+    """The user gives up as soon as a separation test starts."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("linviz.core.separation.verdict.separation", interrupt)
+
+
+def test_the_result_and_the_files_come_before_the_separation_test(untestable, folder, capsys):
+    files = ["w.json", "path.csv", "run.linviz"]
+    assert main(["fit", "data.csv", "--weights", files[0], "--history", files[1], "--save", files[2]]) == 130
+    out = capsys.readouterr().out
+    assert "(bias)" in out and "errors" in out and "converged" not in out
+    assert all((folder / name).stat().st_size for name in files)
+
+
+@pytest.mark.parametrize(
+    "flags", ["--lam 0.1", "--unit-norm", "--cost hinge", "--model naive-bayes", "--no-separation"]
+)
+def test_separation_is_not_tested_where_nothing_needs_it(untestable, capsys, flags):
+    assert main(["fit", "apart.csv", "--weights", "w.py", *flags.split()]) == 0
+    assert "separation" not in capsys.readouterr().out
+
+
+def test_no_separation_changes_only_what_the_test_decides(fitted, capsys):
+    whole, quick = fitted("apart.csv"), fitted("apart.csv --no-separation")
+    assert (whole["stop"], whole["separation"], whole.pop("max_margin")) == (
+        "no-minimum",
+        "complete",
+        pytest.approx(1.5),
+    )
+    assert quick == whole | {"stop": "converged", "separation": None}
+    main(["fit", "apart.csv", "--no-separation"])
+    assert "not tested" in capsys.readouterr().err
+    main(["fit", "apart.csv", "--lam", "1", "--separation"])
+    assert "widest margin  1.5" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("on_a_terminal", [False, True])
+def test_progress_shows_during_one_long_step(monkeypatch, on_a_terminal):
+    shown = threading.Event()
+
+    class Screen(io.StringIO):
+        def isatty(self):
+            return on_a_terminal
+
+        def flush(self):
+            if "50%" in self.getvalue():
+                shown.set()
+
+    def work():
+        yield 0.5
+        return shown.wait(20)
+
+    monkeypatch.setattr(sys, "stderr", Screen())
+    monkeypatch.setattr(terminal, "_ON_A_TERMINAL" if on_a_terminal else "_IN_A_LOG", (0.01, 0.01))
+    assert terminal.watched("Working", work())
+    assert sys.stderr.getvalue().endswith("  \r" if on_a_terminal else "Working  50%\n")

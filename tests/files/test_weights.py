@@ -73,3 +73,11 @@ def test_a_thinned_run_gives_weights_only_with_their_own_figures(tmp_path):
     write_weights(run, 5, tmp_path / "w.json")
     written = json.loads((tmp_path / "w.json").read_bytes())
     assert (written["step"], written["cost"], written["bias"]) == (3, whole.costs[3], whole.classifier_at(3).w[0, 0])
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+def test_weights_that_are_not_finite_are_refused_and_never_written_as_numbers(bad, tmp_path):
+    run = run_on(2)
+    with pytest.raises(InputError, match="overflow"):
+        write_weights(replace(run, trained=run.trained + np.array([0, bad, 0])), 4, tmp_path / "w.csv")
+    assert not list(tmp_path.iterdir())
