@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.analysis.paired_tests import mcnemar, paired_t
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.models.classifier import Classifier
@@ -20,6 +21,7 @@ NAIVE_BAYES, LOGISTIC = "Naive Bayes", "Logistic regression"
 _HOLDOUT = 0.3
 _SIZES = 8
 _DRAWS = 5
+_LEVEL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +49,18 @@ class ModelComparison:
     draws: int  # averaged at each size but the last
     naive_bayes: Contender | None
     logistic: Contender | None
-
-    @property
-    def accuracy_winner(self) -> str | None:
-        """The better model's name, or None for a tie."""
-        if self.naive_bayes is None or self.logistic is None:
-            return None
-        return _winner(self.naive_bayes.accuracy - self.logistic.accuracy)
-
-    @property
-    def log_loss_winner(self) -> str | None:
-        if self.naive_bayes is None or self.logistic is None:
-            return None
-        return _winner(self.logistic.log_loss - self.naive_bayes.log_loss)
+    # The better model's name, or None if a paired test finds it too close to call.
+    accuracy_winner: str | None = None
+    log_loss_winner: str | None = None
 
 
-def _winner(bayes_lead: float) -> str | None:
-    return None if abs(bayes_lead) < 1e-9 else NAIVE_BAYES if bayes_lead > 0 else LOGISTIC
+def winners(bayes: Classifier, logistic: Classifier, test: Dataset) -> list[str | None]:
+    """On accuracy, and on log loss."""
+    errors, losses = (bayes.wrong(test), logistic.wrong(test)), (bayes.log_losses(test), logistic.log_losses(test))
+    return [
+        (NAIVE_BAYES if first.mean() < second.mean() else LOGISTIC) if p < _LEVEL else None
+        for p, (first, second) in ((mcnemar(*errors), errors), (paired_t(*losses), losses))
+    ]
 
 
 def logistic_regression(experiment: Experiment) -> Experiment:
@@ -90,6 +87,7 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
     sizes = np.unique(np.geomspace(least, len(train), _SIZES).round().astype(int))
     models = yield from part(_both_models(train, each), 0.0, 0.2)
     final = [_measures(model, test) for model in models]
+    won = winners(models[0], models[1], test)
     curves: list[Floats] = []  # for each size, models × measures
 
     def so_far() -> ModelComparison:
@@ -99,7 +97,7 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
             for model, name in enumerate((NAIVE_BAYES, LOGISTIC))
         )
         done = sizes[: len(curves)]
-        return ModelComparison(experiment, None, lam, settings.holdout, len(test), done, _DRAWS, bayes, logistic)
+        return ModelComparison(experiment, None, lam, settings.holdout, len(test), done, _DRAWS, bayes, logistic, *won)
 
     for index, size in enumerate(sizes[:-1]):
         yield so_far()

@@ -1,13 +1,17 @@
+import numpy as np
 import pytest
+from scipy.stats import binomtest, ttest_rel
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.naive_bayes import MultinomialNB
 
-from linviz.core.analysis.model_comparison import LOGISTIC, NAIVE_BAYES, model_comparison
+from linviz.core.analysis.model_comparison import LOGISTIC, NAIVE_BAYES, model_comparison, winners
+from linviz.core.analysis.paired_tests import mcnemar, paired_t
 from linviz.core.data.generators import Recipe, blank, generate
+from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import margins, scores
 from linviz.core.work import complete
-from tests.core.samples import blobs, dataset, documents, experiment
+from tests.core.samples import blobs, dataset, documents, experiment, features_of
 
 
 def logistic(data, lam):
@@ -24,7 +28,9 @@ def test_the_comparison_matches_scikit_learn_on_the_experiments_holdout():
         assert contender.accuracy == contender.accuracies[-1] == pytest.approx(model.score(test.x, test.labels))
         assert contender.log_loss == pytest.approx(loss, rel=1e-6)
         assert len(contender.log_losses) == len(found.sizes) and contender.log_losses[0] > loss
-    assert found.log_loss_winner == (NAIVE_BAYES if losses[0] < losses[1] else LOGISTIC)
+    each = [-model.predict_log_proba(test.x)[np.arange(len(test)), test.labels] for model in models]
+    better = NAIVE_BAYES if losses[0] < losses[1] else LOGISTIC
+    assert found.log_loss_winner == (better if ttest_rel(*each).pvalue < 0.05 else None)
 
 
 def test_correlated_features_defeat_naive_bayes():
@@ -33,6 +39,23 @@ def test_correlated_features_defeat_naive_bayes():
     assert (found.holdout, found.test_points, found.lam) == (0.3, 120, 0.0018)
     assert found.accuracy_winner == found.log_loss_winner == LOGISTIC
     assert (margins(scores(found.logistic.w, data.x), data.labels) > 0).mean() > 0.85
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_paired_tests_match_scipy(seed):
+    rng = np.random.default_rng(seed)
+    first, second = rng.exponential(size=(2, 10 + 20 * seed)) * [[1], [1.4]]
+    only = [int(((a > 1) & (b <= 1)).sum()) for a, b in ((first, second), (second, first))]
+    assert mcnemar(first > 1, second > 1) == pytest.approx(binomtest(only[0], sum(only)).pvalue)
+    assert paired_t(first, second) == pytest.approx(ttest_rel(first, second).pvalue)
+    assert mcnemar(first > 1, first > 1) == paired_t(first, first) == 1
+
+
+@pytest.mark.parametrize(("errors", "winner"), [(15, None), (19, None), (20, LOGISTIC), (8, NAIVE_BAYES)])
+def test_a_few_errors_either_way_are_too_close_to_call(errors, winner):
+    test = dataset(np.arange(60.0), np.arange(60) < 59)
+    bayes, other = (Classifier(features_of(test), np.array([[0.5 - count, 1.0]])) for count in (errors, 14))
+    assert winners(bayes, other, test)[0] == winner
 
 
 def test_equal_accuracy_is_a_tie():

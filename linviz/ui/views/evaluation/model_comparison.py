@@ -40,7 +40,9 @@ _SUMMARY = 4 * _LINE + 4
 _PARTS = {"all": "All", "weights": "Weights", "curves": "Curves"}
 _TIP = (
     "Both models are fitted afresh to the same training points, whatever the run's cost and optimizer. Each dot is "
-    "one weight; on the dotted line the models agree. The curves average several draws of each smaller training set."
+    "one weight; on the dotted line the models agree. The curves average several draws of each smaller training set. "
+    "A model wins only if a paired test on the held-out points gives p < 0.05: McNemar's for accuracy, a t-test for "
+    "log loss."
 )
 
 
@@ -143,14 +145,23 @@ class ModelComparisonView(CanvasView):
             self._arranged = arranged
             self._arrange()
 
-    def verdict(self) -> str:
+    def verdict(self) -> tuple[str, ...]:
+        """From the longest wording to the shortest."""
         assert self.contest is not None
         accuracy, log_loss = self.contest.comparison.accuracy_winner, self.contest.comparison.log_loss_winner
-        if accuracy == log_loss:
-            return f"{accuracy} wins on both" if accuracy else "A tie on both"
+        winner = accuracy or log_loss
+        if winner is None:
+            return ("Too close to call",)
+        short = "Logistic" if winner == LOGISTIC else "Bayes"
         if accuracy and log_loss:
-            return f"{accuracy} wins on accuracy only"
-        return f"{accuracy or log_loss} wins on {'accuracy' if accuracy else 'log loss'}"
+            on = "both" if accuracy == log_loss else "accuracy only"
+            return f"{winner} wins on {on}", f"{short}: {on}"
+        won, close = ("accuracy", "log loss") if accuracy else ("log loss", "accuracy")
+        return (
+            f"{winner} wins on {won}; {close} is too close to call",
+            f"{close.capitalize()} is too close to call",
+            f"{short}: {won}",
+        )
 
     def conditions(self) -> tuple[str, ...]:
         """The holdout and the λ that were used, from the longest wording to the shortest."""
@@ -225,9 +236,9 @@ class ModelComparisonView(CanvasView):
         cells, theme, comparison = CellPainter(sketch), self.theme, self.contest.comparison
         column = min(0.24 * cells.width, 110)
         names = min(cells.width - 2 * column - 8, 300)
-        heading, verdict = Cell(4, 0, names + column - 56, _LINE), self.mark or self.verdict()
-        if cells.measure(verdict, bold=True) > heading.width:
-            verdict = verdict.replace(LOGISTIC, "Logistic").replace(NAIVE_BAYES, "Bayes").replace(" wins on", ":")
+        heading = Cell(4, 0, names + column - 56, _LINE)
+        wordings = (self.mark,) if self.mark else self.verdict()
+        verdict = next((text for text in wordings if cells.measure(text, bold=True) <= heading.width), wordings[-1])
         cells.text(heading, verdict, bold=not self.mark)
         winners = (comparison.accuracy_winner, comparison.log_loss_winner)
         for index, title in enumerate(("accuracy", "log loss")):

@@ -19,11 +19,16 @@ def app(launch):
 
 def test_correlated_features_defeat_naive_bayes(app):
     view = app.view("models")
-    assert view.verdict() == "Logistic regression wins on both"
+    assert view.verdict()[0] == "Logistic regression wins on log loss; accuracy is too close to call"
     assert view.conditions()[1] == "30% held out (18 points) · λ = 0.012"
     assert view.contest.pairs.name(0) == "x₂"
     app.hover(view.contest.pairs.places[1], "models", plot=1)
     assert view.pointed == 1
+
+
+def test_two_models_that_agree_are_too_close_to_call(launch):
+    app = launch(Study(generate(Recipe("overlapping", 200)), Settings(steps=1)))
+    assert app.view("models").verdict() == ("Too close to call",)
 
 
 def test_naive_bayes_counts_a_copy_again_and_logistic_regression_shares_the_weight(app):
