@@ -6,6 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.scores import norm
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.experiment import Experiment
@@ -26,8 +27,8 @@ class LambdaPath:
     span: tuple[float, float]  # the least and greatest λ of the finished path
     lams: Floats  # ascending
     features: Indices  # those in `weights`: all of them, or the strongest dozen
-    weights: Floats  # λ × rows × (1 + features), the bias first, in the data's units
-    norms: Floats  # ‖ω‖ over every feature, in the data's units
+    weights: Floats  # λ × rows × (1 + features), the bias first, in the training coordinates that λ acts on
+    norms: Floats  # ‖ω‖ over every feature, in the same coordinates
     errors: Indices
     test_errors: Indices | None
     settled: np.ndarray  # False where the optimizer ran out of steps before the gradient vanished
@@ -60,13 +61,18 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
         fitted = minimum(Experiment(experiment.data, replace(settings, lam=lam)), w)
         here, settled = yield from part(fitted, index / len(lams), (index + 1) / len(lams))
         w = here.w
-        found.append(features.to_data(w))
-        figures.append((norm(found[-1]), here.errors, 0 if test is None else test.evaluate(w).errors, settled))
-        strength = np.maximum(strength, np.abs(found[-1][:, 1:]).max(axis=0) * features.units)
+        found.append(w)
+        figures.append((norm(w), here.errors, 0 if test is None else test.evaluate(w).errors, settled))
+        strength = np.maximum(strength, np.abs(w[:, 1:]).max(axis=0) * comparable_units(features))
         if perf_counter() > showing:
             yield so_far()
             showing = perf_counter() + _SHOWING
     return so_far()
+
+
+def comparable_units(features: FeatureMap) -> Floats:
+    """What to multiply the path's weights by, to rank them."""
+    return np.ones(len(features.names)) if features.standardize else features.units
 
 
 def _no_path(experiment: Experiment) -> str | None:

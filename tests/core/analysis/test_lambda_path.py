@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -8,7 +10,7 @@ from linviz.core.analysis import lambda_path as path_module
 from linviz.core.analysis.lambda_path import lambda_path
 from linviz.core.training.minimum import minimum
 from linviz.core.work import complete
-from tests.core.samples import blobs, dataset, documents, experiment, run, shape_of, weights_of
+from tests.core.samples import blobs, dataset, documents, experiment, shape_of, weights_of
 
 
 def logistic(data, lam):
@@ -27,11 +29,14 @@ def test_each_point_of_the_path_is_a_minimum(classes):
         assert path.test_errors[index] == (model.predict(test.x) != test.labels).sum()
 
 
-def test_the_path_is_in_the_datas_units_and_spans_the_chosen_lambda():
+def test_the_path_is_in_standardized_units_and_spans_the_chosen_lambda():
     data = dataset(blobs().x * [1000, 0.01], blobs().labels)
     path = complete(lambda_path(experiment(data, standardize=True, lam=3e-9)))
     assert path.span == (1e-9, 100)
-    assert_allclose(path.weights[30], run(data, standardize=True, optimizer="newton", lam=path.lams[30]).final, 1e-5)
+    standard = replace(data, x=(data.x - data.x.mean(axis=0)) / data.x.std(axis=0))
+    w = weights_of(logistic(standard, path.lams[30]))
+    assert_allclose(path.weights[30], w, atol=1e-5)
+    assert path.norms[30] == pytest.approx(np.linalg.norm(w[0, 1:]), rel=1e-4)
 
 
 def test_a_wide_path_keeps_the_strongest_words():

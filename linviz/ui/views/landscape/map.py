@@ -119,7 +119,9 @@ class MapView(PlaneView):
             sketch.line(curve, theme.text, 1.6, "dash")
         if landscape.feasible:
             curve = landscape.feasible[0]
-            sketch.text(curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], "‖ω‖ = 1", (0, 1), (8, -4), backed=True)
+            sketch.text(
+                curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], self.constraint, (0, 1), (8, -4), backed=True
+            )
 
     def _unfinished(self) -> list[tuple[Run, str]]:
         frame = self.frame

@@ -13,6 +13,7 @@ from linviz.core.analysis.strongest import strongest
 from linviz.core.arrays import Floats
 from linviz.core.landscape.plane import Plane
 from linviz.core.models.scores import class_scores
+from linviz.core.notation import trained_omega
 from linviz.core.training.comparisons import describe
 from linviz.ui.actions import literal
 from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
@@ -74,6 +75,10 @@ class PlaneView(CanvasView):
         if landscape is None or not landscape.plane.same_as(self.plane):
             return "updating…"
         return super().mark or ("preview from a sample" if landscape.sampled else "")
+
+    @property
+    def constraint(self) -> str:
+        return f"‖{trained_omega(self.frame.settings.standardize)}‖ = 1"
 
     def draw_no_run(self, sketch: Sketch) -> None:
         sketch.message(self.frame.run.experiment.refusal or "")

@@ -217,7 +217,7 @@ class SurfaceView(PlaneView):
             scene.name(mesh.on_surface(separators[0].mean(axis=0)), name, below=True, size=11)
         for curve in mesh.landscape.feasible[:1]:
             points = mesh.on_surface(curve)
-            scene.name(points[scene.pixels(points)[:, 1].argmin()], "‖ω‖ = 1")
+            scene.name(points[scene.pixels(points)[:, 1].argmin()], self.constraint)
         for kind, place, name, marker, size in self.landmarks(2 * mesh.box.half[0]):
             point = shadow = mesh.on_surface(place)
             if kind == "zero":

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF, QKeyEvent
 
 from linviz.app.jobs import Derived, waiting
-from linviz.core.analysis.lambda_path import LambdaPath, lambda_path
+from linviz.core.analysis.lambda_path import LambdaPath, comparable_units, lambda_path
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number, power_of_ten
@@ -143,7 +143,10 @@ class LambdaPathView(CanvasView):
             shares = [(0, 0, first, 1), (first + names, 0, other, 1), (1 - other, 0, other, 1), (first, 0, names, 1)]
         self._names.share = shares[3]
         low, high = np.log10(path.span)
-        for index, label in enumerate(("weights", "‖ω‖", "errors")):
+        standard = path.experiment.settings.standardize
+        for index, label in enumerate(
+            ("standardized ω̃", "‖ω̃‖", "errors") if standard else ("weights", "‖ω‖", "errors")
+        ):
             plot, values = self.canvas.plots[index], np.concatenate([curve.values for curve in self.curves[index]])
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
@@ -178,7 +181,7 @@ class LambdaPathView(CanvasView):
         classes, width = features.shape
         omegas = path.weights[:, :, 1:].reshape(len(path.lams), -1).T
         indices = (np.arange(classes)[:, None] * width + path.features + 1).ravel()
-        units = features.units[indices % width - 1]
+        units = comparable_units(features)[indices % width - 1]
         order = np.argsort(-np.abs(omegas).max(axis=1) * units, kind="stable")
         total, bias = classes * (width - 1), path.weights[:, 0, 0]
         # The bias of points far from the origin would flatten everything else.
@@ -194,7 +197,7 @@ class LambdaPathView(CanvasView):
                 name = name.partition(" (")[2][:-1]
             named.append(Curve(name, omegas[row], colours[rank % 6], "solid" if rank < 6 else "dash"))
         if with_bias:
-            named.append(Curve("b", bias, theme.muted, "dot"))
+            named.append(Curve("b̃" if features.standardize else "b", bias, theme.muted, "dot"))
         # In the order in which the curves leave the left edge.
         named.sort(key=lambda curve: -curve.values[0])
         key: list[KeyEntry] = [(curve.name, (curve.colour, curve.style)) for curve in named]

@@ -134,6 +134,8 @@ class RunsView(TableView):
         note = "Each cost is that run's own objective, with its own λ."
         if not pins:
             note = "To compare, pin this run (Ctrl+P), then change any setting."
+        if any(settings.standardize for settings in frame.study.all_settings):
+            note += " ‖ω‖ is in the data's units."
         refused = next(((n, r) for n, r in zip(names, runs, strict=True) if r and r.experiment.refusal), None)
         if refused:
             note = f"{refused[1].experiment.refusal} {note}"

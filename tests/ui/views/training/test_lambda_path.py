@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
@@ -81,3 +82,13 @@ def test_many_weights_are_named_as_far_as_they_fit(launch):
     named = [curve.name for curve in view.curves[WEIGHTS] if curve.name]
     assert len(named) > 3 and set(named) <= set(app.data.features)
     assert {*named, f"and {len(app.data.features) - len(named):,} more"} <= set(words_in(view))
+
+
+def test_with_standardizing_a_weak_feature_in_small_units_does_not_come_first(launch):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(80, 2))
+    labels = (x @ (0.5, 2) + rng.normal(size=80) > 0).astype(int)
+    data = Dataset(x * (1e-3, 1e3), labels, ("weak", "strong"), ("no", "yes"))
+    view = launch(Study(data, Settings(standardize=True, steps=1))).view("lambda-path")
+    assert [curve.name for curve in view.curves[WEIGHTS] if curve.style == "solid"] == ["strong", "weak"]
+    assert "standardized" in view.canvas.plots[WEIGHTS].y.label
