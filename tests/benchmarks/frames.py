@@ -47,6 +47,38 @@ def drag(points):
     bench.close()
 
 
+def click(points):
+    bench = Bench(study(points))
+    places = iter(np.random.default_rng(0).uniform(-2, 2, (1000, 2)))
+    plot = bench.view("data").plot
+
+    def repainted():
+        shown = [frame for frame, _ in bench.painted.values()]
+        fresh = len(shown) == 4 and all(frame.data is bench.data and frame.quality == "exact" for frame in shown)
+        return fresh and bench.painted["landscape"][1].run is bench.frame.run
+
+    def place_a_point():
+        free = next(place for place in places if plot.nearest(bench.data.x, plot.pixels(place), 12) is None)
+        widget, point = bench.locate(free)
+        bench.mouse("press", widget, point)
+        bench.painted.clear()
+        began = now()
+        bench.mouse("release", widget, point)
+        bench.spin(repainted)
+        taken = since(began)
+        assert len(bench.data) == points + 1
+        bench.session.document.undo()
+        bench.rest()
+        return taken
+
+    redraw = matplotlib_redraw(bench.frame.run, bench.session.landscape_jobs.landscape)
+    turns = [(medians([place_a_point() for _ in range(5)]), timed(redraw, 3)) for _ in range(9)]
+    ours, theirs = (medians(column) for column in zip(*turns, strict=True))
+    note = f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms"
+    report(f"click, {points:,} points: all four views repainted", ours, note)
+    bench.close()
+
+
 def playback(points):
     bench = Bench(study(points))
     steps = iter(range(1000))
@@ -141,6 +173,7 @@ def landscape():
 
 def measure():
     landscape()
+    click(200)
     for points in (200, 10_000, 100_000):
         drag(points)
     for points in (200, 10_000, 100_000, 1_000_000):
