@@ -131,6 +131,29 @@ class Driver:
         QTest.mouseRelease(*self._held)
         self.settle()
 
+    def hold(self, widget, *points):
+        """Press and drag through the window system, which may then send the release elsewhere."""
+        self._through_window(QTest.mousePress, widget, points[0])
+        for point in points[1:]:
+            self.move(widget, point)
+
+    def let_go(self, point):
+        """At a point of the window."""
+        self._through_window(QTest.mouseRelease, self.window, point)
+
+    def _through_window(self, send, widget, point):
+        send(self.window.windowHandle(), LEFT, PLAIN, widget.mapTo(self.window, point))
+
+    def open_menu(self, index):
+        bar = self.window.menuBar()
+        bar.setActiveAction(bar.actions()[index])
+        QApplication.processEvents()
+
+    def close_menus(self):
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        self.window.menuBar().setActiveAction(None)
+
     def slide(self, name, *shares, release=True):
         slider = self.reach(name)
         points = [QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2) for share in shares]

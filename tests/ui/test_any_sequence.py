@@ -7,8 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from PySide6.QtCore import QBuffer, QPoint, QRect
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
@@ -29,10 +36,13 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study
+from linviz.files.lessons.reading import bundled_lessons
 from linviz.ui.commands.data import TOOLS
 from linviz.ui.views import VIEWS
+from linviz.ui.views.base import View
+from linviz.ui.widgets import is_open
 from tests.core.samples import wordy
-from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
+from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver, discard
 from tests.ui.filing_driver import save_as
 
 _names = count()
@@ -63,7 +73,7 @@ ACTIONS = [
     *("pin", "unpin-all", "select-all", "delete", "flip", "clear", "add-class", "remove-class", "class-1", "class-2"),
     *("standardize", "hold-out", "naive-bayes", "descend-from-bayes", "fit", "alone", "next-view", "reset-layout"),
     *("features-1", "features-2", "features-3", "sample-iris", "sample-topics", "sample-messages", "keyboard-cursor"),
-    *("theme-dark", "theme-light", "present"),
+    *("theme-dark", "theme-light", "present", "settings-panel"),
     *(f"generate-{kind}" for kind in GENERATORS),
     *(f"compare-{name}" for name in COMPARISONS),
     *(f"tool-{name}" for name in TOOLS),
@@ -79,6 +89,8 @@ TYPED = {
 }
 CHOICES = {"cost": COSTS, "optimizer": OPTIMIZERS, "step_rule": STEP_RULES}
 KEYS = ["Space", "Left", "Right", "Up", "Shift+Down", "Return", "PgDown", "Del", "Esc", "Ctrl+Z", "Alt+Left"]
+LESSON_ACTIONS = ["lesson-next", "lesson-help", "lesson-help", "lesson-back", "lesson-reset", "undo", "lesson-end"]
+INTERRUPTIONS = ["tab", "menu", "tab, then menu", "another window", "other data"]
 spots = st.tuples(st.integers(1, 19), st.integers(1, 19))
 
 
@@ -110,6 +122,7 @@ class Use(RuleBasedStateMachine):
         self.first = Study(DATA[data](), Settings(steps=30))
         self.app = Hasty(self.first, (1280, 720))
         self.app.window.workspace.reset()
+        self.windows, self.taught = [self.app.window], set()
 
     def spot(self, pane, spot):
         """A place in whatever shows in this pane."""
@@ -138,7 +151,7 @@ class Use(RuleBasedStateMachine):
 
     @rule(pair=pairs(TYPED))
     def type(self, pair):
-        if self.app.widget(pair[0]).isEnabled():
+        if self.app.reach(pair[0]).isVisible():
             self.app.type(*pair)
 
     @rule(pair=pairs(CHOICES))
@@ -183,6 +196,83 @@ class Use(RuleBasedStateMachine):
                 self.nothing_old_goes_unmarked()
                 self.app.release()
 
+    @rule(
+        pane=st.sampled_from([0, 0, 0, 1, 2, 3, "lam_slider", "timeline"]),
+        tool=st.sampled_from(list(TOOLS)),
+        begin=spots,
+        end=spots,
+        how=st.sampled_from(INTERRUPTIONS),
+        entry=st.sampled_from(["", "undo", "present", "alone", "clear", "features-3", "lesson-next"]),
+    )
+    def interrupt_a_drag(self, pane, tool, begin, end, how, entry):
+        app, window = self.app, self.app.window
+        app.act(f"tool-{tool}")
+        if isinstance(pane, str):
+            widget = app.reach(pane)
+            points = [QPoint(widget.width() * spot[0] // 20, 8) for spot in (begin, end)]
+        else:
+            widget, point = self.spot(pane, begin)
+            points = [point, self.spot(pane, end)[1]]
+        # Only canvases and sliders, since a table or a button might open something of its own.
+        points = [widget.mapTo(window, point) for point in points]
+        under, area = window.childAt(points[0]), QRect(QPoint(), window.windowHandle().size())
+        if under is not widget or isinstance(widget, View) or not all(map(area.contains, points)):
+            return
+        app.hold(window, *points)
+        if "tab" in how:
+            app.press("Tab")
+        if "menu" in how:
+            app.open_menu(2)
+            app.let_go(QPoint(area.width() - 2, 2))
+            app.close_menus()
+            assert not app.session.document.in_gesture
+            app.act(entry) if entry else None
+            self.go_back_if_closed()
+            if app.window is not window:
+                return
+        elif how == "another window":
+            if focus := QApplication.focusWidget():
+                focus.clearFocus()
+            QApplication.sendEvent(window, QEvent(QEvent.Type.WindowDeactivate))
+            QApplication.sendEvent(window, QEvent(QEvent.Type.WindowActivate))
+        elif how == "other data":
+            app.session.load("Load", DATA["one each of three"]())
+        for point in points:
+            if QRect(QPoint(), window.windowHandle().size()).contains(point):
+                app.move(window, point)
+        if "menu" not in how:
+            app.let_go(QPoint(2, 2))
+        assert not app.session.document.in_gesture
+
+    @rule()
+    def present(self):
+        self.app.press("F5")
+
+    @rule(lesson=st.sampled_from(bundled_lessons()), steps=st.integers(0, 3))
+    def begin_a_lesson(self, lesson, steps):
+        """A window that holds work opens another for the lesson, and the use goes on there."""
+        lessons = self.app.window.lessons
+        lessons.start(lesson.name)
+        if not lessons.active:
+            self.app.window, self.app.session = lessons.other.window, lessons.other.session
+            self.windows.append(self.app.window)
+            QTest.qWaitForWindowExposed(self.app.window)
+        self.taught.add(self.app.window)
+        for _ in range(min(steps, len(lesson.steps) - 1)):
+            self.app.act("lesson-next")
+
+    @precondition(lambda self: self.app.window.lessons.active)
+    @rule(names=st.lists(st.sampled_from(LESSON_ACTIONS), min_size=1, max_size=4))
+    def follow_the_lesson(self, names):
+        for name in names:
+            self.app.act(name)
+            self.go_back_if_closed()
+
+    def go_back_if_closed(self):
+        while not is_open(self.app.window):
+            self.app.window = next(window for window in self.windows[::-1] if is_open(window))
+            self.app.session = self.app.window.session
+
     @rule(keys=st.sampled_from(KEYS))
     def press(self, keys):
         self.app.window.workspace.view(self.app.window.workspace.active_view()).setFocus()
@@ -193,6 +283,7 @@ class Use(RuleBasedStateMachine):
         if (button := self.app.window.banner.buttons[index]).isVisible():
             self.app.push(button)
 
+    @precondition(lambda self: not self.app.window.lessons.active)
     @rule()
     def save(self):
         document, path = self.app.session.document, self.folder / f"{next(_names)}.linviz"
@@ -234,11 +325,13 @@ class Use(RuleBasedStateMachine):
     def teardown(self):
         if self.app:
             try:
-                while self.app.session.document.undo_label:
-                    self.app.session.document.undo()
-                assert self.app.session.study == self.first
+                first = self.windows[0]
+                while first.session.document.undo_label:
+                    first.session.document.undo()
+                assert first in self.taught or first.session.study == self.first
             finally:
-                self.app.close()
+                for window in filter(is_open, self.windows[::-1]):
+                    discard(window)
 
 
 @pytest.mark.usefixtures("launch")

@@ -80,6 +80,8 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         plot = self._plot_under(event)
+        if self._pressed and self._pressed[1].button == event.button():  # its release went elsewhere
+            self.end_gesture()
         if plot and not self._pressed:
             at = self._pointer(plot, event, event.button())
             claimed = event.button() != Qt.MouseButton.MiddleButton and plot.mouse.press(at)
@@ -95,6 +97,7 @@ class Canvas(pg.GraphicsView):
         plot, before = self._pressed
         at = self._pointer(plot, event, before.button)
         if self._gesture == "claimed":
+            self._pressed = (plot, at)
             plot.mouse.drag(at)
         elif plot.navigated and (
             self._gesture == "pan" or np.abs(at.pixel - before.pixel).sum() >= QApplication.startDragDistance()
@@ -110,6 +113,13 @@ class Canvas(pg.GraphicsView):
                 plot.mouse.release(self._pointer(plot, event, before.button))
             elif self._gesture == "click":
                 plot.mouse.click(before)
+
+    def end_gesture(self, keep: bool = True) -> None:
+        """Without the button's release, which may never come here. What it did so far is kept, or else undone."""
+        if self._pressed:
+            (plot, at), self._pressed = self._pressed, None
+            if self._gesture == "claimed":
+                plot.mouse.release(at) if keep else plot.mouse.cancel()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if plot := self._plot_under(event):
@@ -130,6 +140,7 @@ class Canvas(pg.GraphicsView):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self.end_gesture()
         self._outline("card")
 
     def _outline(self, role: str) -> None:
@@ -148,8 +159,7 @@ class Canvas(pg.GraphicsView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._pressed and event.key() == Qt.Key.Key_Escape:
-            (plot, _), self._pressed = self._pressed, None
-            plot.mouse.cancel()
+            self.end_gesture(keep=False)
         elif taker := next((plot for plot in self.plots if plot.mouse.wants(event)), None):
             taker.mouse.key(event)
         elif not self._navigate(event):

@@ -55,7 +55,7 @@ class Mouse:
         pass
 
     def cancel(self) -> None:
-        """Escape was pressed during a claimed gesture."""
+        """Escape was pressed, or other data arrived, during a claimed gesture."""
 
     def click(self, at: Pointer) -> None:
         pass

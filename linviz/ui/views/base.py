@@ -41,6 +41,7 @@ class View(QWidget):
         self.tools: QWidget | None = None  # small controls for the header, made in `build`
         self.active = False
         self._built = False
+        self._followed: tuple[Frame, Display] | None = None
         self._derived: list[Derived[Any]] = []
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -49,11 +50,12 @@ class View(QWidget):
 
     @property
     def frame(self) -> Frame:
-        return self.session.frame
+        """As of the last `refresh`, so that a paint never mixes a newer frame with what was worked out from this."""
+        return self._followed[0] if self._followed else self.session.frame
 
     @property
     def display(self) -> Display:
-        return self.session.display
+        return self._followed[1] if self._followed else self.session.display
 
     @property
     def mark(self) -> str:
@@ -109,7 +111,7 @@ class View(QWidget):
             self.follow()
 
     def deactivate(self) -> None:
-        self.active = False
+        self.active, self._followed = False, None
         for derived in self._derived:
             derived.forget()
 
@@ -127,6 +129,7 @@ class View(QWidget):
 
     def follow(self) -> None:
         if self.active:
+            self._followed = (self.session.frame, self.session.display)
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -153,8 +156,20 @@ class CanvasView(View):
 
     def follow(self) -> None:
         if self.active:
-            self.refresh()
+            if self._has_other_data:
+                self.canvas.end_gesture(keep=False)
+            super().follow()
             self.canvas.redraw()
+
+    def deactivate(self) -> None:
+        if self.active:
+            self.canvas.end_gesture(keep=not self._has_other_data)
+        super().deactivate()
+
+    @property
+    def _has_other_data(self) -> bool:
+        """Whether the session has, since the last `refresh`."""
+        return self._followed is not None and self._followed[0].epoch != self.session.frame.epoch
 
     def set_figure_size(self, width: float, height: float) -> None:
         self.canvas.set_area(width, height)

@@ -57,9 +57,9 @@ class Boundary(Tool):
         super().cancel()
 
     def draw(self, sketch: Sketch) -> None:
-        if not self.session.frame.learning:
+        if not self.view.frame.learning:
             return
-        lines, theme = self.view.cut.lines(self.session.frame.classifier), sketch.theme
+        lines, theme = self.view.cut.lines(self.view.frame.classifier), sketch.theme
         pivot = self._pivot(lines) if self._turning_about is None else self._turning_about
         if len(lines) == 1 and (arrow := normal_arrow(lines[0], self.plot.extent, self.plot.size, 0.5)) is not None:
             tip = pivot + 1.5 * (arrow[1] - arrow[0])

@@ -49,7 +49,8 @@ class PointsView(SliceView):
         if before.data is data and before.axes == self.cut.axes and before.heights[0] == self.cut.heights[0]:
             self.cut = before
         cut = self.cut
-        if self.carried and not self.session.document.in_gesture and self.carried[0].data is not data:
+        picked_from = self.carried[0].data if self.carried else data
+        if picked_from is not data and not (self.session.document.in_gesture and len(picked_from) == len(data)):
             self.carried = None
         self.plot.x = Axis(feature_label(data.features, cut.axes[0]))
         if cut.flat:

@@ -178,13 +178,13 @@ class Flip(Tool):
 class Brush(Tool):
     def press(self, at: Pointer) -> bool:
         if at.left:
-            self.at = at
+            self.at = self._before = at  # `at` is forgotten when the mouse leaves, even in mid-stroke
             self.dab(at)
         return at.left
 
     def drag(self, at: Pointer) -> None:
         self.dab(at)
-        self.at = at
+        self.at = self._before = at
         self.view.canvas.redraw()
 
     def dab(self, at: Pointer) -> None:
@@ -215,9 +215,10 @@ class Erase(Brush):
     label = "Erase"
 
     def dab(self, at: Pointer) -> None:
-        assert self.at is not None
         # A quick stroke arrives as a few far-apart places, and everything between them should go.
-        stroke = np.linspace(self.at.pixel, at.pixel, 1 + int(np.hypot(*(at.pixel - self.at.pixel)) // 12) + 1)
+        stroke = np.linspace(
+            self._before.pixel, at.pixel, 1 + int(np.hypot(*(at.pixel - self._before.pixel)) // 12) + 1
+        )
         rows = np.concatenate([self.plot.within(self.view.cut.places, pixel, _BRUSH) for pixel in stroke])
         if len(rows):
             self.edit(self.label, lambda data: data.removed(rows), gesture=True)
