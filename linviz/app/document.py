@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from linviz.app.undo_storage import StoredDataset
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Pin, Study
+from linviz.core.training.suggestions import Choices
 
 _UNDO_STEPS = 1_000
 _UNDO_BYTES = 120_000_000
@@ -24,6 +25,7 @@ class _Version:
     pins: tuple[Pin, ...]
     label: str
     epoch: int
+    choices: Choices
 
 
 class Document(QObject):
@@ -46,6 +48,10 @@ class Document(QObject):
         return self._versions[self._place].epoch
 
     @property
+    def choices(self) -> Choices:
+        return self._versions[self._place].choices
+
+    @property
     def in_gesture(self) -> bool:
         return self._draft is not None
 
@@ -61,9 +67,12 @@ class Document(QObject):
     def redo_label(self) -> str | None:
         return self._versions[self._place + 1].label if self._place + 1 < len(self._versions) else None
 
-    def open(self, study: Study, path: Path | None = None, modified: bool = False) -> None:
+    def open(
+        self, study: Study, path: Path | None = None, modified: bool = False, choices: Choices | None = None
+    ) -> None:
         """Begin afresh, with no history."""
-        self._versions = [_Version(StoredDataset(study.data), study.settings, study.pins, "", next(_epochs))]
+        choices = choices or Choices.of(study.settings)
+        self._versions = [_Version(StoredDataset(study.data), study.settings, study.pins, "", next(_epochs), choices)]
         self.committed = study  # without the gesture in progress
         self._place = 0
         self._draft: Study | None = None
@@ -75,13 +84,17 @@ class Document(QObject):
         self._saved, self.path = study, path
         self.status_changed.emit()
 
-    def edit(self, label: str, study: Study) -> None:
-        """One undo step."""
-        self._push(study, label, self.epoch)
+    def edit(self, label: str, study: Study, follow: bool = False) -> None:
+        """One undo step. With `follow`, a suggested method follows a change of cost."""
+        before = self.committed.settings
+        choices = self.choices.after(before, study.settings)
+        if follow and study.settings.cost != before.cost:
+            study, choices = choices.following_cost(study)
+        self._push(study, label, self.epoch, choices)
 
-    def load(self, label: str, study: Study) -> None:
+    def load(self, label: str, study: Study, choices: Choices | None = None) -> None:
         """One undo step that brings in another data set, so the views start over."""
-        self._push(study, label, next(_epochs))
+        self._push(study, label, next(_epochs), choices or self.choices.after(self.committed.settings, study.settings))
 
     def preview(self, study: Study) -> None:
         """Show the state of a gesture in progress. `commit` makes the whole gesture one undo step."""
@@ -102,11 +115,11 @@ class Document(QObject):
     def redo(self) -> None:
         self._go(min(self._place + 1, len(self._versions) - 1))
 
-    def _push(self, study: Study, label: str, epoch: int) -> None:
+    def _push(self, study: Study, label: str, epoch: int, choices: Choices) -> None:
         if study != self.committed:
             now = self._versions[self._place]
             points = now.points if study.data is self.committed.data else StoredDataset(study.data)
-            self._versions[self._place + 1 :] = [_Version(points, study.settings, study.pins, label, epoch)]
+            self._versions[self._place + 1 :] = [_Version(points, study.settings, study.pins, label, epoch, choices)]
             self._move(self._place + 1, study)
             self._trim()
         self._go(self._place)

@@ -1,6 +1,6 @@
 """One open study and everything that follows from it. Views read `frame` and `display`, and edit through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from linviz.app.jobs import Derived, Jobs, waiting
 from linviz.app.landscape_jobs import LandscapeJobs
 from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
-from linviz.core.analysis.diagnosis import Diagnosis, diagnosis_of
+from linviz.core.analysis.diagnosis import Diagnosis, advice_on
 from linviz.core.arrays import Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
@@ -76,7 +76,7 @@ class Session(QObject):
         except InputError as error:
             self.refused.emit(str(error))
             return False
-        self.document.preview(study) if gesture else self.document.edit(label, study)
+        self.document.preview(study) if gesture else self.document.edit(label, study, follow=True)
         return True
 
     def set(self, label: str, gesture: bool = False, **settings: Any) -> bool:
@@ -88,6 +88,10 @@ class Session(QObject):
     def load(self, label: str, data: Dataset) -> None:
         """Bring in another data set as one undo step, keeping the settings."""
         self.document.load(label, self.study.with_data(data))
+
+    def load_suited(self, label: str, data: Dataset, wanted: Mapping[str, Any] | None) -> None:
+        """The same, but settings that the user has not chosen suit the data: see `Choices.applied`."""
+        self.document.load(label, *self.document.choices.applied(self.study.with_data(data), wanted))
 
     def show(self, **display: Any) -> None:
         changed = replace(self.display, **display)
@@ -109,7 +113,7 @@ class Session(QObject):
             self._diagnosis.forget()
             return None
         pause = 0.15 if self.document.in_gesture else 0.0
-        self._diagnosis.ask(run, lambda: waiting(pause, diagnosis_of(run)))
+        self._diagnosis.ask(run, lambda: waiting(pause, advice_on(run)))
         return self._diagnosis.value if self._diagnosis.fresh else None
 
     def settle(self) -> None:

@@ -7,9 +7,9 @@ from typing import Any
 
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.training.availability import fastest_optimizer
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.core.training.suggestions import suggested_method
 from linviz.core.work import Work, part
 from linviz.files.experiment_file import SUFFIX, load_study
 from linviz.files.tables import ReadOptions, read_table
@@ -18,9 +18,7 @@ from linviz.files.tables import ReadOptions, read_table
 def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
     """Unless the settings name an optimizer, it has the fastest that suits the problem."""
     study = Study(data, Settings(**settings))
-    if "optimizer" in settings:
-        return study
-    return Study(data, replace(study.settings, optimizer=fastest_optimizer(study.settings.cost, study.shape)))
+    return Study(data, replace(study.settings, **suggested_method(study, settings)))
 
 
 def open_study(path: Path, options: ReadOptions, settings: Mapping[str, Any]) -> Work[tuple[Study, Sequence[str]]]:

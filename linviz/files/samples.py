@@ -1,6 +1,7 @@
 """The bundled datasets. Their sources and licences are in resources/samples/README.md."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
@@ -14,6 +15,12 @@ class Sample:
     key: str
     title: str
     credit: str
+    standardize: bool = True
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """In every sample some classes can be separated, so without λ there would be no minimum."""
+        return {"lam": 0.001, "standardize": self.standardize}
 
 
 _OUR_OWN = "Written for linviz by a language model, and model-labelled. MIT licence."
@@ -28,8 +35,8 @@ SAMPLES = {
             "Wisconsin breast cancer",
             "W. H. Wolberg, W. N. Street and O. L. Mangasarian, as shipped with scikit-learn.",
         ),
-        Sample("messages", "Messages about films", _OUR_OWN),
-        Sample("topics", "Sentences on three topics", _OUR_OWN),
+        Sample("messages", "Messages about films", _OUR_OWN, standardize=False),
+        Sample("topics", "Sentences on three topics", _OUR_OWN, standardize=False),
     )
 }
 

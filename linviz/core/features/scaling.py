@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Matrix
+from linviz.core.arrays import Floats, Mask, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,11 @@ class Scaling:
         typical = np.quantile(np.abs(sample - centre), 0.5, axis=0, method="lower")
         np.copyto(scaling.spread[1:], typical, where=typical > 1e-14 * np.abs(centre))
         return scaling
+
+    @property
+    def blurred(self) -> Mask:
+        """Where values differ in hardly any of their digits, as after standardizing by an outlier."""
+        return self.spread < 1e-11 * np.abs(self.mean)
 
     def to_data(self, w: Floats) -> Floats:
         """Weights for standardized features, as weights that give the same scores in the data's units."""

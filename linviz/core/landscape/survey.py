@@ -52,7 +52,8 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     measure = PlaneCosts(objective, plane)
     a, b, places = grid(extent, cells)
     costs = yield from part(measure.costs(places, rough=True), 0.0, 0.9)
-    costs = np.fmin(costs, 1e300).reshape(cells, cells)
+    # Weights and points are finite, so a cost that is not has overflowed, and belongs in the highest band.
+    costs = np.where(costs < 1e300, costs, 1e300).reshape(cells, cells)
 
     flat = None
     if settings.point_cost.least_at_zero and points:

@@ -3,12 +3,32 @@
 import numpy as np
 
 from linviz.core.arrays import Floats
+from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
+from linviz.core.notation import feature_label
+
+
+def bayes_name(features: FeatureMap) -> str:
+    return f"{'Multinomial' if features.are_words else 'Gaussian'} Naive Bayes"
+
+
+def uncountable(data: Dataset) -> str | None:
+    """Why Naive Bayes cannot be fitted to these points, if so."""
+    if not (data.is_documents and data.is_sparse) or data.x.data.min(initial=0) >= 0:
+        return None
+    name = feature_label(data.features, int(data.x.indices[data.x.data.argmin()]))
+    return (
+        f"Multinomial Naive Bayes takes a sparse matrix for counts, and {name} has a negative value: "
+        "use descent, or a dense array for Gaussian Naive Bayes."
+    )
 
 
 def naive_bayes(features: FeatureMap) -> Floats:
     """Multinomial with add-one smoothing for words; Gaussian with one variance per feature for numbers."""
     data = features.train
+    if refusal := uncountable(data):
+        raise InputError(refusal)
     members = (data.labels == np.arange(len(data.classes))[:, None]).astype(float)
     totals = np.asarray(members @ data.x)
     # A class with no points yet gets a negligible prior, since log 0 is no weight.

@@ -1,7 +1,7 @@
 """g(w) = weighted mean of the point costs + penalty, with its derivatives and its constraint."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +36,9 @@ class Objective:
     loss: Loss
     penalty: Penalty
     unit_norm: bool
-    scaling: Scaling  # from training to standardized coordinates
+    scaling: Scaling  # from training to standardized coordinates, which here pay no heed to outliers
     counts_words: bool
+    far_columns: Indices = field(default_factory=lambda: np.zeros(0, int))  # the weights whose features have outliers
 
     @lazy
     def targets(self) -> np.ndarray:
@@ -68,7 +69,7 @@ class Objective:
         for design, t, weights in self.blocks:
             value, slope, margins = self.loss.evaluate(design.scores(w), t)
             total += value.dot(weights)
-            errors += int(np.count_nonzero(margins <= 0))
+            errors += margins.size - int(np.count_nonzero(margins > 0))
             pulled += design.pull(slope * weights)
         pulled /= self.total_weight
         if self.penalty:
@@ -124,11 +125,30 @@ class Objective:
         # A bias's slope is the same in all coordinates, and it usually settles the question.
         return abs(here.gradient.item(0)) <= tolerance and self.steepness(here) <= tolerance
 
+    @lazy
+    def far_values(self) -> Floats:
+        """A row for each feature with outliers, in typical deviations from its median."""
+        axes = (self.far_columns[:, None] == np.arange(len(self.scaling.spread))).astype(float)
+        return self.design.scores(self.scaling.to_data(axes))
+
+    def counting_far_points(self, shares: Floats) -> Scaling:
+        """The scaling in which each point counts by its share, 0 to 1, in the spread of a feature with outliers."""
+        spread = self.scaling.spread.copy()
+        spread[self.far_columns] *= np.hypot.reduce(self.far_values * np.sqrt(shares / len(shares)), axis=1, initial=1)
+        return Scaling(self.scaling.mean, spread)
+
     def steepness(self, here: Evaluation) -> float:
         """The size of the gradient that the stopping test uses: standardized, and tangent under unit norm."""
-        gradient = self.scaling.gradient_to_standard(here.gradient)
+        scaling = self.scaling
+        if len(self.far_columns):
+            # A far point that no longer pulls on a row must not hide the pull of the others on it.
+            pulling = np.abs(self.loss.evaluate(self.design.scores(here.w), self.targets)[1]) > 1e-3
+            scaling = Scaling(scaling.mean, np.min([self.counting_far_points(row).spread for row in pulling], axis=0))
+            if scaling.blurred[self.far_columns].any():
+                return np.inf
+        gradient = scaling.gradient_to_standard(here.gradient)
         if self.unit_norm:
-            normal = here.w / self.scaling.spread
+            normal = here.w / scaling.spread
             normal[:, 0] = 0
             gradient -= normal * ((normal * gradient).sum(axis=1) / np.square(normal).sum(axis=1))[:, None]
         return float(np.vdot(gradient, gradient)) ** 0.5

@@ -8,18 +8,20 @@ from linviz.core.optimizers.gradient import Adam, GradientDescent, Momentum, Nor
 from linviz.core.optimizers.lbfgs import LimitedMemoryBfgs
 from linviz.core.optimizers.newton import Newton
 from linviz.core.optimizers.search import CoordinateSearch, RandomSearch
+from linviz.core.optimizers.second_order import NEWTON_WEIGHTS
 
 
 @dataclass(frozen=True)
 class Method:
     title: str
-    make: type[Optimizer]
+    make: type[Optimizer] | None  # None is Newton's method for few weights, and L-BFGS for many
     rule: str  # how the direction d is found, in words
     second_order: bool = False  # needs a smooth cost, ignores the data's units and backtracks by default
     uses_hessian: bool = False  # and so needs a convex cost
     uses_batches: bool = False
     on_tangent: bool = False  # under unit norm it takes only the part of the gradient along the sphere
     uses_gradient: bool = True
+    rounds_kinks: bool = False
     most_weights: int | None = None
     passes: Callable[[int], float] = lambda weights: 1  # the work of a step, in passes over the points
 
@@ -42,6 +44,15 @@ OPTIMIZERS = {
     "sgd": Method("Mini-batch SGD", StochasticDescent, "d = −∇g over the batch", uses_batches=True),
     "lbfgs": Method(
         "L-BFGS", LimitedMemoryBfgs, "d = −H⁻¹∇g, H estimated from 10 steps", second_order=True, on_tangent=True
+    ),
+    "rounded": Method(
+        "Rounded kinks",
+        None,
+        "d is Newton's (L-BFGS's past 200 weights) on the cost with any kinks rounded off, less and less",
+        second_order=True,
+        on_tangent=True,
+        rounds_kinks=True,
+        passes=lambda weights: 3 if weights > NEWTON_WEIGHTS else max(weights / 2, weights**2 / 150),
     ),
     "random-search": Method(
         "Random search",

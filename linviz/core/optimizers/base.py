@@ -2,6 +2,10 @@
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.optimizers.step_rules import advance, backtrack
+
+# Where a step arrived, and the length and direction that took it there. Step 0 has no length.
+Arrival = tuple[Evaluation, float, Floats]
 
 
 class CurvatureVanished(Exception):
@@ -24,6 +28,20 @@ class Optimizer:
 
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         raise NotImplementedError
+
+    def has_converged(self, here: Evaluation, tolerance: float) -> bool:
+        return self.objective.is_flat(here, tolerance)
+
+    def step(self, here: Evaluation, step: int, rule: str, length: float) -> Arrival:
+        """Go along the direction by `length`, or by less if the rule is to backtrack."""
+        objective, batch = self.objective, self.batch(step)
+        seen = objective if batch is None else objective.on(batch)
+        local = here if batch is None else seen.evaluate(here.w)
+        direction = self.direction(local, step, length)
+        if rule != "backtracking":
+            return advance(objective, here.w, direction, length), length, direction
+        length, there = backtrack(seen, local, direction, length)
+        return there if batch is None else objective.evaluate(there.w), length, direction
 
     def batch(self, step: int) -> Indices | None:
         """The training points that this step looks at, if not all of them."""

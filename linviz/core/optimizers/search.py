@@ -18,7 +18,7 @@ class _Search(Optimizer):
         w = here.w
         directions = self._directions(w.size, step).reshape(-1, *w.shape)
         costs = self.objective.costs(self.objective.project(w + length * directions, w))
-        best = np.where(np.isnan(costs), np.inf, costs).argmin()
+        best = np.where(np.isnan(costs), np.inf, costs).argmin()  # a candidate that overflows is never taken
         return directions[best] if costs[best] < here.cost else np.zeros_like(w)
 
 

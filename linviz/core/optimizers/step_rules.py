@@ -31,6 +31,8 @@ def backtrack(objective: Objective, here: Evaluation, direction: Floats, length:
     while here.cost + _ARMIJO * length * slope < 0:
         length /= 2
     allowed = here.cost + _ROUNDING * (1 + here.cost)
+    if len(objective.far_columns):  # standardized by an outlier, each score is a small difference of large terms
+        allowed += min(_ROUNDING * np.abs(here.w.dot(objective.scaling.mean)).max(), 1e-7)
     for _ in range(_HALVINGS):
         there = advance(objective, here.w, direction, length)
         if there.cost <= allowed + _ARMIJO * length * slope:

@@ -2,6 +2,7 @@
 
 from linviz.core.data.dataset import Dataset
 from linviz.core.objective.costs import COSTS
+from linviz.core.optimizers.second_order import NEWTON_WEIGHTS
 from linviz.core.training.settings import Settings
 
 
@@ -11,7 +12,12 @@ def unavailable(settings: Settings, shape: tuple[int, int]) -> str | None:
         return None
     cost, method = settings.point_cost, settings.method
     rows, width = shape
-    if method.second_order and not cost.smooth:
+    if method.rounds_kinks and cost.has_kinks(rows) and not cost.rounded:
+        return (
+            f"{method.title} would lead straight to w = 0, where the {cost.name} cost is least: "
+            "use the hinge cost, or gradient descent."
+        )
+    if method.second_order and not method.rounds_kinks and not cost.smooth:
         return (
             f"{method.title} needs curvature, and the {cost.name} cost is made of flat pieces: "
             "use the softmax cost, or gradient descent."
@@ -43,7 +49,12 @@ def unlearnable(data: Dataset) -> str | None:
 
 def fastest_optimizer(cost: str, shape: tuple[int, int]) -> str:
     """For a run to the minimum."""
+    if COSTS[cost].has_kinks(shape[0]):
+        return "rounded" if COSTS[cost].rounded else "gd"
+    return curvature_method(cost, shape)
+
+
+def curvature_method(cost: str, shape: tuple[int, int]) -> str:
+    """The quicker of the two that use curvature."""
     rows, width = shape
-    if not COSTS[cost].smooth:
-        return "gd"
-    return "newton" if COSTS[cost].convex(rows) and rows * width <= 200 else "lbfgs"
+    return "newton" if COSTS[cost].convex(rows) and rows * width <= NEWTON_WEIGHTS else "lbfgs"

@@ -5,15 +5,10 @@ from collections.abc import Generator
 
 import numpy as np
 
-from linviz.core.arrays import Floats
 from linviz.core.models import MODELS
-from linviz.core.objective.objective import Evaluation
-from linviz.core.optimizers.base import CurvatureVanished
-from linviz.core.optimizers.step_rules import advance, backtrack, first_length
+from linviz.core.optimizers.base import Arrival, CurvatureVanished
+from linviz.core.optimizers.step_rules import first_length
 from linviz.core.training.experiment import Experiment
-
-# Where a step arrived, and the length and direction that took it there. Step 0 has no length.
-Arrival = tuple[Evaluation, float, Floats]
 
 
 def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
@@ -40,25 +35,16 @@ def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
     while True:
         if settings.max_norm is not None and np.linalg.norm(here.w) > settings.max_norm:
             return "weight-limit"
-        if objective.is_flat(here, settings.tolerance):
+        if optimizer.has_converged(here, settings.tolerance):
             return "converged"
         if step == settings.steps:
             return "step-limit"
         step += 1
 
-        batch = optimizer.batch(step)
-        seen = objective if batch is None else objective.on(batch)
-        local = here if batch is None else seen.evaluate(here.w)
-        length = first_length(rule, settings.step_length, step)
         try:
-            direction = optimizer.direction(local, step, length)
+            here, length, direction = optimizer.step(here, step, rule, first_length(rule, settings.step_length, step))
         except CurvatureVanished:
             return "diverged"
-        if rule == "backtracking":
-            length, there = backtrack(seen, local, direction, length)
-            here = there if batch is None else objective.evaluate(there.w)
-        else:
-            here = advance(objective, here.w, direction, length)
         if not (here.cost <= ceiling and np.vdot(here.w, here.w) < 1e280):
             return "diverged"
         yield here, length, direction

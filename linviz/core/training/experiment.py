@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -14,14 +14,18 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.data.split import Split
 from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
+from linviz.core.features.outliers import Outliers
 from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
+from linviz.core.models import MODELS
 from linviz.core.models.classifier import Classifier
 from linviz.core.objective.design import Design, design_of
 from linviz.core.objective.objective import Objective
 from linviz.core.objective.penalty import Penalty
+from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.optimizers.base import Optimizer
-from linviz.core.training.availability import unavailable, unlearnable
+from linviz.core.optimizers.second_order import RoundedKinks, second_order
+from linviz.core.training.availability import curvature_method, unavailable, unlearnable
 from linviz.core.training.settings import Settings, Stage
 
 T = TypeVar("T")
@@ -47,7 +51,8 @@ class Experiment:
     @lazy
     def refusal(self) -> str | None:
         """Why there can be no run, if so."""
-        return unlearnable(self.data) or unavailable(self.settings, self.shape)
+        model = MODELS[self.settings.model]
+        return unlearnable(self.data) or model.refusal(self.data) or unavailable(self.settings, self.shape)
 
     def key(self, stage: Stage) -> tuple[Dataset, Settings]:
         """Equal for experiments that agree on all that this stage gives."""
@@ -74,10 +79,30 @@ class Experiment:
     def penalty(self) -> Penalty:
         return Penalty(self.settings.lam)
 
+    @property
+    def model_name(self) -> str:
+        """Such as "Gaussian Naive Bayes"."""
+        return MODELS[self.settings.model].name(self.features)
+
+    @lazy
+    def outliers(self) -> Outliers:
+        features = self.features
+        return self._shared("outliers", "features", lambda: Outliers.of(features.train.x, features.scaling))
+
     @lazy
     def objective(self) -> Objective:
-        train = self.split.train
-        return self._objective(train, self._shared("design", "features", lambda: self._design(train)), self.penalty)
+        train, features, outliers = self.split.train, self.features, self.outliers
+        objective = self._objective(
+            train, self._shared("design", "features", lambda: self._design(train)), self.penalty
+        )
+        if not len(outliers.columns):
+            return objective
+        if features.standardize:
+            outliers = outliers.standardized(features.scaling)
+        # A weight that is held small cannot make anything of differences that are smaller still.
+        least = 1.0 if self.settings.unit_norm else math.sqrt(objective.penalty.curvature(np.zeros(2))[1])
+        scaling, far_columns = outliers.discounted(objective.scaling, least)
+        return replace(objective, scaling=scaling, far_columns=far_columns)
 
     @lazy
     def test_objective(self) -> Objective | None:
@@ -97,8 +122,15 @@ class Experiment:
         )
 
     def optimizer(self) -> Optimizer:
-        settings = self.settings
-        return settings.method.make(self.objective, settings.seed, settings.batch, settings.shuffle)
+        settings, objective = self.settings, self.objective
+        method, cost = settings.method, settings.point_cost
+        make = method.make or OPTIMIZERS[curvature_method(cost.name, self.shape)].make
+        assert make
+        if method.rounds_kinks and cost.rounded and cost.has_kinks(objective.rows):
+            return RoundedKinks(make, objective, cost.rounded)
+        if method.second_order:
+            return second_order(make, objective)
+        return make(objective, settings.seed, settings.batch, settings.shuffle)
 
     def classifier(self, trained: Floats) -> Classifier:
         """With these weights, which are in training coordinates."""

@@ -7,7 +7,8 @@ import numpy as np
 
 from linviz.core.arrays import frozen
 from linviz.core.errors import InputError
-from linviz.core.training.descent import Arrival, descend
+from linviz.core.optimizers.base import Arrival
+from linviz.core.training.descent import descend
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.record import Record
 from linviz.core.training.run import Run

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linviz.core.arrays import Floats, frozen
-from linviz.core.training.descent import Arrival
+from linviz.core.optimizers.base import Arrival
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
 
@@ -51,8 +51,8 @@ class Record:
         moves, written = np.array((weights, directions)), self._figures[begin:end]
         omega = self._experiment.features.to_data(moves[0])[..., 1:].reshape(len(entries), -1)
         written[:, 0], written[:, 1:] = np.sqrt(np.vecdot(omega, omega)), figures
-        # Only a start that overflows can leave a figure that is not finite; fmin turns NaN into the bound too.
-        np.fmin(written, sys.float_info.max, out=written)
+        # The cost of a start can overflow, which ends the run as diverged. JSON and plots have no infinity.
+        np.minimum(written, sys.float_info.max, out=written)
 
         while (end - 1) // self._stride >= self._room:
             self._thin()

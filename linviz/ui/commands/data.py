@@ -159,7 +159,9 @@ def data_set_actions(session: Session, parent: QWidget) -> Iterator[Action]:
     )
     yield Action("generator", "Count, &noise and seed…", lambda: GeneratorDialog(samples, parent).open(), "Ctrl+G")
     for key, sample in SAMPLES.items():
-        load = partial(samples.load, f"Open {sample.title}", partial(load_sample, key), heavy=True)
+        load = partial(
+            samples.load, f"Open {sample.title}", partial(load_sample, key), heavy=True, wanted=sample.settings
+        )
         yield Action(f"sample-{key}", sample.title, load, tip=plain_tip(sample.credit))
     yield Action(
         "standardize",

@@ -1,6 +1,6 @@
 """Choosing how sample data is generated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -34,8 +34,13 @@ class SampleLoader:
 
         self.load("Generate data", make, heavy=recipe.count * (recipe.features + 1) > HEAVY_ABOVE)
 
-    def load(self, label: str, make: Callable[[], Dataset], heavy: bool) -> None:
-        self._job.start(at_once(make), lambda data: self._session.load(label, data), heavy=heavy, eager=1.0)
+    def load(
+        self, label: str, make: Callable[[], Dataset], heavy: bool, wanted: Mapping[str, Any] | None = None
+    ) -> None:
+        """Real data names the settings that are `wanted` for it."""
+        self._job.start(
+            at_once(make), lambda data: self._session.load_suited(label, data, wanted), heavy=heavy, eager=1.0
+        )
 
 
 class GeneratorDialog(QDialog):

@@ -110,7 +110,8 @@ class Opener:
         else:
             # Merely looking at a table leaves nothing to save or to undo.
             self._recent.add(path)
-            self._document.open(self._document.committed.with_data(read.table.data))
+            study, choices = self._document.choices.applied(self._document.committed.with_data(read.table.data), {})
+            self._document.open(study, choices=choices)
         if read.table.notices:
             self._tell("\n".join(read.table.notices))
 
@@ -125,7 +126,7 @@ class Opener:
         if isinstance(source, Path):
             self._recent.add(source)
         label = f"Open {shortened(source.name, 40)}" if isinstance(source, Path) else "Paste"
-        self._session.load(label, table.data)
+        self._session.load_suited(label, table.data, {})
 
     def _refuse(self, reason: str) -> None:
         report(self._window, "Not opened", f"{reason}\n\nThe work that was open is untouched.")

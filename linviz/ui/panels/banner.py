@@ -69,7 +69,8 @@ class Banner(Card):
             self._overdue.stop()
             if diagnosis is not self.diagnosis:
                 self.diagnosis, self._waiting = diagnosis, False
-                self._show(diagnosis.sentence, diagnosis.remedies, "warning" if diagnosis.trouble else "good")
+                role = "warning" if diagnosis.trouble else "good" if diagnosis.is_good_news else "card"
+                self._show(diagnosis.sentence, diagnosis.remedies, role)
         elif self._waiting:
             self._show_waiting()
         elif not self._overdue.isActive():
@@ -84,7 +85,7 @@ class Banner(Card):
         elif job.busy:
             self._show("Running…", (Remedy("Stop", action="stop"),), "card", progress=True)
         else:
-            self._show("Checking whether the classes can be separated…", (), "card")
+            self._show("Checking how the run ended…", (), "card")
 
     def _show(self, sentence: str, remedies: tuple[Remedy, ...], role: str, progress: bool = False) -> None:
         self.progress.setVisible(progress)

@@ -3,14 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linviz.core.analysis.diagnosis import diagnosis_of
+from linviz.core.analysis.diagnosis import advice_on
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.work import complete
+from tests.core.samples import dataset
 
 OVERLAPPING, SEPARABLE = generate(Recipe("overlapping")), generate(Recipe())
+LINE = dataset([0, 1, 2, 5, 6, 8], [0, 0, 0, 1, 1, 1])
+FAR = dataset([0, 1, 2, 3, 4, 5, 1e100], [0, 0, 1, 0, 1, 1, 1])
 
 CASES = {
     "no-minimum": (SEPARABLE, {}),
@@ -25,6 +28,12 @@ CASES = {
     "step-limit": (OVERLAPPING, {"steps": 5, "step_length": 3}),
     "weight-limit": (SEPARABLE, {"max_norm": 2}),
     "unavailable": (OVERLAPPING, {"optimizer": "newton", "cost": "hinge"}),
+    "short-steps": (SEPARABLE, {"step_length": 1e-6, "steps": 5}),
+    "long-steps": (OVERLAPPING, {"optimizer": "coordinate-search", "step_length": 30}),
+    "loose-tolerance": (OVERLAPPING, {"tolerance": 0.1}),
+    "local-minimum": (LINE, {"optimizer": "newton", "unit_norm": True, "start": (0, -1)}),
+    "outlier": (FAR, {"optimizer": "newton", "standardize": True}),
+    "overflow": (FAR, {"cost": "squared-hinge", "optimizer": "newton", "start": (0, -1e100)}),
     "converged": (OVERLAPPING, {"optimizer": "newton"}),
     "naive-bayes": (OVERLAPPING, {"model": "naive-bayes"}),
     "empty-class": (OVERLAPPING.with_class("green"), {}),
@@ -35,7 +44,7 @@ CASES = {
 
 def diagnosed(data, settings):
     run = complete(train(Experiment(data, settings)))
-    return run, complete(diagnosis_of(run))
+    return run, complete(advice_on(run))
 
 
 @pytest.mark.parametrize("kind", CASES)
@@ -64,3 +73,23 @@ def test_every_run_gets_one_sentence():
         sentence = diagnosed(data, settings)[1].sentence
         assert sentence.endswith(".") and ". " not in sentence
         assert not {"nan", "inf", "–"} & set(sentence.lower().replace(",", " ").split())
+
+
+def test_the_opposite_start_leaves_a_local_minimum():
+    data, changes = CASES["local-minimum"]
+    run, diagnosis = diagnosed(data, Settings(**changes))
+    after, then = diagnosed(data, replace(run.experiment.settings, **diagnosis.remedies[0].changes))
+    assert (run.errors[-1], after.errors[-1], then.is_good_news) == (6, 0, True)
+
+
+@pytest.mark.parametrize("changes", [{"optimizer": "newton"}, {}, {"model": "naive-bayes"}, {"max_norm": 0.01}])
+def test_xor_is_never_good_news(changes):
+    diagnosis = diagnosed(generate(Recipe("xor")), Settings(**changes))[1]
+    assert diagnosis.trouble and "better than always guessing" in diagnosis.sentence
+
+
+def test_one_click_cures_a_step_that_is_a_thousand_times_too_long():
+    run, diagnosis = diagnosed(OVERLAPPING, Settings(step_length=40_000))
+    afters = [diagnosed(OVERLAPPING, replace(run.experiment.settings, **r.changes)) for r in diagnosis.remedies]
+    assert afters[0][1].kind == "converged" and any(r.label.startswith("Set α") for r in diagnosis.remedies)
+    assert {then.kind for _, then in afters} <= {"converged", "step-limit"}

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
@@ -52,3 +53,15 @@ def test_words_are_counted_as_scikit_learn_counts_them():
 def test_documents_without_words_are_refused():
     with pytest.raises(InputError, match="no words"):
         complete(count_words(["a", "?"]))
+
+
+def test_negative_counts_are_refused():
+    data = dataset(sparse.csr_array([[1.0, -5], [2, 0], [0, 3]]), [0, 0, 1])
+    for attempt in (lambda: run(data, model="naive-bayes"), lambda: naive_bayes(features_of(data))):
+        with pytest.raises(InputError, match=r"Multinomial.*negative"):
+            attempt()
+
+
+def test_the_model_is_named_for_its_features():
+    names = [run(data, model="naive-bayes").experiment.model_name for data in (blobs(), documents())]
+    assert names == ["Gaussian Naive Bayes", "Multinomial Naive Bayes"]

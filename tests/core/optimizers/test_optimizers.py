@@ -162,6 +162,7 @@ def test_every_combination_runs_soundly_or_says_why_not(name, classes):
         impossible = (
             (name in ("newton", "lbfgs") and title in ("perceptron", "hinge"))
             or (name == "newton" and title == "per-class-logistic" and classes > 2)
+            or (name == "rounded" and title == "perceptron")
             or ("search" in name and rule == "backtracking")
         )
         if impossible:

@@ -1,0 +1,48 @@
+"""One plain sentence on how a run went, and what to try.
+
+A finding is a function from a `Case` to a `Diagnosis`, or None. It claims only what the case shows, and proposes
+remedies; one that carries a promise is run first, and offered only if it keeps it.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from linviz.core.analysis.diagnosis import endings, findings
+from linviz.core.analysis.diagnosis.case import Case, Diagnosis, case_of
+from linviz.core.analysis.diagnosis.remedies import Remedy, tried
+from linviz.core.training.run import Run
+from linviz.core.work import Work, part
+
+__all__ = ["Diagnosis", "Remedy", "advice_on", "diagnosis_of"]
+
+# The first that applies is the diagnosis.
+_FINDINGS: tuple[Callable[[Case], Diagnosis | None], ...] = (
+    findings.refused,
+    endings.not_descended,
+    findings.overflow,
+    findings.outlier,
+    findings.overshoot,
+    findings.badly_scaled,
+    findings.diverged,
+    findings.collapse,
+    findings.oscillating,
+    endings.early_stop,
+    endings.short_steps,
+    findings.no_minimum,
+    findings.rounding,
+    endings.local_minimum,
+    endings.converged,
+    endings.step_limit,
+)
+
+
+def diagnosis_of(run: Run) -> Work[Diagnosis]:
+    """Its remedies have not been tried, so this is for when only the sentence is wanted."""
+    case = yield from part(case_of(run), 0.0, 1.0)
+    return next(diagnosis for finding in _FINDINGS if (diagnosis := finding(case)))
+
+
+def advice_on(run: Run) -> Work[Diagnosis]:
+    """The diagnosis with the remedies that work, those that cure first."""
+    diagnosis = yield from part(diagnosis_of(run), 0.0, 0.5)
+    return replace(diagnosis, remedies=(yield from part(tried(run, diagnosis.remedies), 0.5, 1.0)))

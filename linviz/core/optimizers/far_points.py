@@ -1,0 +1,74 @@
+"""Newton's method and L-BFGS on features with outliers.
+
+While a far point costs anything, its curvature dwarfs all the rest, and a step moves its margin by about 1. Once it is
+safely on its own side it has none. No one scale suits both states, and a run would crawl from one to the other.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.features.scaling import Scaling
+from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.optimizers.base import Arrival, Optimizer
+
+_RESCALE = 4  # the change of scale at which the method starts afresh
+_TRIES = 800  # enough doublings to cross every size of value
+
+
+class PastFarPoints(Optimizer):
+    """Runs a method in the scale that the far points have now, and carries their features' weights further."""
+
+    def __init__(self, method: type[Optimizer], objective: Objective) -> None:
+        super().__init__(objective, 0, 1, False)
+        self._make = method
+        self._method: Optimizer | None = None
+
+    def step(self, here: Evaluation, step: int, rule: str, length: float) -> Arrival:
+        scaling = self._scaling_at(here.w)
+        before = self._method.objective.scaling.spread if self._method else scaling.spread
+        if not self._method or np.maximum(scaling.spread / before, before / scaling.spread).max() > _RESCALE:
+            self._method = self._make(replace(self.objective, scaling=scaling), 0, 1, False)
+        there, length, direction = self._method.step(here, step, rule, length)
+        if rule != "backtracking" or self.objective.unit_norm or not length:
+            return there, length, direction
+        further = self._further(there, length * direction)
+        return further, length, direction + (further.w - there.w) / length
+
+    def _scaling_at(self, w: Floats) -> Scaling:
+        """Each point counts in a far feature's spread as much as its cost still depends on its scores."""
+        objective = self.objective
+        z, t = objective.design.scores(w), objective.targets
+        live = np.abs(objective.loss.evaluate(z, t)[1]).max(axis=0)
+        if objective.rows == 1:
+            live = np.maximum(live, objective.loss.curvature(z, t)[0, 0])
+        scaling = objective.counting_far_points(np.minimum(live, 1))
+        # Where the other values have been rounded together, magnifying them would show only noise.
+        blurred = objective.scaling.blurred
+        return Scaling(
+            scaling.mean, np.where(blurred, np.maximum(np.abs(scaling.mean), scaling.spread), scaling.spread)
+        )
+
+    def _further(self, best: Evaluation, move: Floats) -> Evaluation:
+        """Repeat the far features' part of the move while the cost slopes down. Costs would differ only by rounding."""
+        objective, columns = self.objective, self.objective.far_columns
+        columns = columns[~objective.scaling.blurred[columns]]
+        onward = np.zeros_like(move)
+        onward[:, columns] = (move * objective.scaling.spread)[:, columns]
+        onward = objective.project(objective.scaling.to_data(onward))
+        slope, walled = np.vdot(best.gradient, onward), False
+        share = 1.0
+        for _ in range(_TRIES if slope < 0 else 0):
+            tried = objective.evaluate(best.w + share * onward)
+            ahead = np.vdot(tried.gradient, onward)
+            if ahead < 0 and tried.cost <= best.cost * (1 + 1e-12):
+                if walled and np.array_equal(tried.w, best.w):
+                    break
+                best, slope = tried, ahead
+            elif ahead > -100 * slope:  # a far point has come to the wrong side, so close in on where it does
+                walled = True
+            else:
+                break
+            share *= 0.5 if walled else 2
+        return best

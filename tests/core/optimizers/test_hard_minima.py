@@ -1,0 +1,77 @@
+"""Minima that plain steps do not reach: beside outliers, and on kinks."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
+
+import linviz
+from linviz.core.training.fitting import fit
+from linviz.files.opening import new_study
+from tests.core.definitions import least_cost
+from tests.core.samples import blobs, dataset, documents, experiment, run, weights_of
+
+
+def with_far(data, size, labels, store=np.asarray):
+    return dataset(store(np.vstack([data.x, [[size, 0]] * len(labels)])), [*data.labels, *labels])
+
+
+def peer(x, labels):
+    return LogisticRegression(C=1e12, tol=1e-12, solver="newton-cg").fit(x, labels)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("optimizer", ["newton", "lbfgs"])
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("size", "standardize"), [(1e8, False), (1e8, True), (-1e20, False), (1e100, False)])
+def test_a_far_point_on_its_own_side_changes_nothing(size, standardize, store, optimizer, classes):
+    data = blobs(classes=classes)
+    model = peer(data.x, data.labels)
+    found = run(with_far(data, size, model.predict([[size, 0]]), store), optimizer=optimizer, standardize=standardize)
+    assert found.outcome == "converged"
+    assert_allclose(found.final, weights_of(model), atol=1e-5)
+
+
+@pytest.mark.parametrize("optimizer", ["newton", "lbfgs"])
+@pytest.mark.parametrize("size", [1e9, 1e30])
+@pytest.mark.parametrize("labels", [[1], [0, 1]])
+def test_a_far_point_on_the_wrong_side_takes_its_feature_out_of_use(labels, size, optimizer):
+    data = blobs()
+    found = run(with_far(data, size, labels), optimizer=optimizer)
+    assert found.outcome == "converged"
+    assert_allclose(found.final[:, [0, 2]], weights_of(peer(data.x[:, 1:], data.labels)), atol=1e-5)
+
+
+@pytest.mark.parametrize("optimizer", ["newton", "lbfgs", "gd"])
+def test_values_that_standardizing_rounds_together_never_pass_for_converged(optimizer):
+    assert run(with_far(blobs(), 1e40, [0]), optimizer=optimizer, standardize=True).outcome == "step-limit"
+
+
+def test_ordinary_features_have_no_outliers():
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.lognormal(0, 2, 900), rng.random(900) < 0.01, np.ones(900), rng.normal(1e9, 1, 900)])
+    for data in (dataset(x, np.arange(900) % 2), documents()):
+        assert not len(experiment(data).outliers.columns)
+
+
+@pytest.mark.parametrize("lam", [0, 0.01])
+@pytest.mark.parametrize(("cost", "classes"), [("hinge", 2), ("hinge", 3), ("squared-hinge", 3)])
+def test_with_nothing_chosen_a_cost_with_kinks_reaches_its_minimum(cost, classes, lam):
+    data = blobs(30, classes=classes)
+    found = linviz.fit(data.x, data.labels, cost=cost, lam=lam)
+    assert (found.stop, found.settings["optimizer"]) == ("converged", "rounded")
+    assert found.cost == pytest.approx(least_cost(data, cost, lam), abs=1e-5)
+
+
+def test_the_hinge_nears_its_minimum_on_many_words():
+    data = documents(100, 250)
+    found = fit(new_study(data, {"cost": "hinge", "lam": 0.01}).experiment())
+    best = weights_of(SVC(kernel="linear", C=0.5, tol=1e-9).fit(data.x.toarray(), data.labels))
+    assert found.costs[-1] == pytest.approx(found.experiment.objective.evaluate(best).cost, rel=1e-4)
+
+
+@pytest.mark.parametrize("chosen", [{"optimizer": "gd"}, {"step_length": 0.1}, {"step_rule": "diminishing"}])
+def test_a_chosen_method_or_step_is_kept(chosen):
+    assert new_study(blobs(), {"cost": "hinge", **chosen}).settings.optimizer == "gd"
