@@ -6,7 +6,6 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices, Matrix
 from linviz.core.features.scaling import Scaling
-from linviz.core.models.scores import scores
 
 
 class Design(Protocol):
@@ -49,15 +48,16 @@ class _Sparse:
     is_sparse = True
 
     def __init__(self, x: Matrix, scaling: Scaling | None) -> None:
-        self._x, self._transposed, self._scaling = x, x.T, scaling
+        # Stored word by word, a product reads the many weights in order, and jumps only among the few scores.
+        self._x, self._by_word, self._scaling = x, x.tocsc(), scaling
 
     def scores(self, w: Floats) -> Floats:
-        return scores(self._scaling.to_data(w) if self._scaling else w, self._x)
+        w = self._scaling.to_data(w) if self._scaling else w
+        return np.add((self._by_word @ w[:, 1:].T).T, w[:, :1], order="C")
 
     def pull(self, slope: Floats) -> Floats:
         pulled = np.empty((len(slope), self._x.shape[1] + 1))
-        for row, slopes in zip(pulled, slope, strict=True):
-            row[0], row[1:] = slopes.sum(), self._transposed @ slopes
+        pulled[:, 0], pulled[:, 1:] = slope.sum(axis=1), (self._by_word.T @ slope.T).T
         return self._scaling.gradient_to_standard(pulled) if self._scaling else pulled
 
     def take(self, points: slice | Indices) -> Design:

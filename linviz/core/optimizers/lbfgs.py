@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 
 from linviz.core.arrays import Floats
+from linviz.core.features.scaling import Scaling
 from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 
@@ -14,7 +15,6 @@ _MEMORY = 10
 class LimitedMemoryBfgs(Optimizer):
     def reset(self) -> None:
         self._last: tuple[Floats, Floats] | None = None
-        self._pairs: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
         self._scale = 1.0
         objective, spread = self.objective, self.objective.scaling.spread
         # Standardizing would inflate rare words, whose curvature comes mostly from the penalty.
@@ -22,7 +22,12 @@ class LimitedMemoryBfgs(Optimizer):
             objective.penalty.curvature(spread) / 2 + objective.unit_norm + objective.counts_words
         )
         stiffness[0] = 0
-        self._stiffness = 1 + 8 * stiffness
+        # Before any step is remembered, the method is plain descent in these coordinates.
+        self._scaling = Scaling(objective.scaling.mean, spread * np.sqrt(1 + 8 * stiffness))
+        # The remembered moves s and changes of gradient y are rows, so one product serves each loop of the recursion.
+        self._s, self._y = np.empty((2, _MEMORY, objective.rows * len(spread)))
+        self._sy = np.zeros((_MEMORY, _MEMORY))  # sᵢ·yⱼ, where i is no newer than j
+        self._rows: deque[int] = deque(maxlen=_MEMORY)  # oldest first
 
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         gradient = self.objective.tangent(here.w, here.gradient)
@@ -30,26 +35,31 @@ class LimitedMemoryBfgs(Optimizer):
             self._remember(here.w - self._last[0], gradient - self._last[1])
         self._last = (here.w, gradient)
 
-        d, shares = -gradient, []
-        for s, y, sy in reversed(self._pairs):
-            shares.append(np.vdot(s, d) / sy)
-            d = d - shares[-1] * y
-        d = self._scale * self._first_guess(d)
-        for (s, y, sy), share in zip(self._pairs, reversed(shares), strict=True):
-            d += (share - np.vdot(y, d) / sy) * s
+        count = len(self._rows)
+        s, y, sy = self._s[:count], self._y[:count], self._sy[:count, :count]
+        along, (shares, amounts) = s.dot(gradient.ravel()), np.zeros((2, count))
+        for row in reversed(self._rows):
+            shares[row] = (along[row] - sy[row].dot(shares)) / sy[row, row]
+        d = shares.dot(y).reshape(gradient.shape)
+        d -= gradient
+        d = self._scaling.to_data(self._scaling.gradient_to_standard(d))
+        d *= self._scale
+        along = y.dot(d.ravel())
+        for row in self._rows:
+            amounts[row] = -shares[row] - (along[row] + amounts.dot(sy[:, row])) / sy[row, row]
+        d += amounts.dot(s).reshape(d.shape)
         return self.objective.tangent(here.w, d)
 
     def _remember(self, s: Floats, y: Floats) -> None:
-        sy, yy = float(np.vdot(s, y)), float(np.vdot(y, self._first_guess(y)))
+        standard = self._scaling.gradient_to_standard(y)
+        sy, yy = float(np.vdot(s, y)), float(np.vdot(standard, standard))
         if sy > 1e-250 and yy > 1e-250 and sy < 1e12 * yy * max(self._scale, 1):
-            self._pairs.append((s, y, sy))
+            row = self._rows[0] if len(self._rows) == _MEMORY else len(self._rows)
+            self._rows.append(row)
+            self._s[row], self._y[row] = s.ravel(), y.ravel()
+            self._sy[: len(self._rows), row] = self._s[: len(self._rows)].dot(self._y[row])
             self._scale = sy / yy
         else:
             # No curvature was seen, so start afresh with a bolder step, which the step rule can shorten.
-            self._pairs.clear()
+            self._rows.clear()
             self._scale = min(2 * self._scale, 1e12) if s.any() else 1.0
-
-    def _first_guess(self, gradient: Floats) -> Floats:
-        """The inverse Hessian before any step is remembered: plain descent in standardized coordinates."""
-        scaling = self.objective.scaling
-        return scaling.to_data(scaling.gradient_to_standard(gradient) / self._stiffness)

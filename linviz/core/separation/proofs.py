@@ -1,5 +1,8 @@
 """Proofs about separation that are quick to check. Each says yes, or that it cannot tell."""
 
+from collections.abc import Generator
+from itertools import islice
+
 import numpy as np
 
 from linviz.core.arrays import Floats
@@ -10,12 +13,9 @@ from linviz.core.objective.costs import COSTS
 from linviz.core.objective.design import design_of
 from linviz.core.objective.objective import Evaluation, Objective
 from linviz.core.separation.linear_program import TOUCHING, sizes_of
-from linviz.core.training.experiment import Experiment
-from linviz.core.training.settings import Settings
-from linviz.core.work import Work
+from linviz.core.work import rounds
 
-_HESSIAN_WEIGHTS = 4_000
-_HESSIAN_PRODUCTS = 2e11
+_HESSIAN_WEIGHTS = 200
 
 
 def separates(w: Floats, data: Dataset) -> bool:
@@ -25,18 +25,52 @@ def separates(w: Floats, data: Dataset) -> bool:
         return bool(least > 0 and least > 1e-15 * scores(np.abs(w), abs(data.x)).max())
 
 
-def overlaps(w: Floats, data: Dataset) -> bool:
-    """Whether the softmax cost's gradient at w proves that no weights give every point a positive margin.
+def softmax_slopes(w: Floats, data: Dataset) -> Floats:
+    loss = COSTS["softmax"].loss(len(w))
+    with np.errstate(all="ignore"):
+        return loss.evaluate(scores(w, data.x), loss.targets(data.labels, len(w)))[1]
 
-    The rivals' probabilities weigh the margins of any weights v to a sum of −∇g·v. So where they are large beside the
+
+def overlaps(slopes: Floats, data: Dataset) -> bool:
+    """Whether a cost's derivatives by the scores prove that no weights give every point a positive margin.
+
+    The rivals' slopes weigh the margins of any weights v to a sum of −∇g·v. So where they are large beside the
     gradient, the least margin is no more than the linear program would take for touching.
     """
-    design, rows = design_of(data.x, Scaling.robust(data.x)), len(w)
-    loss = COSTS["softmax"].loss(rows)
+    design = design_of(data.x, Scaling.robust(data.x))
     with np.errstate(all="ignore"):
-        slopes = loss.evaluate(scores(w, data.x), loss.targets(data.labels, rows))[1]
         rivals = np.abs(slopes).max(axis=0).dot(sizes_of(data, design))
         return bool(rivals > 1e-3 and np.abs(design.pull(slopes)).sum() < TOUCHING * rivals)
+
+
+def has_twins(data: Dataset) -> bool:
+    """Whether two sparse points of different classes are the same, as when a message is posted twice."""
+    keys = data.x @ np.random.default_rng(0).random(len(data.features))
+    order = np.argsort(keys)
+    alike = (np.diff(keys[order]) == 0) & (np.diff(data.labels[order]) != 0)
+    differences = abs(data.x[order[:-1][alike]] - data.x[order[1:][alike]])
+    return bool((differences.sum(axis=1) == 0).any())
+
+
+def without_giveaways(data: Dataset) -> Generator[float, None, Dataset]:
+    """Drop the documents with a word that only their class uses, again and again.
+
+    That word's weight can give them any lead and touches no other document, so all separate if the rest do.
+    """
+    if data.x.min() < 0:
+        return data
+    x, labels = data.x, data.labels
+    for done in islice(rounds(), 50):
+        yield done
+        uses = (labels == np.arange(len(data.classes))[:, None]).astype(float) @ x
+        kept = x @ (np.count_nonzero(uses, axis=0) == 1) == 0
+        if kept.all():
+            break
+        x, labels = x[kept], labels[kept]
+    if len(labels) == len(data):
+        return data
+    used = np.union1d(x.indices, [0])
+    return Dataset(x[:, used], labels, data.features[: len(used)], data.classes)
 
 
 def has_minimum(objective: Objective, here: Evaluation) -> bool:
@@ -56,24 +90,6 @@ def has_minimum(objective: Objective, here: Evaluation) -> bool:
     # Adding one vector to every row changes nothing, so the first is held at zero.
     hessian = objective.curvature(here.w, Scaling.identity(width - 1))[width:, width:]
     return bool(np.linalg.eigvalsh(hessian)[0] > needed)
-
-
-def runaway(w: Floats, data: Dataset) -> Work[Floats | None]:
-    """The part of w along which the softmax cost has lost its curvature, unless that is too dear to find."""
-    if data.is_sparse or w.size > _HESSIAN_WEIGHTS or len(data) * w.size**2 > _HESSIAN_PRODUCTS:
-        return None
-    objective = Experiment(data, Settings()).objective
-    scaling, away = objective.scaling, np.zeros_like(w)
-    for done in (0.0, 0.5):  # farther out, the flat directions are flatter, and so better known
-        yield done
-        with np.errstate(all="ignore"):
-            hessian = objective.curvature(w + 3 * away, scaling)
-        if not np.isfinite(hessian).all():
-            return None
-        bends, axes = np.linalg.eigh(hessian)
-        flat = axes[:, bends < 1e-9]
-        away = scaling.to_data(flat.dot(scaling.to_standard(w).ravel().dot(flat)).reshape(w.shape))
-    return away
 
 
 def change_no_score(directions: Floats, data: Dataset) -> bool:

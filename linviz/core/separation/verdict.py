@@ -1,7 +1,7 @@
 """Whether the classes can be separated.
 
-Every answer rests on a proof: weights that separate, a minimum of the softmax cost, or a linear program. A short
-descent usually finds one of the first two, which spares the import of SciPy, and minutes when the weights are many.
+Every answer rests on a proof: weights that separate, pulls on the points that balance, or a linear program. A short
+descent usually finds one of the first two, and else an interior-point method does. The linear programs can be slow.
 """
 
 import math
@@ -12,16 +12,25 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linviz.core import limits
 from linviz.core.arrays import Floats, Mask
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.classifier import Classifier
 from linviz.core.objective.objective import Evaluation
-from linviz.core.separation.linear_program import SeparationProgram
-from linviz.core.separation.proofs import change_no_score, has_minimum, has_telltale, overlaps, runaway, separates
+from linviz.core.separation.interior_point import MOST_WEIGHTS, estimates
+from linviz.core.separation.linear_program import TOUCHING, SeparationProgram
+from linviz.core.separation.proofs import (
+    change_no_score,
+    has_minimum,
+    has_telltale,
+    has_twins,
+    overlaps,
+    separates,
+    softmax_slopes,
+    without_giveaways,
+)
 from linviz.core.separation.whitening import Whitening
-from linviz.core.training.availability import fastest_optimizer, unavailable
+from linviz.core.training.availability import fastest_optimizer
 from linviz.core.training.descent import descend
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
@@ -56,71 +65,105 @@ def stop_of(run: Run) -> Work[str]:
 
 def separation(data: Dataset, hint: Floats | None = None) -> Work[str]:
     """One of "complete", "quasi" and "none". `hint` is any weights worth trying first, in the data's units."""
-    verdict, w = yield from part(_by_descent(data, hint), 0.0, 0.4)
+    if not len(data):
+        return "none"
+    if hint is not None and separates(hint, data):
+        return "complete"
+    yield 0.0
+    if data.is_sparse:
+        if has_twins(data) and has_telltale(data):
+            return "quasi"
+        rest = yield from part(without_giveaways(data), 0.0, 0.05)
+        if rest is not data:
+            apart = not len(rest) or (yield from part(separator(rest), 0.05, 1.0)) is not None
+            return "complete" if apart else "quasi"
+    sample = _Sample(data)
+    verdict, w = yield from part(sample.by_descent(), 0.05, 0.2)
     if verdict in ("complete", "none"):
         return verdict
     groups = _confused_groups(w, data)
-    overlap = verdict or (yield from part(_a_group_overlaps(data, groups), 0.4, 0.5))
-    program = None if overlap else SeparationProgram(data, w)
-    if program and (yield from part(program.separator(), 0.5, 0.7)) is not None:
+    overlap = bool(verdict) or (yield from part(_a_group_overlaps(data, groups), 0.2, 0.25))
+    apart = has_telltale(data) or (yield from part(_a_group_stands_apart(data, groups), 0.25, 0.3))
+    if not (overlap and apart):
+        verdict, w = yield from part(sample.by_interior_point(w, to_the_end=not apart), 0.3, 0.8)
+        if verdict in ("complete", "none"):
+            return verdict
+        overlap = overlap or bool(verdict)
+    if overlap and apart:
+        return "quasi"
+    program = SeparationProgram(data, w)
+    if not overlap and (yield from part(program.separator(), 0.8, 0.9)) is not None:
         return "complete"
-    if has_telltale(data) or (yield from part(_a_group_stands_apart(data, groups), 0.7, 0.8)):
-        return "quasi"
-    away = yield from part(runaway(w, data), 0.8, 0.85)
-    program = program or SeparationProgram(data, w)
-    if away is not None and program.is_solved_by(away):
-        return "quasi"
-    return "quasi" if (yield from part(program.partly_separable(), 0.85, 1.0)) else "none"
+    apart = apart or program.is_solved_by(w) or (yield from part(program.partly_separable(), 0.9, 1.0))
+    return "quasi" if apart else "none"
 
 
 def separator(data: Dataset, hint: Floats | None = None) -> Work[Floats | None]:
     """Weights in the data's units that give every point a positive margin, if there are any."""
-    verdict, w = yield from part(_by_descent(data, hint), 0.0, 0.5)
+    if not len(data):
+        return None
+    if hint is not None and separates(hint, data):
+        return hint
+    yield 0.0
+    sample = _Sample(data)
+    verdict, w = yield from part(sample.by_descent(), 0.0, 0.2)
+    if not verdict:
+        verdict, w = yield from part(sample.by_interior_point(w, to_the_end=False), 0.2, 0.8)
     if verdict:
         return w if verdict == "complete" else None
-    return (yield from part(SeparationProgram(data, w).separator(), 0.5, 1.0))
+    return (yield from part(SeparationProgram(data, w).separator(), 0.8, 1.0))
 
 
-def _by_descent(data: Dataset, hint: Floats | None = None) -> Generator[float, None, _Finding]:
-    if not len(data):
-        return _Finding("none", np.zeros(_shape(data)))
-    if hint is not None and separates(hint, data):
-        return _Finding("complete", hint)
-    yield 0.0
-    size, sample = max(_SAMPLE, 20 * math.prod(_shape(data))), data
-    if len(data) > size and not data.is_sparse:
-        sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
-    whitening = None if data.is_sparse else Whitening(sample)
-    points = whitening.data if whitening else sample
-    start = start_of(np.zeros(_shape(points))) if whitening else None
-    for stage, (optimizer, steps) in enumerate(_descents(points)):
-        experiment = Experiment(points, Settings(optimizer=optimizer, steps=steps, tolerance=1e-12, start=start))
-        here = yield from part(_towards_a_proof(experiment), stage / 2, (stage + 1) / 2)
+class _Sample:
+    """Enough of the points to look for proofs on, whitened if they are dense. What it finds holds for them all."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._data = self._sample = data
+        size = max(_SAMPLE, 20 * math.prod(_shape(data)))
+        if len(data) > size and not data.is_sparse:
+            self._sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
+        self._whitening = None if data.is_sparse else Whitening(self._sample)
+        self._points = self._whitening.data if self._whitening else data
+        self._suits_interior_point = (len(data.classes) - 1) * _shape(self._points)[1] <= MOST_WEIGHTS
+
+    def by_descent(self) -> Generator[float, None, _Finding]:
+        whitening, shape = self._whitening, _shape(self._points)
+        optimizer, steps = "lbfgs", 300
+        if whitening and fastest_optimizer("softmax", shape) == "newton":
+            optimizer, steps = "newton", 35
+        elif whitening:
+            steps = 100 if self._suits_interior_point else 1_000
+        start = start_of(np.zeros(shape)) if whitening else None
+        experiment = Experiment(self._points, Settings(optimizer=optimizer, steps=steps, tolerance=1e-12, start=start))
+        here = yield from part(_towards_a_proof(experiment), 0.0, 1.0)
         w = whitening.to_data(here.w) if whitening else here.w
         if not here.errors:
-            return _Finding("complete" if separates(w, data) else None, w)
-        if whitening and has_minimum(experiment.objective, here) and change_no_score(whitening.flat, data):
+            return _Finding("complete" if separates(w, self._data) else None, w)
+        if whitening and has_minimum(experiment.objective, here) and change_no_score(whitening.flat, self._data):
             return _Finding("none", w)
-        if overlaps(w, sample):
-            return _Finding("overlap", w)
-        if whitening:
-            start = start_of(here.w.clip(-limits.MAGNITUDE, limits.MAGNITUDE))
-    return _Finding(None, w)
+        return _Finding("overlap" if overlaps(softmax_slopes(w, self._sample), self._sample) else None, w)
+
+    def by_interior_point(self, w: Floats, to_the_end: bool) -> Generator[float, None, _Finding]:
+        """Where it does not suit, the finding is nothing and `w`. Unless `to_the_end`, any overlap ends it."""
+        verdict, whitening = None, self._whitening
+        if not (whitening and self._suits_interior_point):
+            return _Finding(None, w)
+        for step, estimate in enumerate(estimates(self._points)):
+            w = whitening.to_data(estimate.w)
+            if estimate.separates:
+                return _Finding("complete" if separates(w, self._data) else verdict, w)
+            if estimate.holds_every_lead and change_no_score(whitening.flat, self._data):
+                return _Finding("none", w)
+            if not verdict and estimate.imbalance < TOUCHING and overlaps(estimate.slopes, self._sample):
+                verdict = "overlap"
+                if not to_the_end:
+                    break
+            yield 1 - 0.9**step
+        return _Finding(verdict, w)
 
 
 def _shape(data: Dataset) -> tuple[int, int]:
     return data.score_count, len(data.features) + 1
-
-
-def _descents(data: Dataset) -> list[tuple[str, int]]:
-    """The optimizers to try, one after the other, and their steps. Newton's are sure but dear with many weights."""
-    if data.is_sparse:
-        return [("lbfgs", 300)]
-    if fastest_optimizer("softmax", _shape(data)) == "newton":
-        return [("newton", 35)]
-    if unavailable(Settings(optimizer="newton"), _shape(data)):
-        return [("lbfgs", 1_000)]
-    return [("lbfgs", 300), ("newton", 25)]
 
 
 def _towards_a_proof(experiment: Experiment) -> Work[Evaluation]:
@@ -157,12 +200,12 @@ def _a_group_overlaps(data: Dataset, groups: list[Mask]) -> Generator[float, Non
     group = groups[0]
     some = data.subset(group[data.labels])
     some = replace(some, labels=(group.cumsum() - 1)[some.labels], classes=data.classes[: group.sum()])
-    return (yield from _by_descent(some)).verdict in ("none", "overlap")
+    return (yield from _Sample(some).by_descent()).verdict in ("none", "overlap")
 
 
 def _a_group_stands_apart(data: Dataset, groups: list[Mask]) -> Generator[float, None, bool]:
     for group in reversed(groups):
         two = replace(data, labels=group[data.labels].astype(np.int8), classes=data.classes[:2])
-        if (yield from _by_descent(two)).verdict == "complete":
+        if (yield from _Sample(two).by_descent()).verdict == "complete":
             return True
     return False

@@ -4,13 +4,15 @@ import sys
 import numpy as np
 import pytest
 from scipy import optimize, sparse
+from sklearn.feature_extraction.text import CountVectorizer
 
 from linviz.core.arrays import dense
 from linviz.core.data.generators import blank
 from linviz.core.models.scores import margins, scores
 from linviz.core.separation.linear_program import SeparationProgram
-from linviz.core.separation.verdict import separation, separator
+from linviz.core.separation.verdict import _Sample, separation, separator
 from linviz.core.work import complete
+from tests.benchmarks.course_data import digits, posts
 from tests.core.samples import blobs, dataset, documents, shape_of
 
 
@@ -166,3 +168,41 @@ def test_the_common_cases_need_no_scipy():
         "True",
         "False",
     ]
+
+
+def near_the_threshold(seed):
+    """Counts with rare features, and about as many points as a boundary can just separate."""
+    rng = np.random.default_rng(seed)
+    features, classes = rng.integers(2, 9), rng.integers(2, 5)
+    points = int(features * rng.uniform(1.5, 8))
+    x = rng.poisson(rng.choice([0.05, 0.5, 3], features), (points, features)).astype(float)
+    return dataset(x, rng.integers(0, classes, points), classes)
+
+
+def test_each_proof_agrees_with_one_whole_linear_program():
+    seen = set()
+    for seed in range(60):
+        data = near_the_threshold(seed) if seed % 3 else on_a_grid(seed)
+        seen.add(expected := by_one_whole_program(data))
+        for x in (data.x, sparse.csr_array(data.x)):
+            assert complete(separation(dataset(x, data.labels, len(data.classes)))) == expected, seed
+        verdict, w = complete(_Sample(data).by_interior_point(None, to_the_end=True))
+        assert verdict == expected.replace("quasi", "overlap"), seed
+        assert expected != "quasi" or SeparationProgram(data, w).is_solved_by(w), seed
+    assert len(seen) == 3
+
+
+@pytest.mark.parametrize(("count", "wrong", "expected"), [(250, 0.04, "complete"), (600, 0.2, "quasi")])
+def test_digits_with_wrong_labels_need_no_simplex_method(monkeypatch, count, wrong, expected):
+    data = dataset(*digits(count, side=12, classes=4, wrong=wrong))
+    monkeypatch.delattr(optimize, "linprog")
+    assert complete(separation(data)) == expected
+    assert expected != "complete" or margins(scores(complete(separator(data)), data.x), data.labels).min() > 0
+
+
+@pytest.mark.parametrize(("cross_posted", "expected"), [(0, "complete"), (2, "quasi")])
+def test_posts_need_no_descent(monkeypatch, cross_posted, expected):
+    texts, labels = posts(200, cross_posted=cross_posted)
+    monkeypatch.delattr(_Sample, "by_descent")
+    x = sparse.csr_array(CountVectorizer(dtype=float).fit_transform(texts))
+    assert complete(separation(dataset(x, labels))) == expected

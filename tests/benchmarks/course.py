@@ -1,0 +1,91 @@
+"""Speed at the size of a course: python -m tests.benchmarks.course [posts] [digits] [separation]
+
+File to JSON is timed as whole processes, in turns with a script that does the same with scikit-learn.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from linviz.core.features.words import count_words
+from linviz.core.separation.verdict import separation
+from linviz.core.work import complete
+from tests.benchmarks.course_data import digits, posts
+from tests.core.samples import dataset
+
+LAM = 0.001
+TURNS = 3
+EQUAL = 1e-6  # the share by which equal costs may differ
+
+PEER = """
+import json, sys
+import numpy as np, pandas as pd
+from sklearn.linear_model import LogisticRegression
+
+x, lam, tolerance = pd.read_csv(sys.argv[1]), float(sys.argv[2]), float(sys.argv[3])
+y = x.pop("label").to_numpy()
+if "text" in x:
+    from sklearn.feature_extraction.text import CountVectorizer
+    x = CountVectorizer(dtype=float).fit_transform(x["text"])
+model = LogisticRegression(C=1 / (2 * lam * len(y)), tol=tolerance, max_iter=10_000).fit(x, y)
+cost = lam * (model.coef_**2).sum() - model.predict_log_proba(x)[np.arange(len(y)), y].mean()
+print(json.dumps({"cost": cost, "bias": model.intercept_.tolist(), "weights": model.coef_.tolist()}))
+"""
+
+
+def run(*arguments):
+    """Wall time in seconds, and the cost reached."""
+    began = time.perf_counter()
+    printed = subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True).stdout
+    return time.perf_counter() - began, json.loads(printed)["cost"]
+
+
+def file_to_json(name, table, flags, target):
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder, "data.csv"), index=False)
+        ours = ("-m", "linviz", "fit", path, "--lam", LAM, "--json", *flags)
+        first, cost = run(*ours)
+        for tolerance in (1e-4, 1e-5, 1e-6, 1e-7, 1e-8):  # the loosest that gives an equal cost
+            seconds, reached = run(*(theirs := ("-c", PEER, path, LAM, tolerance)))
+            if reached < cost * (1 + EQUAL):
+                break
+        turns = [(first, seconds), *((run(*ours)[0], run(*theirs)[0]) for _ in range(TURNS - 1))]
+    mine, peer = map(statistics.median, zip(*turns, strict=True))
+    print(
+        f"{name}: {mine:.1f} s to a cost of {cost:.8f}; scikit-learn {peer:.1f} s to {reached:.8f} "
+        f"at tol={tolerance:g}: {peer / mine:.1f}× (target {target}×)",
+        flush=True,
+    )
+
+
+def fit_posts():
+    texts, labels = posts(4_000)
+    file_to_json("4,000 posts", pd.DataFrame({"text": texts, "label": labels}), ["--text", "text"], target=2)
+
+
+def fit_digits():
+    x, labels = digits(10_000)
+    table = pd.DataFrame((x / 255).round(3)).add_prefix("pixel").assign(label=labels)
+    file_to_json("10,000 digits", table, ["--no-separation"], target=3)
+
+
+def separation_tests():
+    cases = {f"10,000 digits, {wrong:.0%} wrong": dataset(*digits(10_000, wrong=wrong)) for wrong in (0, 0.03, 0.15)}
+    for twice in (0, 30):
+        texts, labels = posts(11_000, cross_posted=twice)
+        cases[f"11,000 posts, {twice} cross-posted"] = dataset(complete(count_words(texts))[0], labels)
+    for name, data in cases.items():
+        began = time.perf_counter()
+        print(f"Separation, {name}: {complete(separation(data))} in {time.perf_counter() - began:.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    parts = {"posts": fit_posts, "digits": fit_digits, "separation": separation_tests}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
