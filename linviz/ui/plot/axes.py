@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from unicodedata import combining
 
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
@@ -56,7 +57,7 @@ def margins(x: Axis, y: Axis, extent: Extent, height: float, theme: Theme) -> QM
     widest = max((metrics.horizontalAdvance(text) for _, text in _y_marks(y, extent, height, theme)), default=0)
     ticks = max(math.ceil(widest / scale / 12) * 12, 24) + 7 if widest else 2
     bottom = (2 if x.ticks == () else 19) + (15 if x.label else 0)
-    title = 0 if not y.label else max(22, 9 * len(y.label)) if _is_symbol(y.label) else 17
+    title = 0 if not y.label else max(22, 9 * _letters(y.label)) if _is_symbol(y.label) else 17
     return QMarginsF(round((ticks + title) * scale), 4, round(6 * scale), round(bottom * scale))
 
 
@@ -112,7 +113,12 @@ def draw_axes(painter: QPainter, outer: QRectF, inner: QRectF, x: Axis, y: Axis,
 
 def _is_symbol(label: str) -> bool:
     """Symbols stay upright: turned on its side, ω reads as 3."""
-    return 0 < len(label) <= 3
+    return 0 < _letters(label) <= 3
+
+
+def _letters(label: str) -> int:
+    """An accent that combines takes no room."""
+    return len(label) - sum(map(bool, map(combining, label)))
 
 
 def _y_marks(y: Axis, extent: Extent, height: float, theme: Theme) -> list[tuple[float, str]]:

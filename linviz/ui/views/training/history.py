@@ -105,7 +105,7 @@ class HistoryView(CanvasView):
             self._curves[index] = curves
             plot.x = Axis("" if stacked and index != self._shown[-1] else "step", whole=True)
             mixed = measure.toggle == "history_norm" and any(run.experiment.settings.standardize for run, _ in runs)
-            plot.y = Axis(measure.label + ", data's units" * mixed, log=log, whole=measure.whole)
+            plot.y = Axis("norm, data's units" if mixed else measure.label, log=log, whole=measure.whole)
             plot.look_at(Extent(-0.02 * last, 1.02 * last, low, high))
 
     def _key(self) -> list[KeyEntry]:

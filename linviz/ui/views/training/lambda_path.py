@@ -144,9 +144,7 @@ class LambdaPathView(CanvasView):
         self._names.share = shares[3]
         low, high = np.log10(path.span)
         standard = path.experiment.settings.standardize
-        for index, label in enumerate(
-            ("standardized ω̃", "‖ω̃‖", "errors") if standard else ("weights", "‖ω‖", "errors")
-        ):
+        for index, label in enumerate(("standardized", "‖ω̃‖", "errors") if standard else ("weights", "‖ω‖", "errors")):
             plot, values = self.canvas.plots[index], np.concatenate([curve.values for curve in self.curves[index]])
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
