@@ -61,7 +61,7 @@ class Pane(Card):
 
     @property
     def current(self) -> str | None:
-        return self.names[self.tabs.currentIndex()] if self.tabs.count() else None
+        return self.tabs.tabData(self.tabs.currentIndex()) or None
 
     def hold(self, names: list[str], current: str | None) -> None:
         with QSignalBlocker(self.tabs):

@@ -28,6 +28,11 @@ def mix(one: str, other: str, share: float) -> str:
     return "#" + "".join(f"{round(x + (y - x) * share):02x}" for x, y in zip(a, b, strict=True))
 
 
+@lru_cache(maxsize=256)
+def _height_colour(theme: "Theme", height: float) -> str:
+    return str(theme.heights.mapToQColor(height).name())
+
+
 @dataclass(frozen=True)
 class Theme:
     dark: bool = False
@@ -84,7 +89,7 @@ class Theme:
         return _DARK_HEIGHTS if self.dark else _LIGHT_HEIGHTS
 
     def height_colour(self, height: float) -> str:
-        return str(self.heights.mapToQColor(height).name())
+        return _height_colour(self, height)
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sized in pixels, so that a figure looks the same on any device."""

@@ -239,9 +239,9 @@ class Window(QMainWindow):
         self.setWindowFilePath(str(self.saver.file or ""))
 
     def _sync(self) -> None:
-        # Playback and drags change the frame many times a second, and none of the actions.
+        # Playback and drags change the frame many times a second, and none of the actions. Edits come by the status.
         session = self.session
-        synced = (session.display, session.document.committed, len(session.frame.selection) > 0)
+        synced = (session.display, len(session.frame.selection) > 0)
         if synced != self._synced:
             self._synced = synced
             self.commands.sync()
