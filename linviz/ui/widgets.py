@@ -5,9 +5,17 @@ import math
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QEnterEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
-    QApplication,
     QCheckBox,
     QComboBox,
     QFrame,
@@ -114,10 +122,11 @@ class Ticker(QLabel):
 
 @shielded
 class Slider(QSlider):
-    """Jumps to where it is pressed. Like the other controls it takes the keyboard only by Tab, so Space still plays."""
+    """Jumps to where it is pressed. Like the other controls it keeps the keyboard only by Tab, so Space still plays."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self._lender: QWidget | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_value(self, value: int) -> None:
@@ -128,6 +137,9 @@ class Slider(QSlider):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
+            # It borrows the keyboard, whose loss tells it that a menu or a window will get the button's release.
+            self._lender = self.window().focusWidget()
+            self.setFocus(Qt.FocusReason.MouseFocusReason)
             self.setSliderDown(True)
             self.mouseMoveEvent(event)
 
@@ -137,15 +149,16 @@ class Slider(QSlider):
             self.setValue(round(self.minimum() + min(max(share, 0), 1) * (self.maximum() - self.minimum())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and self.isSliderDown():
             self.setSliderDown(False)
+            if self._lender and isValid(self._lender):
+                self._lender.setFocus(Qt.FocusReason.MouseFocusReason)
+            else:
+                self.clearFocus()
 
-    def event(self, event: QEvent) -> bool:
-        # The button's release will go elsewhere, and the drag would never end.
-        covered = event.type() == QEvent.Type.Leave and QApplication.activePopupWidget()
-        if covered or event.type() in (QEvent.Type.Hide, QEvent.Type.WindowDeactivate, QEvent.Type.WindowBlocked):
-            self.setSliderDown(False)
-        return super().event(event)
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.setSliderDown(False)
+        super().focusOutEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

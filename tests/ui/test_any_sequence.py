@@ -15,7 +15,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect
+from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
@@ -89,8 +89,9 @@ TYPED = {
 }
 CHOICES = {"cost": COSTS, "optimizer": OPTIMIZERS, "step_rule": STEP_RULES}
 KEYS = ["Space", "Left", "Right", "Up", "Shift+Down", "Return", "PgDown", "Del", "Esc", "Ctrl+Z", "Alt+Left"]
+LESSONS = {lesson.name: len(lesson.steps) for lesson in bundled_lessons()}
 LESSON_ACTIONS = ["lesson-next", "lesson-help", "lesson-help", "lesson-back", "lesson-reset", "undo", "lesson-end"]
-INTERRUPTIONS = ["tab", "menu", "tab, then menu", "another window", "other data"]
+INTERRUPTIONS = ["tab", "menu", "tab, then menu", "lost focus", "other data"]
 spots = st.tuples(st.integers(1, 19), st.integers(1, 19))
 
 
@@ -230,11 +231,9 @@ class Use(RuleBasedStateMachine):
             self.go_back_if_closed()
             if app.window is not window:
                 return
-        elif how == "another window":
+        elif how == "lost focus":
             if focus := QApplication.focusWidget():
                 focus.clearFocus()
-            QApplication.sendEvent(window, QEvent(QEvent.Type.WindowDeactivate))
-            QApplication.sendEvent(window, QEvent(QEvent.Type.WindowActivate))
         elif how == "other data":
             app.session.load("Load", DATA["one each of three"]())
         for point in points:
@@ -248,17 +247,17 @@ class Use(RuleBasedStateMachine):
     def present(self):
         self.app.press("F5")
 
-    @rule(lesson=st.sampled_from(bundled_lessons()), steps=st.integers(0, 3))
+    @rule(lesson=st.sampled_from(list(LESSONS)), steps=st.integers(0, 3))
     def begin_a_lesson(self, lesson, steps):
         """A window that holds work opens another for the lesson, and the use goes on there."""
         lessons = self.app.window.lessons
-        lessons.start(lesson.name)
+        lessons.start(lesson)
         if not lessons.active:
             self.app.window, self.app.session = lessons.other.window, lessons.other.session
             self.windows.append(self.app.window)
-            QTest.qWaitForWindowExposed(self.app.window)
+            QTest.qWaitForWindowActive(self.app.window, 500)
         self.taught.add(self.app.window)
-        for _ in range(min(steps, len(lesson.steps) - 1)):
+        for _ in range(min(steps, LESSONS[lesson] - 1)):
             self.app.act("lesson-next")
 
     @precondition(lambda self: self.app.window.lessons.active)
@@ -272,6 +271,8 @@ class Use(RuleBasedStateMachine):
         while not is_open(self.app.window):
             self.app.window = next(window for window in self.windows[::-1] if is_open(window))
             self.app.session = self.app.window.session
+            self.app.window.activateWindow()
+            QTest.qWaitForWindowActive(self.app.window, 500)
 
     @rule(keys=st.sampled_from(KEYS))
     def press(self, keys):

@@ -70,3 +70,9 @@ def test_a_view_can_be_painted_before_it_hears_of_a_change(launch):
         app.session.changed.emit()
         app.settle()
         assert name in ("landscape", "surface") or (painted == before).all(), name  # those two hear from the landscape
+
+
+def test_a_slider_gives_the_keyboard_back(app):
+    app.slide("lam_slider", 0.2, 0.6)
+    app.press("Home", "Right")
+    assert app.frame.step == 1 and app.settings.lam > 0
