@@ -87,8 +87,7 @@ class Controls(Form):
 
     def _name_model(self, study: Study) -> None:
         settings, experiment = study.settings, study.experiment()
-        kind = "Multinomial" if study.data.is_documents else "Gaussian"
-        self._title.setText("Cost" if settings.descends else f"{kind} Naive Bayes")
+        self._title.setText("Cost" if settings.descends else experiment.model_name)
         # The views still draw a cost, and its controls are out of sight.
         penalty = f", with λ = {number(settings.lam)}" if experiment.penalty else ""
         self._counted.setText(
