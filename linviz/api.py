@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,20 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.models.scores import probabilities
+from linviz.core.notation import parse_names
 from linviz.core.training import fitting
 from linviz.core.training.run import Run
 from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
+from linviz.files.feature_notices import unseen_notices
 from linviz.files.labels import typed_labels
 from linviz.files.opening import new_study, open_study
 from linviz.files.python_data import dataset_of, is_frame, points_like
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
+from linviz.files.tables.wording import quoted
 from linviz.files.weights import write_weights
 
 
@@ -88,7 +91,13 @@ class FittedRun(Report):
         return Study(self.run.experiment.data, self.run.experiment.settings, self._pins)
 
     def _points(self, X: Any) -> Dataset:
-        return points_like(self.classifier.features, X, self._named)
+        features = self.classifier.features
+        points = points_like(features, X, self._named)
+        _warn(unseen_notices(features, points))
+        if features.terms and not (usable := np.isfinite(features.of(points))).all():
+            row, term = np.argwhere(~usable)[0]
+            raise InputError(f"The term {quoted(features.names[term])} has no value in row {row} (counting from 0).")
+        return points
 
 
 def fit(X: Any, y: Any, **settings: Any) -> FittedRun:
@@ -99,17 +108,15 @@ def fit(X: Any, y: Any, **settings: Any) -> FittedRun:
     The settings are those of `linviz fit --help`, with underscores for hyphens.
     Bad data or settings raise `InputError`; a run that diverges is returned, and its `stop` says so.
     """
-    chosen = _settings(settings)
-    data, labels = dataset_of(X, y)
-    return FittedRun(fitting.fit(new_study(data, chosen).experiment()), labels, named=is_frame(X))
+    study, labels = _study_of(X, y, settings)
+    return FittedRun(fitting.fit(study.experiment()), labels, named=is_frame(X))
 
 
 def load(path: str | os.PathLike[str], **flags: Any) -> FittedRun:
     """Train from a table or a .linviz experiment, as `linviz fit` does. Settings override an experiment's own."""
-    reading = {field.name: _as_flag(field.name, flags.pop(field.name, None)) for field in fields(ReadOptions)}
-    study, notices = complete(open_study(Path(path).expanduser(), ReadOptions(**reading), _settings(flags)))
-    for notice in notices:
-        logging.getLogger("linviz").warning(notice)
+    reading = _reading(flags, [field.name for field in fields(ReadOptions)])
+    study, notices = complete(open_study(Path(path).expanduser(), reading, _settings(flags)))
+    _warn(notices)
     labels = np.array(typed_labels(study.data.classes))
     return FittedRun(fitting.fit(study.experiment()), labels, named=True, pins=study.pins)
 
@@ -120,8 +127,20 @@ def show(X: Any, y: Any, **settings: Any) -> None:
     In a script it returns when the window is closed. In IPython, or in a program with its own QApplication, it
     returns at once and the window stays live.
     """
-    chosen = _settings(settings)
-    _show(new_study(dataset_of(X, y)[0], chosen))
+    _show(_study_of(X, y, settings)[0])
+
+
+def _study_of(X: Any, y: Any, flags: dict[str, Any]) -> tuple[Study, NDArray[Any]]:
+    reading = _reading(flags, ("categorical", "numeric", "all_columns", "missing", "missing_codes"))
+    settings = _settings(flags)
+    data, labels = dataset_of(X, y, reading)
+    _warn(data.notices)
+    return new_study(data, settings), labels
+
+
+def _warn(notices: Iterable[str]) -> None:
+    for notice in notices:
+        logging.getLogger("linviz").warning(notice)
 
 
 def _show(study: Study) -> None:
@@ -144,9 +163,13 @@ def _settings(flags: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _as_flag(name: str, value: Any) -> Any:
-    if value is None:
-        return None
-    if name not in ("features", "classes"):
-        return str(value)
-    return tuple(map(str, value.split(",") if isinstance(value, str) else value))
+def _reading(flags: dict[str, Any], names: Iterable[str]) -> ReadOptions:
+    """Takes the options with these names out of `flags`."""
+    given = {name: value for name in names if (value := flags.pop(name, None)) is not None}
+    for name, value in given.items():
+        if name in ("features", "classes", "categorical", "numeric", "missing_codes"):
+            listed = parse_names(value) if isinstance(value, str) else value if isinstance(value, Iterable) else [value]
+            given[name] = tuple(map(str, listed))
+        elif name != "all_columns":
+            given[name] = str(value)
+    return ReadOptions(**given)

@@ -92,7 +92,7 @@ def test_the_callers_arrays_stay_their_own(x):
         (sparse.csr_array([[0, 0], [np.inf, 1]]), [0, 1], {}, "infinite value in row 1.*x1"),
         (np.ma.masked_equal([1, 2], 2), [0, 1], {}, "NaN in row 1"),
         (pd.DataFrame({"a": pd.array([1, None], dtype="Int64")}), [0, 1], {}, "“a”"),
-        (FRAME.assign(town="Leeds"), Y, {}, "“town”"),
+        (FRAME.assign(town=["Leeds", 1] * (len(FRAME) // 2)), Y, {}, "“town”"),
         (FRAME.assign(day=pd.Timestamp(0)), Y, {}, "“day”"),
         (FRAME.set_axis(["a", "a", "c"], axis=1), Y, {}, "more than one column"),
         ([[1, 2], [3]], [0, 1], {}, "different lengths"),

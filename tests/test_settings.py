@@ -18,7 +18,7 @@ from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
 from linviz.files.lessons.studies import with_settings
 from linviz.files.points import write_points
-from tests.core.samples import blobs, changes_of_setting, run, shape_of
+from tests.core.samples import changes_of_setting, data_for, run, shape_of
 
 BASE = {"optimizer": "sgd", "lam": 0.1, "steps": 4, "step_length": 0.5}
 every_change = pytest.mark.parametrize(("name", "value"), list(changes_of_setting()))
@@ -27,7 +27,7 @@ every_change = pytest.mark.parametrize(("name", "value"), list(changes_of_settin
 @pytest.mark.parametrize("classes", [2, 3])
 @every_change
 def test_the_run_the_map_the_batch_the_inspector_and_a_saved_file_agree(name, value, classes, tmp_path):
-    data = blobs(classes=classes).subset(np.arange(60) % 9 != 0)
+    data = data_for(name, classes).subset(np.arange(60) % 9 != 0)
     value = np.resize(value, shape_of(data)) if name == "start" else value
     found = run(data, **{**BASE, name: value})
     experiment, objective = found.experiment, found.experiment.objective
@@ -66,14 +66,16 @@ def test_a_setting_acts_no_earlier_than_its_stage(name, value):
     settings = Settings(**{**BASE, name: value})
     for stage, result in results.items():
         # Each has points of its own, so that they share nothing.
-        full, cut = (Experiment(blobs().subset(np.arange(9, 60)), each) for each in (settings, settings.up_to(stage)))
+        full, cut = (
+            Experiment(data_for(name).subset(np.arange(9, 60)), each) for each in (settings, settings.up_to(stage))
+        )
         assert_array_equal(result(full), result(cut))
     assert getattr(settings.up_to(SETTINGS[name].stage), name) == value
 
 
 @every_change
 def test_a_flag_a_keyword_and_a_lesson_mean_the_same(name, value, tmp_path, capsys):
-    data, flag = blobs(), name.replace("_", "-")
+    data, flag = data_for(name), name.replace("_", "-")
     complete(write_points(data, tmp_path / "points.csv"))
     if isinstance(value, bool):
         flag = f"--{'' if value else 'no-'}{flag}"
@@ -84,5 +86,8 @@ def test_a_flag_a_keyword_and_a_lesson_mean_the_same(name, value, tmp_path, caps
     assert getattr(wanted, name) == value
     assert Settings(**json.loads(capsys.readouterr().out)["settings"]) == wanted
     assert (
-        Settings(**linviz.fit(data.x, data.labels, **{"optimizer": "gd", "steps": 1, name: value}).settings) == wanted
+        Settings(
+            **linviz.fit(data.texts or data.x, data.labels, **{"optimizer": "gd", "steps": 1, name: value}).settings
+        )
+        == wanted
     )

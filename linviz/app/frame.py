@@ -77,8 +77,8 @@ class Frame:
 
     @property
     def held_out(self) -> Mask | None:
-        """Marks the test points of `data`, if there is a holdout."""
-        return self.experiment.split.held_out if self.study.settings.holdout else None
+        """Marks the test points of `data`, if there are meant to be any."""
+        return self.experiment.split.held_out if self.experiment.split.is_divided else None
 
     @property
     def batch(self) -> Indices | None:

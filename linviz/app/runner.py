@@ -1,5 +1,6 @@
 """Keeps the runs up to date with the study."""
 
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from linviz.app.jobs import Jobs, waiting
 from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
 from linviz.core.geometry.projection import evenly
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import at_zero, train
@@ -49,11 +51,11 @@ class Runner(QObject):
     @property
     def blank(self) -> bool:
         """Whether w = 0 stands in for the run."""
-        return self.source is None and self.runs[0].experiment.features.is_wide
+        return self.source is None and self.runs[0].outcome == "running"
 
     def request(self, study: Study, in_gesture: bool, other_data: bool) -> None:
         self._wanted, self._in_gesture = study, in_gesture
-        if other_data or not self.runs or self.runs[0].experiment.shape != study.shape:
+        if other_data or not self.runs or _form(self.runs[0].experiment) != _form(study.experiment()):
             self.runs, self.source, self.sampled = (_stand_in(study),), None, False
             self._working_on = None
         # Restarting at every move of the mouse would never let a slow run show anything.
@@ -80,8 +82,9 @@ class Runner(QObject):
         wanted = set(study.all_settings)
         self._known = {s: run for s, run in self._known.items() if run.experiment.data is study.data and s in wanted}
         rows, width = study.shape
-        if len(study.data) > _PREVIEW_ABOVE and rows * width <= 32 and study.settings not in self._known:
-            self.job.start(_preview(study), lambda runs: self._previewed(study, runs))
+        slow = len(study.data) > _PREVIEW_ABOVE and rows * width <= 32 and study.settings not in self._known
+        if slow and (sample := _on_a_sample(study)):
+            self.job.start(_preview(sample), lambda runs: self._previewed(study, runs))
         else:
             self._train(study, 0.0)
 
@@ -114,9 +117,23 @@ class Runner(QObject):
 def _stand_in(study: Study) -> Run:
     """Until the run for other points arrives: its start, or w = 0 where even that would stall the window."""
     settings = replace(study.settings, steps=0)
-    if study.experiment().features.is_wide:
-        return at_zero(Experiment(study.data, replace(settings, standardize=False, holdout=0)))
-    return complete(train(Experiment(_sample(study.data), settings)))
+    if sample := not study.experiment().features.is_wide and _on_a_sample(replace(study, pins=())):
+        return complete(train(Experiment(sample.data, settings)))
+    return at_zero(Experiment(study.data, replace(settings, standardize=False)))
+
+
+def _form(experiment: Experiment) -> tuple[object, ...]:
+    """A run can be shown with other points and settings as long as this stays the same."""
+    return experiment.shape, len(experiment.data.features)
+
+
+def _on_a_sample(study: Study) -> Study | None:
+    """None if a sample would have other features: fewer levels, words or bumps."""
+    with suppress(InputError):
+        sample = replace(study, data=_sample(study.data))
+        if sample.shape == study.shape:
+            return sample
+    return None
 
 
 def _stopped(study: Study, runs: Runs) -> Work[Runs]:
@@ -147,7 +164,7 @@ def _preview(study: Study) -> Work[Runs]:
 
     yield 0.0
     pins = tuple(replace(pin, settings=brief(pin.settings)) for pin in study.pins)
-    return (yield from _exact(Study(_sample(study.data), brief(study.settings), pins), {}))
+    return (yield from _exact(Study(study.data, brief(study.settings), pins), {}))
 
 
 def _sample(data: Dataset) -> Dataset:

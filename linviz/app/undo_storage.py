@@ -2,6 +2,7 @@
 
 import weakref
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,17 +17,20 @@ class StoredDataset:
     def __init__(self, data: Dataset) -> None:
         self._kept = data
         self._whole = weakref.ref(data)  # whoever still holds the original must find it identical after an undo
+        self._of_every_row: dict[str, Any] = {"spare": data.spare, "from_test_file": data.from_test_file}
+        self._spare_bytes = sum(column.values.nbytes for column in data.spare)
         self._shared = (0, 0)  # rows at the beginning and the end that the neighbour has too
 
     @property
     def size(self) -> int:
         """In bytes."""
-        return int(self._kept.x.size * (12 if self._kept.is_sparse else 8) + len(self._kept))
+        return int(self._kept.x.size * (12 if self._kept.is_sparse else 8) + len(self._kept) + self._spare_bytes)
 
     def pack(self, neighbour: Dataset) -> None:
         data = self._kept
         if data.is_sparse or neighbour.is_sparse or data.x.size < _WORTH_PACKING:
             return
+        self._spare_bytes *= data.spare is not neighbour.spare
         if data.x.shape[1] == neighbour.x.shape[1]:
             most = min(len(data), len(neighbour))
             head = _rows_alike(data, neighbour, most, 1)
@@ -41,7 +45,7 @@ class StoredDataset:
             end = len(neighbour) - tail
             x = np.concatenate([neighbour.x[:head].T, middle.x.T, neighbour.x[end:].T], axis=1).T
             labels = np.concatenate([neighbour.labels[:head], middle.labels, neighbour.labels[end:]])
-            whole = replace(middle, x=x, labels=labels)
+            whole = replace(middle, x=x, labels=labels, **self._of_every_row)
         self._kept, self._whole, self._shared = whole, weakref.ref(whole), (0, 0)
         return whole
 
@@ -50,5 +54,5 @@ def _rows_alike(one: Dataset, other: Dataset, most: int, order: int) -> int:
     """How many rows agree, counting from the first (order 1) or the last (−1)."""
     differ = one.labels[::order][:most] != other.labels[::order][:most]
     for ours, theirs in zip(one.x.T, other.x.T, strict=True):
-        differ |= ours[::order][:most] != theirs[::order][:most]
+        differ |= ours[::order][:most].view(np.int64) != theirs[::order][:most].view(np.int64)  # a gap equals a gap
     return int(differ.argmax()) if differ.any() else most

@@ -17,6 +17,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.atomic import check_replaceable, is_same_file
 from linviz.files.experiment_file import SUFFIX, save_study
+from linviz.files.feature_notices import feature_notices
 from linviz.files.opening import open_study
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
@@ -84,7 +85,9 @@ def _window(flags: Namespace) -> None:
         find_lesson(flags.lesson)  # refuses a wrong name before any window opens
     if flags.file is None:
         if reading:
-            raise InputError(f"--{next(iter(reading))} says how to read a table, but no table is named.")
+            raise InputError(
+                f"--{next(iter(reading)).replace('_', '-')} says how to read a table, but no table is named."
+            )
         open_window(Study(generate(Recipe()), Settings(**settings)) if settings else None, lesson=flags.lesson)
     elif not os.path.exists(flags.file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"There is no file or command called {flags.file}. See linviz --help.")
@@ -107,8 +110,11 @@ def _study(flags: Namespace) -> Study:
 
 def _runnable_study(flags: Namespace) -> Study:
     study = _study(flags)
-    if refusal := study.experiment().refusal:
-        raise InputError(refusal)
+    experiment = study.experiment()
+    if experiment.refusal:
+        raise InputError(experiment.refusal)
+    for text in feature_notices(experiment):
+        notice(text)
     return study
 
 

@@ -9,8 +9,9 @@ from typing import Any, NoReturn
 
 from linviz import __version__
 from linviz.cli import values
+from linviz.core.data.columns import MISSING_RULES
 from linviz.core.errors import InputError
-from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.setting_kinds import Names, Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS
 from linviz.files.tables import LAYOUTS
 from linviz.files.weights import WEIGHT_FORMATS
@@ -118,6 +119,8 @@ def _add_settings(parser: ArgumentParser) -> None:
         read: Callable[[str], object] = values.numbers
         if isinstance(kind, OneOf):
             read, about = str, f"{about}. One of {', '.join(kind.titles)}"
+        elif isinstance(kind, Names):
+            read, usual = values.names_or_file if "FILE" in kind.symbol else values.names, usual or "none"
         elif isinstance(kind, Number):
             read = values.whole_number if kind.whole else values.number
         usual = "the fastest that suits the problem" if name == "optimizer" else usual
@@ -132,6 +135,11 @@ def _add_reading(parser: ArgumentParser) -> None:
     add("--label", metavar="COLUMN", help="the classes (default: label, class, target or y, else the last column)")
     add("--features", type=values.names, metavar="A,B,...", help="the features (default: the other numeric columns)")
     add("--classes", type=values.names, metavar="A,B,...", help="keep these classes, in this order")
+    add("--categorical", type=values.names, metavar="A,B,...", help="use these columns as categories")
+    add("--numeric", type=values.names, metavar="A,B,...", help="use these columns as numbers")
+    add("--all-columns", action="store_true", help="also use the text columns with up to 50 repeating values")
+    add("--missing", choices=MISSING_RULES, help="skip a row with a gap (the default), or fill the gap in")
+    add("--missing-codes", type=values.names, metavar="A,B,...", help="other values that mean a gap, such as -999")
     add("--text", metavar="COLUMN", help="classify the documents in this column by their words")
     add("--layout", choices=LAYOUTS, help="whether a point is a row or a column (default: recognized)")
     add("--sheet", metavar="SHEET", help="the sheet of a workbook")

@@ -13,7 +13,12 @@ def summary(report: Report) -> str:
     settings, classes = report.run.experiment.settings, report.classes
     sides = f"{classes[0]} (−1), {classes[1]} (+1)" if len(classes) == 2 else ", ".join(classes)
     skipped = f" ({report.skipped_rows:,} skipped)" if report.skipped_rows else ""
-    facts = {"points": f"{report.points:,}{skipped}", "classes": sides, "objective": report.objective}
+    facts = {
+        "points": f"{report.points:,}{skipped}",
+        "label": report.label,
+        "classes": sides,
+        "objective": report.objective,
+    }
     if settings.descends:
         facts["optimizer"] = f"{settings.method.title}, {settings.rule} steps"
     facts["cost"] = f"{report.cost:.6g}"

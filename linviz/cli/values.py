@@ -1,11 +1,14 @@
 """Reading the values of flags. Whether a setting is in range is for Settings to say."""
 
-import csv
 import math
+import os
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
+
+from linviz.core.notation import parse_names
 
 T = TypeVar("T")
 
@@ -32,10 +35,22 @@ def numbers(text: str) -> tuple[float, ...]:
 
 def names(text: str) -> tuple[str, ...]:
     """Separated by commas. A name that holds a comma goes in double quotes."""
-    found = tuple(name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row)
-    if not found or not all(found):
+    found = parse_names(text)
+    if not found:
         raise ArgumentTypeError(f"{text!r} is not a list of names separated by commas")
     return found
+
+
+def names_or_file(text: str) -> tuple[str, ...]:
+    """Or those in a file, between commas or on lines of their own."""
+    if not os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        if re.search(r"[/\\]|\.\w+$", text):
+            raise ArgumentTypeError(f"there is no file {text}")
+        return names(text)
+    try:
+        return parse_names(Path(text).read_text(encoding="utf-8-sig"))
+    except UnicodeError:
+        raise ArgumentTypeError(f"{text} is not UTF-8 text") from None
 
 
 def unless(word: str, read: Callable[[str], T]) -> Callable[[str], T | None]:

@@ -1,5 +1,6 @@
 """Numbers and names, as the interface writes them."""
 
+import csv
 import math
 from collections.abc import Iterable, Sequence
 
@@ -32,6 +33,20 @@ def parse_numbers(text: str) -> tuple[float, ...]:
         except ValueError:
             raise InputError(f"“{word}” is not a number.") from None
     return tuple(values)
+
+
+def parse_names(text: str) -> tuple[str, ...]:
+    """The names in a typed list, separated by commas or lines. One that holds a comma goes in double quotes."""
+    try:
+        rows = list(csv.reader(text.splitlines(), skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"This is not a list of names separated by commas: {error}.") from None
+    return tuple(name.strip() for row in rows for name in row if name.strip())
+
+
+def typed_names(names: Iterable[str]) -> str:
+    """The inverse of `parse_names`."""
+    return ", ".join('"' + name.replace('"', '""') + '"' if {",", '"'} & set(name) else name for name in names)
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,14 +9,14 @@ from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.training.study import Study
 from linviz.core.work import Work, part
-from linviz.files import experiment_v1
+from linviz.files import experiment_v1, experiment_v2
 from linviz.files.atomic import replacing
-from linviz.files.experiment_v1 import FORMAT, LONG_ARRAYS
+from linviz.files.experiment_v2 import FORMAT, LONG_ARRAYS
 from linviz.files.long_arrays import outlined
 
 SUFFIX = ".linviz"
 
-_LOADERS = {1: experiment_v1.decode}
+_LOADERS = {1: experiment_v1.decode, 2: experiment_v2.decode}
 
 
 class _Heading(msgspec.Struct):
@@ -29,7 +29,7 @@ class _Heading(msgspec.Struct):
 def save_study(study: Study, path: Path) -> Work[None]:
     """Any file at `path` stays whole until the new one is complete."""
     with replacing(path) as scratch, scratch.open("wb") as file:
-        for piece, done in experiment_v1.encode(study):
+        for piece, done in experiment_v2.encode(study):
             file.write(piece)
             if file.tell() > limits.FILE_BYTES:
                 raise InputError(f"Could not write {path}: it would be too large to open again. {_size_limit()}")

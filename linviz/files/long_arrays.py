@@ -47,8 +47,10 @@ def _whole_if_exact(block: np.ndarray) -> np.ndarray:
     """Counts take half the room without their ".0". The bits are compared because −0.0 equals 0."""
     if block.dtype.kind != "f":
         return block
-    if not np.isfinite(block).all():
+    if np.isinf(block).any():
         raise ValueError("a value is not a finite number")
+    if np.isnan(block).any():  # a gap, which is written as null
+        return block
     whole = block.clip(-1e15, 1e15).astype(np.int64)
     return whole if (whole.astype(np.float64).view(np.int64) == block.view(np.int64)).all() else block
 
@@ -109,7 +111,7 @@ class LongArray:
             raise ValueError(f"`{self.key}` holds {len(self):,} numbers, where {array.size:,} are needed")
         done = 0
         for items in self.decoded(item):
-            array.flat[done : done + len(items)] = np.fromiter(items, array.dtype, len(items))
+            array.flat[done : done + len(items)] = np.array(items, array.dtype)  # null becomes NaN
             done += len(items)
             yield done / array.size
         return array

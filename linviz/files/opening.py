@@ -7,6 +7,7 @@ from typing import Any
 
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
+from linviz.core.training.experiment import experiment_on
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.training.suggestions import suggested_method
@@ -29,6 +30,8 @@ def open_study(path: Path, options: ReadOptions, settings: Mapping[str, Any]) ->
         return new_study(table.data, settings), table.notices
     for name, value in vars(options).items():
         if value is not None:
-            raise InputError(f"--{name} says how to read a table, but {path.name} is an experiment with its own data.")
+            flag = name.replace("_", "-")
+            raise InputError(f"--{flag} says how to read a table, but {path.name} is an experiment with its own data.")
     study = yield from part(load_study(path), 0, 1)
-    return replace(study, settings=replace(study.settings, **settings)), ()
+    wanted = replace(study.settings, **settings)
+    return replace(study, settings=wanted if "start" in settings else experiment_on(study.data, wanted).settings), ()

@@ -2,16 +2,19 @@
 
 import csv
 from pathlib import Path
+from typing import Any
 
-from linviz.core.data.dataset import Dataset, class_order
+from linviz.core.data.columns import class_order
+from linviz.core.data.dataset import Dataset
 from linviz.core.work import Work
 from linviz.files.atomic import replacing
 from linviz.files.csv_text import guarded
 from linviz.files.tables.cells import is_missing, lacks_number
 from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES
+from linviz.files.tables.identifiers import INDEX_NAME
 from linviz.files.tables.labels import label_key, label_name
 from linviz.files.tables.options import folded
-from linviz.files.tables.roles import INDEX_NAME
+from linviz.files.tables.rereading import column_cells
 
 _BLOCK_CELLS = 5_000
 
@@ -30,7 +33,14 @@ def write_points(data: Dataset, path: Path) -> Work[None]:
         writer.writerow(map(guarded, header))
         for start in range(0, len(data), size):
             block = slice(start, start + size)
-            rows = data.x[block].tolist() if data.texts is None else [[guarded(text)] for text in data.texts[block]]
+            rows: list[list[Any]]
+            if data.texts is not None:
+                rows = [[guarded(text)] for text in data.texts[block]]
+            elif data.levels or data.missing != "skip":
+                columns = (column_cells(data.column(feature), block) for feature in range(len(names)))
+                rows = list(map(list, zip(*columns, strict=True)))
+            else:
+                rows = data.x[block].tolist()
             writer.writerows(row + endings[label] for row, label in zip(rows, data.labels[block].tolist(), strict=True))
             yield start / len(data)
 

@@ -3,64 +3,132 @@
 Everything is copied, because a dataset freezes its arrays.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from linviz.core import limits
-from linviz.core.arrays import Floats, Indices, Matrix
-from linviz.core.data.dataset import Dataset, class_order
+from linviz.core.arrays import Matrix
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.words import count_words
+from linviz.core.notation import counted
 from linviz.core.work import complete
+from linviz.files.python_columns import category_column, frame_columns, number_column, numbers_of, usual_column
+from linviz.files.python_labels import labels_of
+from linviz.files.tables.categories import matched
 from linviz.files.tables.cells import is_numeric
-from linviz.files.tables.wording import listed, quoted
+from linviz.files.tables.columns import ColumnSample
+from linviz.files.tables.options import ReadOptions, position
+from linviz.files.tables.wording import filling_notice, listed, quoted
+
+_USUAL = ReadOptions()
 
 
-def dataset_of(points: Any, y: Any) -> tuple[Dataset, np.ndarray]:
-    """The dataset, and each of its classes as `y` has it."""
-    labels, classes, values = _labels(y)
-    texts = _texts(points)
+def dataset_of(points: Any, y: Any, options: ReadOptions = _USUAL) -> tuple[Dataset, np.ndarray]:
+    """The dataset, and each of its classes as `y` has it. A gap is refused unless the options say what to do."""
+    labels, classes, values = labels_of(y)
+    texts = None if options.categorical else _texts(points)
+    others: dict[str, Any]
+    if texts is not None and is_frame(points) and _are_codes(texts):
+        texts = None
     if texts is None:
-        x = _matrix(points)
-        x = x[:, None] if x.ndim == 1 else x
-        features = _feature_names(points, x.shape[1])
+        x, features, others = _inputs(points, options)
     elif all(map(is_numeric, texts)):
         raise InputError(f"X holds numbers written as text, such as {texts[0]!r}. Convert them with float.")
     else:
         x, features = complete(count_words(texts))
+        others = {"text_name": str(points.columns[0]) if is_frame(points) else _name(points) or "text"}
     if x.shape[0] != len(labels):
         turned = " X needs a row for each point; try X.T." if x.shape[1] == len(labels) else ""
         raise InputError(f"X has {x.shape[0]:,} rows, but y has {len(labels):,} labels.{turned}")
-    data = Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts)
-    try:  # a sparse matrix is taken for word counts
-        return replace(data, kind="documents" if data.is_sparse else "columns").checked(), values
+    data = Dataset(x, labels, features, classes, "Python", _name(y) or "label", texts, **others)
+    if data.is_sparse:  # it is taken for word counts
+        data = replace(data, kind="documents")
+    elif options.missing or options.missing_codes:
+        data = _with_gaps(data, options.missing or "skip")
+    try:
+        return data.checked(), values
     except InputError:
-        _check_finite(x, features)  # which can say where
+        _check_finite(data)  # which can say where
         raise
+
+
+def _are_codes(texts: Sequence[str]) -> bool:
+    sample = ColumnSample.of("", texts[:1000])
+    return sample.is_coded and sample.words <= 1.5
+
+
+def _inputs(points: Any, options: ReadOptions) -> tuple[Matrix, tuple[str, ...], dict[str, Any]]:
+    """The values and their names, with any other fields of their dataset."""
+    if is_frame(points):
+        given = dict(frame_columns(points, list(map(str, points.columns))))
+    else:
+        x = np.array(points, dtype=object) if options.categorical and not hasattr(points, "tocsr") else _matrix(points)
+        x = x[:, None] if x.ndim == 1 else x
+        name = _name(points)
+        names = (name,) if name and x.shape[1] == 1 else tuple(f"x{number + 1}" for number in range(x.shape[1]))
+        if not (options.categorical or options.missing_codes or options.numeric):
+            return x, names, {}
+        if not isinstance(x, np.ndarray):
+            raise InputError("A sparse X holds counts, so it has no categories or missing values.")
+        given = dict(zip(names, x.T, strict=True))
+    every, codes = list(given), options.missing_codes or ()
+    readers = {every[position(name, every, "column")]: category_column for name in options.categorical or ()}
+    readers |= {every[position(name, every, "column")]: number_column for name in options.numeric or ()}
+    found = {name: readers.get(name, usual_column)(name, values, codes) for name, values in given.items()}
+    columns = [column for column in found.values() if column]
+    left = [name for name, column in found.items() if not column]
+    notices = (f"Left out {listed(left)} (text that does not repeat, or never varies).",) * bool(left)
+    if not columns:
+        raise InputError(" ".join(["X has no column of numbers or categories.", *notices]))
+    levels = {place: column.levels for place, column in enumerate(columns) if column.levels}
+    x = np.array([column.values for column in columns]).T
+    return x, tuple(column.name for column in columns), {"levels": levels, "notices": notices}
+
+
+def _with_gaps(data: Dataset, rule: str) -> Dataset:
+    gaps = np.isnan(data.x)
+    if rule != "skip":
+        filled = [filling_notice(data.column(int(feature)), rule) for feature in np.flatnonzero(gaps.any(axis=0))]
+        return replace(data, missing=rule, notices=(*data.notices, *filled))
+    if not (count := int(gaps.any(axis=1).sum())):
+        return data
+    notices = (*data.notices, f"Skipped {counted(count, 'row')} with a missing value.")
+    return replace(data.subset(~gaps.any(axis=1)), skipped_rows=count, notices=notices)
 
 
 def points_like(features: FeatureMap, points: Any, by_name: bool) -> Dataset:
     """New points for a fitted map. With `by_name`, a data frame's columns are matched to its inputs."""
     data = features.split.data
-    texts, width = _texts([points] if isinstance(points, str) else points), len(data.features)
+    if data.texts is not None and is_frame(points) and len(points.columns) > 1:
+        points = next(frame_columns(points, [data.text_name]))[1]
+    texts, width = _texts([points] if isinstance(points, str) and data.texts else points), len(data.features)
     if texts is not None and data.texts is not None:
         return features.documents(texts)
     if by_name and hasattr(points, "to_frame") and set(data.features) <= set(map(str, getattr(points, "index", ()))):
         points = points.to_frame().T  # one row of a frame
-    matched = by_name and is_frame(points) and data.texts is None
-    x = _frame(points, data.features) if matched else _matrix(points)
-    if x.ndim == 1:
-        x = x.reshape((-1, width) if width == 1 or x.shape == (0,) else (1, -1))
-    if x.shape[1] != width:
+    if is_frame(points) and not data.is_documents:
+        given = [
+            values for _, values in frame_columns(points, data.features if by_name else list(map(str, points.columns)))
+        ]
+    else:
+        x = np.array(points, dtype=object) if data.levels else _matrix(points)
+        x = x.reshape((-1, width) if width == 1 or x.shape == (0,) else (1, -1)) if x.ndim == 1 else x
+        if x.shape[1] == width and not data.levels:
+            return _check_finite(data.unlabelled(x))
+        given = list(x.T) if x.shape[1] == width else [None] * x.shape[1]
+    if len(given) != width:
         wanted = "a list of texts" if data.texts is not None else f"{width:,} features for each point"
-        raise InputError(f"The classifier needs {wanted}, but X has {x.shape[1]:,} columns.")
-    _check_finite(x, data.features)
-    return data.unlabelled(x)
+        raise InputError(f"The classifier needs {wanted}, but X has {len(given):,} columns.")
+    columns = [
+        matched(category_column(name, values), data.levels[at]) if at in data.levels else number_column(name, values)
+        for at, (name, values) in enumerate(zip(data.features, given, strict=True))
+    ]
+    x = np.array([column.values for column in columns]).T
+    return _check_finite(replace(data.unlabelled(x), levels={at: columns[at].levels for at in data.levels}))
 
 
 def is_frame(points: Any) -> bool:
@@ -70,13 +138,6 @@ def is_frame(points: Any) -> bool:
 def _name(series: Any) -> str | None:
     name = getattr(series, "name", None)
     return name if isinstance(name, str) else None
-
-
-def _feature_names(points: Any, count: int) -> tuple[str, ...]:
-    if is_frame(points):
-        return tuple(map(str, points.columns))
-    name = _name(points)
-    return (name,) if name and count == 1 else tuple(f"x{number + 1}" for number in range(count))
 
 
 def _texts(points: Any) -> tuple[str, ...] | None:
@@ -100,56 +161,27 @@ def _texts(points: Any) -> tuple[str, ...] | None:
 
 
 def _matrix(points: Any) -> Matrix:
-    if is_frame(points):
-        return _frame(points, _feature_names(points, 0))
     if hasattr(points, "tocsr"):
         from scipy import sparse
 
         if points.ndim == 1:
-            return _numbers(points.toarray(), "X")
+            return numbers_of(points.toarray(), "X")
         x = sparse.csr_array(points, copy=True)
-        x.data = _numbers(x.data, "X")
+        x.data = numbers_of(x.data, "X")
         x.sum_duplicates()
         return x
-    x = _numbers(points, "X")
+    x = numbers_of(points, "X")
     if x.ndim not in (1, 2):
         raise InputError(f"X needs a row for each point and a column for each feature, but its shape is {x.shape}.")
     return x
 
 
-def _frame(frame: Any, features: Sequence[str]) -> Floats:
-    columns, counts = {str(key): key for key in frame.columns}, Counter(map(str, frame.columns))
-    x = np.empty((len(frame), len(features)), order="F")
-    for place, name in enumerate(features):
-        if name not in columns:
-            raise InputError(f"X has no column {quoted(name)}. Its columns are {listed(list(columns), 30)}.")
-        if counts[name] > 1:
-            raise InputError(f"X has more than one column called {quoted(name)}.")
-        x[:, place] = _numbers(frame[columns[name]], f"Column {quoted(name)} of X")
-    return x
-
-
-def _numbers(values: Any, what: str) -> Floats:
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise InputError(f"{what} has rows of different lengths.") from None
-    if array.dtype.kind not in "biufO":
-        found = "text" if array.dtype.kind in "SUT" else f"{array.dtype} values"
-        raise InputError(f"{what} must hold numbers, but it holds {found}.")
-    try:
-        numbers = np.array(array, dtype=float, order="F")
-    except (ValueError, TypeError, OverflowError) as error:
-        raise InputError(f"{what} must hold only numbers, with none missing: {error}.") from None
-    if hasattr(values, "filled"):  # a masked array
-        numbers[np.ma.getmaskarray(values)] = np.nan
-    return numbers
-
-
-def _check_finite(x: Matrix, features: Sequence[str]) -> None:
-    finite = np.isfinite(x if isinstance(x, np.ndarray) else x.data)
+def _check_finite(data: Dataset) -> Dataset:
+    x, features = data.x, data.features
+    values = x.data if data.is_sparse else x
+    finite = np.isfinite(values) if data.missing == "skip" else ~np.isinf(values)
     if finite.all():
-        return
+        return data
     first = int(finite.argmin())
     if isinstance(x, np.ndarray):
         row, column = divmod(first, x.shape[1])
@@ -157,59 +189,5 @@ def _check_finite(x: Matrix, features: Sequence[str]) -> None:
         row, column = int(x.indptr.searchsorted(first, side="right")) - 1, x.indices[first]
     raise InputError(
         f"X has {'NaN' if np.isnan(x[row, column]) else 'an infinite value'} in row {row} (counting from 0), "
-        f"feature {quoted(features[column])}. Drop or fill the values that are missing or not finite."
+        f'feature {quoted(features[column])}. Drop such values, or fit with missing="skip", "mean" or "median".'
     )
-
-
-def _labels(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
-    """Each point's class, the classes' names, and their values."""
-    given = _label_array(y)
-    if given.dtype.kind in "biuf":
-        values = np.unique_counts(given).values  # sorts, which is quicker than the hashing of np.unique
-        return values.searchsorted(given), tuple(_class_names(values.tolist())), values
-    items = given.tolist() if given.dtype.kind in "OUT" else list(given)
-    try:
-        distinct = list(dict.fromkeys(items))
-    except TypeError:
-        raise InputError("y needs one label for each point, such as a number or a word.") from None
-    by_name = dict(zip(_class_names(distinct), distinct, strict=True))
-    if len(by_name) < len(distinct):
-        raise InputError(f"y has different labels that read the same: {', '.join(map(repr, distinct))}.")
-    names = class_order(list(by_name))
-    place = {by_name[name]: index for index, name in enumerate(names)}
-    values = np.array(list(place), dtype=given.dtype)
-    return np.fromiter(map(place.__getitem__, items), np.int8, len(items)), tuple(names), values
-
-
-def _label_array(y: Any) -> np.ndarray:
-    try:
-        given = np.asarray(y)
-    except ValueError:
-        raise InputError("y needs one label for each point, but it has rows of different lengths.") from None
-    # numpy would turn the numbers, and NaN, in a list of words into words.
-    if given.dtype.kind == "U" and isinstance(y, list | tuple) and not all(isinstance(item, str) for item in y):
-        given = np.array(y, dtype=object)
-    if given.ndim == 2 and 1 in given.shape:
-        given = given.ravel()
-    if given.ndim != 1:
-        hint = " For one-hot labels, give y.argmax(axis=1)." if given.ndim == 2 else ""
-        raise InputError(f"y needs one label for each point, but its shape is {given.shape}.{hint}")
-    if hasattr(y, "filled") and np.ma.is_masked(y):
-        raise InputError("y has a masked label. Drop the points that have none.")
-    return given
-
-
-def _class_names(values: Sequence[Any]) -> list[str]:
-    if len(values) > limits.CLASSES:
-        raise InputError(f"y has {len(values):,} different labels; the limit is {limits.CLASSES} classes.")
-    for value in values:
-        # NaN and NaT differ from themselves, and pandas' NA will not say.
-        if value is None or not isinstance(same := value == value, (bool, np.bool_)) or not same:
-            raise InputError(f"y has a missing label ({'NaN' if isinstance(value, float) else value}). Drop its point.")
-    return [_class_name(value) for value in values]
-
-
-def _class_name(value: Any) -> str:
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -13,7 +13,10 @@ from linviz.core.separation.widest_margin import widest_margin
 from linviz.core.training.run import Run
 from linviz.core.work import Work, complete, part
 
-_ALWAYS = ("classes", "features", "points", "skipped_rows", "bias", "weights", "cost", "errors", "step", "steps")
+_ALWAYS = (
+    *("label", "classes", "inputs", "features", "points", "skipped_rows", "bias", "weights", "nonzero_weights"),
+    *("cost", "errors", "step", "steps"),
+)
 _WITH_HOLDOUT = ("training_points", "test_points", "test_errors", "test_cost")
 
 
@@ -31,7 +34,24 @@ class Report:
         return list(self.run.experiment.data.classes)
 
     @property
+    def label(self) -> str:
+        """The name of the column that is predicted."""
+        return self.run.experiment.data.label_name
+
+    @property
+    def inputs(self) -> list[str]:
+        """The columns in use."""
+        data = self.run.experiment.data
+        return list(data.features) if data.texts is None else [data.text_name]
+
+    @property
+    def nonzero_weights(self) -> int:
+        """Not counting the biases."""
+        return int(np.count_nonzero(self.classifier.w[:, 1:]))
+
+    @property
     def features(self) -> list[str]:
+        """The names of the weights."""
         return list(self.classifier.features.names)
 
     @property
@@ -136,7 +156,9 @@ class Report:
         """What was minimized, in words."""
         settings = self.run.experiment.settings
         others = settings.beyond("model", "cost", "lam", "unit_norm", "standardize", "holdout", "seed")
-        cost = f"{settings.cost} cost, lam = {settings.lam!r}" + "".join(f", {k} = {v!r}" for k, v in others.items())
+        # Typed text stays out of this phrase, which goes into a script's docstring. The features' names say the rest.
+        others = {k: f"{len(v)} given" if k in ("terms", "stop_words") else v for k, v in others.items()}
+        cost = f"{settings.cost} cost, lam = {settings.lam!r}" + "".join(f", {k} = {v}" for k, v in others.items())
         standardized = ", standardized features" if settings.standardize else ""
         if not settings.descends:
             return f"{settings.model}, measured by the {cost}{standardized}"
@@ -146,11 +168,12 @@ class Report:
     def settings(self) -> dict[str, Any]:
         """Every setting, under the names that `linviz.fit` takes."""
         settings = self.run.experiment.settings
-        return vars(settings) | {"start": None if settings.start is None else tuple(settings.start)}
+        lists = {name: list(value) for name, value in vars(settings).items() if isinstance(value, tuple)}
+        return vars(settings) | lists | {"start": None if settings.start is None else tuple(settings.start)}
 
     def step_fields(self) -> dict[str, Any]:
         """The fields that need no further computing, as values that JSON can hold."""
-        names = (*_ALWAYS, *(_WITH_HOLDOUT if self.run.experiment.settings.holdout else ()), "objective", "settings")
+        names = (*_ALWAYS, *(_WITH_HOLDOUT if self.run.experiment.split.is_divided else ()), "objective", "settings")
         found = {name: getattr(self, name) for name in names}
         return {name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in found.items()}
 

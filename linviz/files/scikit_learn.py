@@ -2,27 +2,34 @@
 
 import math
 
+from linviz.core.features.vocabulary import WordChoices
 from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import PLAIN_FEATURES
 
 
 def scikit_learn_call(experiment: Experiment) -> str | None:
-    """Lines that fit `model` to the training points `X` and `y`. For documents, `FEATURES` lists the words."""
+    """Lines that fit `model` to the training points `X` and `y`. They may use the names of the exported script."""
     data, settings = experiment.data, experiment.settings
     others = settings.beyond(
-        "model", "cost", "lam", "standardize", "holdout", "seed", *["unit_norm"] * (not settings.descends)
+        "model",
+        "cost",
+        "lam",
+        "standardize",
+        "holdout",
+        "seed",
+        "smoothing",
+        *PLAIN_FEATURES,
+        *["unit_norm"] * (not settings.descends),
     )
     if others or experiment.refusal or not data.counts.all():
         return None
-    estimator = _estimator(experiment)
-    if estimator is None:
+    estimator, transformers = _estimator(experiment), _transformers(experiment)
+    if estimator is None or transformers is None:
         return None
     stages = [estimator]
     if settings.standardize and settings.descends:
-        stages.insert(0, ("preprocessing", f"StandardScaler({'with_mean=False' if data.is_sparse else ''})"))
-    if data.texts is not None:
-        if len(experiment.features.word_columns) < len(data.features):
-            return None  # CountVectorizer cannot count a word twice
-        stages.insert(0, ("feature_extraction.text", "CountVectorizer(vocabulary=FEATURES)"))
+        stages.insert(0, ("preprocessing", f"StandardScaler({'with_mean=False' if data.is_documents else ''})"))
+    stages = transformers + stages
     model = ", ".join(call for _, call in stages)
     if len(stages) > 1:
         model = f"make_pipeline({model})"
@@ -31,12 +38,27 @@ def scikit_learn_call(experiment: Experiment) -> str | None:
     return "\n".join([*imports, f"model = {model}.fit(X, y)"])
 
 
+def _transformers(experiment: Experiment) -> list[tuple[str, str]] | None:
+    """From the inputs to the features."""
+    data, settings, features = experiment.data, experiment.settings, experiment.features
+    if data.texts is not None:
+        if settings.ngrams == 1 and any(" " in name for name in features.names):
+            return None  # CountVectorizer cannot count a word twice
+        binary = ", binary=True" * (settings.counts == "binary")
+        counter = ("feature_extraction.text", f"CountVectorizer(analyzer=words, vocabulary=FEATURES{binary})")
+        return [counter, *[("feature_extraction.text", "TfidfTransformer()")] * (settings.counts == "tf-idf")]
+    as_read = not data.levels and data.missing == "skip" and settings.word_choices == WordChoices()
+    if as_read and settings.terms is None and not settings.bumps:
+        return [("preprocessing", f"PolynomialFeatures({settings.degree}, include_bias=False)")] * (settings.degree > 1)
+    return [("preprocessing", "FunctionTransformer(features)")]
+
+
 def _estimator(experiment: Experiment) -> tuple[str, str] | None:
     """Its module, and the call that makes it."""
     data, settings = experiment.data, experiment.settings
     if not settings.descends:
         # GaussianNB gives each class its own variances, and so is not linear.
-        return ("naive_bayes", "MultinomialNB(alpha=1.0)") if data.is_documents else None
+        return ("naive_bayes", f"MultinomialNB(alpha={settings.smoothing!r})") if data.is_documents else None
     if settings.max_norm is not None:
         return None
     two, points = len(data.classes) == 2, len(experiment.split.train)

@@ -3,41 +3,10 @@
 Users' names enter the script only as literals made by `repr`, never as code, comments or docstrings.
 """
 
-from collections.abc import Iterable
-
 from linviz.files.labels import typed_labels
 from linviz.files.report import Report
 from linviz.files.scikit_learn import scikit_learn_call
-
-_WIDTH = 92
-
-_NUMBERS = '''
-def scores(X):
-    """X has a row for each point and a column for each of FEATURES. A data frame's columns are found by name."""
-    if set(FEATURES) <= set(X.keys() if hasattr(X, "iloc") else getattr(X, "columns", ())):
-        X = X[FEATURES]
-    X = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)
-    if X.ndim < 2:
-        X = X.reshape((-1, 1) if len(FEATURES) == 1 else (1, -1))
-    if X.shape[1] != len(FEATURES) or not np.isfinite(X).all():
-        raise ValueError(f"Each point needs {len(FEATURES)} finite numbers.")
-    return X @ WEIGHTS.T + BIAS
-'''
-
-_DOCUMENTS = '''
-COLUMNS = {}
-for column, feature in enumerate(FEATURES):
-    COLUMNS.setdefault(feature.partition(" ")[0], []).append(column)  # "word copy" counts "word" again
-
-
-def scores(X):
-    """X is a list of texts. A word is a lower-cased run of two or more word characters."""
-    rows = []
-    for text in [X] if isinstance(X, str) else X:
-        columns = [column for word in re.findall(r"\\b\\w\\w+\\b", text.lower()) for column in COLUMNS.get(word, [])]
-        rows.append(WEIGHTS[..., columns].sum(axis=-1) + BIAS)
-    return np.reshape(rows, (len(rows), *np.shape(BIAS)))
-'''
+from linviz.files.script_features import literal, scoring
 
 _PREDICT_TWO = '''
 def predict(X):
@@ -56,10 +25,10 @@ def script(report: Report) -> str:
     """The source of a module whose `predict(X)` returns class labels."""
     w, documents = report.w.tolist(), report.run.experiment.data.texts is not None
     if len(w) == 1:
-        bias, weights = repr(w[0][0]), _literal(w[0][1:])
+        bias, weights = repr(w[0][0]), literal(w[0][1:])
     else:
-        bias = f"np.array({_literal(row[0] for row in w)})"
-        weights = "[\n" + "".join(f"    {_literal(row[1:], '    ')},\n" for row in w) + "]"
+        bias = f"np.array({literal(row[0] for row in w)})"
+        weights = "[\n" + "".join(f"    {literal(row[1:], '    ')},\n" for row in w) + "]"
     lines = [
         '"""A linear classifier from linviz. Call predict(X).',
         "",
@@ -67,14 +36,15 @@ def script(report: Report) -> str:
         f"The weights are those of step {report.step}, in the data's own units.",
         '"""',
         "",
-        *(["import re", ""] if documents else []),
+        *(["import re", "import unicodedata", ""] if documents else []),
         "import numpy as np",
         "",
-        f"CLASSES = np.array({_literal(typed_labels(report.classes))})",
-        f"FEATURES = {_literal(report.features)}",
+        f"LABEL = {report.label!r}  # what is predicted",
+        f"CLASSES = np.array({literal(typed_labels(report.classes))})",
+        f"FEATURES = {literal(report.features)}",
         f"BIAS = {bias}",
         f"WEIGHTS = np.array({weights})",
-        _DOCUMENTS if documents else "\n" + _NUMBERS,
+        *scoring(report.classifier.features),
         _PREDICT_TWO if len(w) == 1 else _PREDICT_MANY,
         "",
         *_equivalent(report),
@@ -92,15 +62,3 @@ def _equivalent(report: Report) -> list[str]:
         "#",
         *(f"#     {line}" for line in call.splitlines()),
     ]
-
-
-def _literal(items: Iterable[object], indent: str = "") -> str:
-    """A list, on as many lines as it needs."""
-    lines = [""]
-    for text in map(repr, items):
-        if lines[-1] and len(indent) + len(lines[-1]) + len(text) > _WIDTH:
-            lines.append("")
-        lines[-1] += f"{text}, "
-    if len(lines) == 1:
-        return f"[{lines[0].removesuffix(', ')}]"
-    return "[\n" + "".join(f"{indent}    {line.rstrip()}\n" for line in lines) + f"{indent}]"

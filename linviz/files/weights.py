@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -26,7 +27,8 @@ def _text_file(path: Path, encoding: str = "utf-8") -> TextIO:
 
 def _csv_file(path: Path, data: Dataset) -> TextIO:
     """Excel needs a byte-order mark to read accents. Without any, the mark would only trouble programs."""
-    return _text_file(path, "utf-8" if "".join(data.features + data.classes).isascii() else "utf-8-sig")
+    names = chain(data.features, data.classes, [data.label_name], *data.levels.values())
+    return _text_file(path, "utf-8" if "".join(names).isascii() else "utf-8-sig")
 
 
 def _write_json(report: Report, path: Path) -> None:
@@ -37,13 +39,15 @@ def _write_json(report: Report, path: Path) -> None:
 def _write_csv(report: Report, path: Path) -> None:
     """A row per weight. A score speaks for `class`, and with two classes it speaks `against` the other."""
     classes, features = [guarded(name) for name in report.classes], ["(bias)", *map(guarded, report.features)]
-    w, objective = report.w, report.objective
+    w, objective, label = report.w, guarded(report.objective), guarded(report.label)
     sides = [(classes[-1], classes[0])] if len(w) == 1 else [(name, "") for name in classes]
     with _csv_file(path, report.run.experiment.data) as file:
         table = csv.writer(file)
-        table.writerow(["feature", "weight", "class", "against", "objective", "step"])
+        table.writerow(["feature", "weight", "class", "against", "objective", "step", "label"])
         for side, row in zip(sides, w.tolist(), strict=True):
-            table.writerows([*weight, *side, objective, report.step] for weight in zip(features, row, strict=True))
+            table.writerows(
+                [*weight, *side, objective, report.step, label] for weight in zip(features, row, strict=True)
+            )
 
 
 def _write_npz(report: Report, path: Path) -> None:

@@ -4,10 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from linviz.core.data.dataset import Dataset
+from linviz.core.features.vocabulary import WordChoices
 from linviz.core.features.words import count_words
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import fit
-from linviz.core.training.setting_kinds import Number, OneOf, Switch
+from linviz.core.training.setting_kinds import Names, Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.work import complete
 
@@ -83,5 +84,19 @@ def changes_of_setting():
             yield from ((name, key) for key in kind.titles if key != default)
         elif isinstance(kind, Number):
             yield name, 3 if kind.whole else 0.25
+        elif isinstance(kind, Names):
+            yield name, ("x1", "x1^3") if name == "terms" else ("the", "free")
         else:
             yield name, not default if isinstance(kind, Switch) else (0.5, -1.0, 2.0)
+
+
+def data_for(name, classes=2):
+    """Some that this setting acts on."""
+    if name not in (*WordChoices._fields, "smoothing"):
+        return blobs(classes=classes)
+    rng, labels = np.random.default_rng(0), np.arange(60) % classes
+    texts = tuple(
+        " ".join(rng.choice(["the", "free", "win", "tea", f"own{y}", f"rare{n // 2}"], 5)) for n, y in enumerate(labels)
+    )
+    x, words = complete(count_words(texts))
+    return Dataset(x, labels, words, tuple(f"c{k}" for k in range(classes)), texts=texts, kind="documents")

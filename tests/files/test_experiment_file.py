@@ -3,7 +3,7 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files import long_arrays
 from linviz.files.experiment_file import load_study, save_study
+from linviz.files.tables import ReadOptions, read_table
 from tests.core.samples import shape_of, wordy
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -30,7 +31,9 @@ AWKWARD = ('say "x": [1, 2], {ok}', "back\\slash\\", "line\nbreak ],[ ünï 🙂
 
 def documents():
     x, words = complete(count_words(AWKWARD))
-    return Dataset(x, np.arange(6) % 2, words, ("ham", "spam"), "Mail", "kind", AWKWARD).with_duplicate(0)
+    return Dataset(
+        x, np.arange(6) % 2, words, ("ham", "spam"), "Mail", "kind", AWKWARD, kind="documents"
+    ).with_duplicate(0)
 
 
 def numbers(points=40, features=3, classes=2):
@@ -91,10 +94,10 @@ def test_a_name_that_is_not_text_does_not_stop_a_save(tmp_path):
     assert complete(load_study(saved(study, tmp_path))).data.name == "caf?"
 
 
-def test_the_file_is_plain_json_with_every_setting_and_a_point_on_each_line(tmp_path):
+def test_the_file_is_plain_json_with_a_point_on_each_line(tmp_path):
     data = Dataset(np.array([[1.5, 2.0], [3.0, -4.25]]), np.array([0, 1]), ("a", "b"), ("blue", "red"))
     text = saved(Study(data, Settings()), tmp_path).read_text()
-    assert set(json.loads(text)["settings"]) == {field.name for field in fields(Settings)}
+    assert set(json.loads(text)["settings"]) >= {"cost", "optimizer", "lam"}
     assert json.loads(text)["data"]["x"] == [1.5, 2, 3, -4.25]
     assert "3.0,-4.25" in [line.strip() for line in text.splitlines()]
 
@@ -125,13 +128,39 @@ def test_each_run_gets_its_own_start_back(make, reordered, tmp_path):
     assert linviz.load(path).settings["start"] == tuple(starts[2].ravel())
 
 
-@pytest.mark.parametrize("start", [[0], [7], [], [0, 1, 2, "3"], [[0, 1, 2, 3]], [0, 1, 2, 1e101]])
+@pytest.mark.parametrize("start", [[0], [7], [], [0, 1, 2, "3"], [0, 1, 2, 1e101]])
 def test_a_wrong_start_is_refused(start, tmp_path):
     path = saved(Study(numbers(), Settings()).anchored().pinned("a"), tmp_path)
     plain = json.loads(path.read_bytes())
     plain["pins"][0]["settings"]["start"] = start
     path.write_text(json.dumps(plain))
     assert "start" in refusal(path)
+
+
+def test_version_2_files_still_open():
+    study = complete(load_study(FIXTURES / "version-2.linviz"))
+    data, features = study.data, study.experiment().features
+    assert study.settings == Settings(optimizer="newton", lam=0.1, terms=("age/10", "job=nurse"))
+    assert (study.pins, study.layout) == ((Pin("plain", Settings()),), {"tabs": {"left": ["data"]}})
+    assert features.train.x.tolist() == [[3, 1], [3.55, 0], [4.1, 0], [2.5, 0], [6, 0]]
+    assert features.test.x.tolist() == [[4.7, 1]] and len(data.notices) == 3
+    again = complete(read_table(data, ReadOptions("ward", ("age",)))).data
+    assert (again.x.ravel().tolist(), again.labels.tolist()) == ([30, 41, 52, 25, 60, 47], [0, 0, 1, 0, 1, 0])
+    assert np.flatnonzero(again.from_test_file).tolist() == [5]
+
+
+def test_an_unknown_setting_is_from_a_newer_linviz(tmp_path):
+    path = saved(Study(numbers(), Settings()), tmp_path)
+    path.write_text(path.read_text("utf-8").replace('"lam"', '"dropout"'), "utf-8")
+    assert "“dropout”, so a newer linviz" in refusal(path)
+
+
+def test_version_1_documents_keep_their_held_out_words(tmp_path):
+    file = json.loads((FIXTURES / "version-1-documents.linviz").read_bytes())
+    file["settings"]["holdout"], file["data"]["labels"] = 0.5, [0, 0]
+    (tmp_path / "old.linviz").write_text(json.dumps(file))
+    study = complete(load_study(tmp_path / "old.linviz"))
+    assert study.shape == (1, 5) and study.changed(test_words=False).shape == (1, 3)
 
 
 def test_version_1_files_still_open():
@@ -162,11 +191,11 @@ def test_a_version_1_seed_still_draws_the_same_start(name, start):
 @pytest.mark.parametrize(
     ("make", "place", "value", "words"),
     [
-        (numbers, "version", 2, "newer linviz"),
+        (numbers, "version", 3, "newer linviz"),
         (numbers, "version", 0, "damaged"),
         (numbers, "version", "1", "damaged"),
         (numbers, "format", "notebook", "not a linviz experiment"),
-        (numbers, "settings.lam", None, "settings.lam"),
+        (numbers, "settings.lam", None, "lam must be"),
         (numbers, "settings.lam", -1, "lam must be"),
         (numbers, "settings.lamda", 1, "lamda"),
         (numbers, "settings.cost", "cubic", "cubic"),

@@ -71,7 +71,7 @@ def test_a_step_overrides_the_lesson_and_pins_share_its_start(read):
     [
         ("", "step 2: The key “text” is missing"),
         ("text = 3", "step 2, text: Expected text"),
-        ('text = "{cots}"', "step 2, text: There is no measure called “cots”. Did you mean “cost”?"),
+        ('text = "{cosst}"', "step 2, text: There is no measure called “cosst”. Did you mean “cost”?"),
         ('text = "{cost.__class__}"', "step 2, text: There is no measure called “__class__”"),
         ('text = "{end.pin1.cost}"', "step 2, text: “end.pin1.cost” cannot be read"),
         ('text = "{pin2.cost}"', "step 2: It reads pin2"),

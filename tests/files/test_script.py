@@ -50,7 +50,7 @@ def test_the_script_predicts_as_the_run_does_with_only_numpy(data, exported):
         data.classes[i] for i in model.class_scores(z).argmax(axis=0)
     ]
     imported = {node.names[0].name for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Import)}
-    assert imported <= {"numpy", "re"} and "\nfrom " not in source
+    assert imported <= {"numpy", "re", "unicodedata"} and "\nfrom " not in source
 
 
 def test_the_script_takes_frames_and_single_points_and_refuses_bad_ones(exported):
@@ -59,7 +59,7 @@ def test_the_script_takes_frames_and_single_points_and_refuses_bad_ones(exported
     assert (predict(pd.DataFrame({"x2": data.x[:, 1], "id": 0, "x1": data.x[:, 0]})) == predict(data.x)).all()
     assert predict(data.x[5]).tolist() == [predict(data.x)[5]]
     for bad in ([[1, 2, 3]], [[1, np.nan]]):
-        with pytest.raises(ValueError, match="2 finite numbers"):
+        with pytest.raises(ValueError, match="Each point needs"):
             predict(bad)
 
 

@@ -98,7 +98,7 @@ def test_reads_like_a_clean_file(tmp_path, text):
 )
 def test_no_header(text):
     data = read(text).data
-    assert (data.x.tolist(), data.features, data.label_name) == (X.tolist(), ("x1", "x2"), "label")
+    assert (data.x.tolist(), data.features, data.label_name) == (X.tolist(), ("x1", "x2"), "column 3")
 
 
 def test_a_small_first_class_is_not_taken_for_a_header():

@@ -142,7 +142,7 @@ def test_arff_declares_its_kinds_and_has_no_comments_among_its_values(save):
         Declared("grade", "category", ("3", "1", "2")),
         Declared("mood", "category", ("so so", "glad"), "label"),
     ]
-    assert "categories in “grade”" in " ".join(table.notices) and "(line 10)" in table.notices[-1]
+    assert table.data.levels == {1: ("1", "2", "3")} and "(line 10)" in " ".join(table.notices)
 
 
 def test_orange_roles_are_followed_unless_overridden(save):

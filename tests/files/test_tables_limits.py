@@ -51,7 +51,7 @@ def test_features():
         return "".join(f"f{i}," for i in range(count)) + "label\n" + "1.5," * count + "a\n" + "2," * count + "b\n"
 
     assert read(wide(1000)).x.shape == (2, 1000)
-    steps_until_refusal(wide(1001), "1,001 numeric features; the limit is 1,000")
+    steps_until_refusal(wide(1001), "1,001 features; the limit is 1,000")
     steps_until_refusal(wide(30_000), "the limit is 1,000 features")
     assert read(wide(1001), features=("f7", "f1000")).x.shape == (2, 2)
     with pytest.raises(InputError, match="more than 1,000 features"):

@@ -152,4 +152,4 @@ def test_other_kinds_of_workbook(name):
     data = read(path).data
     assert (data.x.round(12).tolist(), data.labels.tolist()) == (X, [1, 0, 1, 0])
     with pytest.raises(InputError, match="Row 4, column “label”"):
-        read(path, label="a", features=("label",))
+        read(path, label="a", features=("label",), numeric=("label",))

@@ -9,7 +9,6 @@ from linviz.core.analysis.paired_tests import mcnemar, paired_t
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.models.classifier import Classifier
-from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.training.availability import fastest_optimizer, unlearnable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.minimum import minimum
@@ -113,7 +112,7 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
 def _both_models(points: Dataset, settings: Settings) -> Work[list[Classifier]]:
     experiment = Experiment(points, settings)
     here, _ = yield from part(minimum(experiment, np.zeros(experiment.shape)), 0.0, 1.0)
-    return [Classifier(experiment.features, naive_bayes(experiment.features)), experiment.classifier(here.w)]
+    return [experiment.naive_bayes(), experiment.classifier(here.w)]
 
 
 def _measures(classifier: Classifier, test: Dataset) -> tuple[float, float]:

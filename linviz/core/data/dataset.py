@@ -1,15 +1,16 @@
 """Labelled points as an immutable value. Every edit returns a new Dataset."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linviz.core import limits
-from linviz.core.arrays import Indices, Mask, Matrix, dense, frozen
+from linviz.core.arrays import Floats, Indices, Mask, Matrix, dense, frozen
+from linviz.core.data.columns import Column, SkippedRows
 from linviz.core.errors import InputError
 from linviz.core.lazy import lazy
 
@@ -21,6 +22,9 @@ class Dataset:
     `x` is P×N, dense or sparse, and `labels` indexes `classes`. With two classes, index 0 is y = −1 and index 1 is
     y = +1. The `kind` says what the numbers mean, however they are stored: the `features` of documents are words
     and `x` counts them, and they may keep their `texts`. The dataset takes the arrays over and makes them read-only.
+
+    These are the inputs, from which a FeatureMap makes the features that have weights. A category's column holds places
+    among its `levels`, and unless `missing` is "skip" any column may hold NaN for a gap.
     """
 
     x: Matrix
@@ -32,6 +36,14 @@ class Dataset:
     texts: tuple[str, ...] | None = None
     skipped_rows: int = 0
     kind: Literal["columns", "documents"] = "columns"
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of each category, by its place in `features`
+    missing: str = "skip"
+    text_name: str = "text"  # of the column that held the documents
+    from_test_file: Mask | None = None
+    # What was read but is not in use, so that the choice of columns can be changed.
+    spare: tuple[Column, ...] = ()
+    skipped: SkippedRows | None = None
+    notices: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.is_sparse:
@@ -62,6 +74,8 @@ class Dataset:
         if self.texts is not None and len(self.texts) != len(self):
             raise InputError(f"There are {len(self.texts)} documents but {len(self)} labels.")
         values = self.x.data if self.is_sparse else self.x
+        if self.missing != "skip":
+            values = values[~np.isnan(values)]
         if not -limits.MAGNITUDE <= values.min(initial=0) <= values.max(initial=0) <= limits.MAGNITUDE:
             raise InputError(f"Every feature value must be a finite number no larger than {limits.MAGNITUDE:g}.")
         return self
@@ -95,8 +109,10 @@ class Dataset:
     def digest(self) -> str:
         """Equal for datasets that hold the same points under the same names."""
         digest = hashlib.sha256(repr((self.features, self.classes, self.label_name, self.texts)).encode())
+        digest.update(repr((sorted(self.levels.items()), self.missing)).encode())
         parts = (self.x.data, self.x.indices.astype(int), self.x.indptr.astype(int)) if self.is_sparse else (self.x.T,)
-        for array in (*parts, self.labels):
+        tested = () if self.from_test_file is None else (self.from_test_file,)
+        for array in (*parts, self.labels, *tested):
             digest.update(np.ascontiguousarray(array).reshape(-1).data)
         return digest.hexdigest()
 
@@ -104,21 +120,34 @@ class Dataset:
         """The features of one point, as a dense vector."""
         return dense(self.x[index : index + 1])[0]
 
+    def column(self, feature: int) -> Column:
+        return Column(self.features[feature], self.x[:, feature], self.levels.get(feature, ()))
+
     def subset(self, keep: Indices | Mask) -> "Dataset":
         rows = np.flatnonzero(keep) if keep.dtype == bool else keep
         texts = None if self.texts is None else tuple(self.texts[row] for row in rows)
         x = self.x[rows] if self.is_sparse else self.x.T.take(rows, axis=1).T
-        return replace(self, x=x, labels=self.labels[rows], texts=texts)
+        tested = None if self.from_test_file is None else self.from_test_file[rows]
+        spare = tuple(column.taken(rows) for column in self.spare)
+        return replace(self, x=x, labels=self.labels[rows], texts=texts, from_test_file=tested, spare=spare)
 
     def unlabelled(self, x: Matrix, texts: tuple[str, ...] | None = None) -> "Dataset":
         """Other points of the same kind, to be scored. Their labels mean nothing."""
-        return replace(self, x=x, labels=np.zeros(x.shape[0], np.int8), texts=texts)
+        return replace(self, x=x, labels=np.zeros(x.shape[0], np.int8), texts=texts, from_test_file=None, spare=())
 
     def added(self, points: ArrayLike, label: int) -> "Dataset":
-        points = np.atleast_2d(points)
+        points = self._on_levels(points)
         if len(self) + len(points) > limits.ROWS:
             raise InputError(f"The limit is {limits.ROWS:,} points.")
-        return replace(self, x=np.hstack([self.x.T, points.T]).T, labels=np.append(self.labels, [label] * len(points)))
+        return replace(
+            self,
+            x=np.hstack([self.x.T, points.T]).T,
+            labels=np.append(self.labels, [label] * len(points)),
+            from_test_file=None
+            if self.from_test_file is None
+            else np.append(self.from_test_file, [False] * len(points)),
+            spare=tuple(column.padded(len(points)) for column in self.spare),
+        )
 
     def removed(self, rows: ArrayLike) -> "Dataset":
         keep = np.ones(len(self), dtype=bool)
@@ -127,8 +156,15 @@ class Dataset:
 
     def moved(self, rows: ArrayLike, points: ArrayLike) -> "Dataset":
         x = self.x.copy(order="F")
-        x[np.asarray(rows, dtype=int)] = points
+        x[np.asarray(rows, dtype=int)] = self._on_levels(points)
         return replace(self, x=x)
+
+    def _on_levels(self, points: ArrayLike) -> Floats:
+        """With each category at its nearest level."""
+        x = np.array(points, dtype=float, ndmin=2)
+        for feature, levels in self.levels.items():
+            x[:, feature] = np.rint(x[:, feature]).clip(0, len(levels) - 1)
+        return x
 
     def relabelled(self, rows: ArrayLike, labels: ArrayLike) -> "Dataset":
         changed = self.labels.copy()
@@ -154,19 +190,30 @@ class Dataset:
 
     def with_class_renamed(self, index: int, name: str) -> "Dataset":
         before, after = self.classes[:index], self.classes[index + 1 :]
-        return replace(self, classes=(*before, _new_name(name, "class", before + after), *after))
+        name, skipped = _new_name(name, "class", before + after), self.skipped
+        if skipped:
+            *others, label = skipped.columns
+            levels = tuple(name if level == self.classes[index] else level for level in label.levels)
+            skipped = skipped._replace(columns=(*others, replace(label, levels=levels)))
+        return replace(self, classes=(*before, name, *after), skipped=skipped)
 
     def with_feature_renamed(self, index: int, name: str) -> "Dataset":
         before, after = self.features[:index], self.features[index + 1 :]
-        return replace(self, features=(*before, _new_name(name, "column", (*before, *after, self.label_name)), *after))
+        others = (*before, *after, *(column.name for column in self.spare), self.label_name)
+        return replace(self, features=(*before, _new_name(name, "column", others), *after))
 
     def with_duplicate(self, feature: int) -> "Dataset":
         """Append an exact copy of one feature."""
         name = f"{self.features[feature]} copy"
         while name in self.features:
             name += " copy"
-        x = self.x[:, [*range(len(self.features)), feature]]
-        return replace(self, x=x, features=(*self.features, name)).checked()
+        count, skipped = len(self.features), self.skipped
+        if skipped:
+            columns = skipped.columns
+            skipped = skipped._replace(columns=(*columns[:count], columns[feature], *columns[count:]))
+        levels = {**self.levels, count: self.levels[feature]} if feature in self.levels else self.levels
+        x = self.x[:, [*range(count), feature]]
+        return replace(self, x=x, features=(*self.features, name), levels=levels, skipped=skipped).checked()
 
 
 def check_size(points: int, features: int, classes: int, words: bool) -> None:
@@ -186,13 +233,3 @@ def _new_name(name: str, kind: str, others: Sequence[str]) -> str:
     if name.casefold() in (other.casefold() for other in others):
         raise InputError(f"There is already a {kind} called “{name}”.")
     return name
-
-
-def class_order(names: Sequence[str]) -> list[str]:
-    """Sort class names numerically if every one is a number, else alphabetically."""
-    try:
-        if np.isfinite([float(name) for name in names]).all():
-            return sorted(names, key=float)
-    except ValueError:
-        pass
-    return sorted(names, key=lambda name: (name.casefold(), name))

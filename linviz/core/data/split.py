@@ -8,14 +8,21 @@ from linviz.core.lazy import lazy
 
 
 class Split:
-    """A seeded, stratified holdout."""
+    """The points of a test file, or else a seeded, stratified holdout."""
 
     def __init__(self, data: Dataset, holdout: float, seed: int) -> None:
         self.data, self._holdout, self._seed = data, holdout, seed
 
+    @property
+    def is_divided(self) -> bool:
+        """Whether test points are asked for. There may be too few points to give any."""
+        return bool(self._holdout) or self.data.from_test_file is not None
+
     @lazy
     def held_out(self) -> Mask:
         """Marks the test points. Every class keeps at least one point for training."""
+        if self.data.from_test_file is not None:
+            return self.data.from_test_file
         held = np.zeros(len(self.data), dtype=bool)
         if self._holdout:
             # A point's lot depends on its row alone, so moving or adding points does not reshuffle the split.
@@ -32,4 +39,4 @@ class Split:
 
     @lazy
     def test(self) -> Dataset | None:
-        return self.data.subset(self.held_out) if self._holdout and self.held_out.any() else None
+        return self.data.subset(self.held_out) if self.is_divided and self.held_out.any() else None

@@ -1,19 +1,26 @@
 """From a dataset's inputs to the features that have weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core import limits
+from linviz.core.arrays import Floats, Indices, Mask, Matrix
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.split import Split
+from linviz.core.errors import InputError
+from linviz.core.features.encoding import Encoding
 from linviz.core.features.scaling import Scaling
+from linviz.core.features.terms import TermChoices, Terms
+from linviz.core.features.vocabulary import Vocabulary, WordChoices
 from linviz.core.features.words import words
 from linviz.core.lazy import lazy
 from linviz.core.notation import shortened, subscript
 
 MANY_WEIGHTS = 5_000
+_DENSE_NUMBERS = 10_000_000
 
 Rows = Indices | slice | None
 
@@ -27,12 +34,50 @@ class FeatureMap:
 
     split: Split
     standardize: bool
+    term_choices: TermChoices = TermChoices()  # noqa: RUF009
+    word_choices: WordChoices = WordChoices()  # noqa: RUF009
+    _made: WeakKeyDictionary[Dataset, Matrix] = field(default_factory=WeakKeyDictionary, init=False, repr=False)
 
-    is_linear = True  # whether a boundary that is straight in the features is straight in the inputs
+    @lazy
+    def encoding(self) -> Encoding:
+        return Encoding(self.split)
+
+    @lazy
+    def terms(self) -> Terms | None:
+        return None if self.term_choices.are_plain else Terms(self.term_choices, self.encoding, self.split)
+
+    @lazy
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.word_choices, self.split)
+
+    @lazy
+    def names(self) -> tuple[str, ...]:
+        """Raises InputError if the choices do not suit the data."""
+        if self.are_words:
+            if not self.term_choices.are_plain:
+                raise InputError("Degrees, terms and bumps are for columns of numbers. For documents, use n-grams.")
+            return self.vocabulary.names
+        if self.word_choices != WordChoices():
+            raise InputError("Counts, n-grams, stop words and rare words are for documents, and these are columns.")
+        if self.split.data.levels and len(self.encoding.names) > limits.TERMS:
+            raise InputError(
+                f"The categories make {len(self.encoding.names):,} features; the limit is {limits.TERMS:,}."
+            )
+        if self.split.data.levels and not self.encoding.names:
+            raise InputError("There are no features: each category has only one level among the training points.")
+        if self.terms and not self.terms.names:
+            raise InputError("There are no features. Keep at least one term or bump.")
+        return (self.terms or self.encoding).names
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return self.split.data.features
+    def is_linear(self) -> bool:
+        """Whether the features are the inputs themselves, so that a boundary is straight in those too."""
+        if self.are_words:
+            return True
+        levels = self.split.data.levels
+        return self.term_choices.are_plain and all(
+            len(seen) == 2 == len(levels[at]) for at, seen in self.encoding.seen.items()
+        )
 
     @property
     def are_words(self) -> bool:
@@ -50,12 +95,44 @@ class FeatureMap:
 
     def of(self, points: Dataset, rows: Rows = None) -> Matrix:
         """The features of these rows, or of all the points."""
-        return points.x if rows is None else points.x[rows]
+        x = self._made.get(points)
+        if x is None and rows is not None and not self.are_words:
+            return self.of_inputs(points.x[rows])
+        if x is None:
+            x = self._made[points] = self.vocabulary.of(points) if self.are_words else self.of_inputs(points.x)
+        return x if rows is None else x[rows]
+
+    def of_inputs(self, x: Floats) -> Matrix:
+        """The features at any places among the inputs, such as those of a grid. Not for documents."""
+        if self.terms:
+            return self.terms.of(self.encoding.dense(x))
+        return self.encoding.sparse(x) if self._is_mostly_zeros else self.encoding.dense(x)
+
+    @lazy
+    def _is_mostly_zeros(self) -> bool:
+        data = self.split.data
+        return len(self.names) > 3 * len(data.features) and len(self.names) * len(data) > _DENSE_NUMBERS
+
+    @lazy
+    def filled(self) -> Dataset:
+        """All the points, with any gaps filled in as training sees them."""
+        data = self.split.data
+        x = self.encoding.filled(data.x)
+        return data if x is data.x else replace(data, x=x)
 
     @lazy
     def train(self) -> Dataset:
         """The training points, with their features in place of their inputs."""
-        return replace(self.split.train, x=self.of(self.split.train), features=self.names)
+        return self._featured(self.split.train, ~self.split.held_out)
+
+    @lazy
+    def test(self) -> Dataset | None:
+        return None if self.split.test is None else self._featured(self.split.test, self.split.held_out)
+
+    def _featured(self, points: Dataset, among_all: Mask) -> Dataset:
+        counted = self.are_words and points is not self.split.data  # which would be slow to do again
+        x = self.of(self.split.data, np.flatnonzero(among_all)) if counted else self.of(points)
+        return Dataset(x, points.labels, self.names, points.classes, points.name, points.label_name, kind=points.kind)
 
     @lazy
     def scaling(self) -> Scaling:
@@ -78,9 +155,9 @@ class FeatureMap:
 
     @lazy
     def word_columns(self) -> dict[str, list[int]]:
-        """The features that count each word: its own, and any duplicates made of it."""
+        """The inputs that count each word: its own, and any duplicates made of it."""
         columns: dict[str, list[int]] = {}
-        for column, name in enumerate(self.names):
+        for column, name in enumerate(self.split.data.features):
             columns.setdefault(name.partition(" ")[0], []).append(column)
         return columns
 
@@ -92,8 +169,9 @@ class FeatureMap:
         for text in texts:
             columns += [column for word in words(text) for column in self.word_columns.get(word, ())]
             ends.append(len(columns))
-        x = sparse.csr_array((np.ones(len(columns)), np.array(columns, int), ends), (len(texts), len(self.names)))
-        return self.split.data.unlabelled(x, tuple(texts))
+        data = self.split.data
+        x = sparse.csr_array((np.ones(len(columns)), np.array(columns, int), ends), (len(texts), len(data.features)))
+        return data.unlabelled(x, tuple(texts))
 
     def weight_name(self, index: int, named: bool = True) -> str:
         """Of one entry of the flattened weights, such as "b" or "ω₂ (petal width, setosa)"."""

@@ -12,7 +12,7 @@ from linviz.core.models.naive_bayes import bayes_name, naive_bayes, uncountable
 class Model(NamedTuple):
     title: str
     name: Callable[[FeatureMap], str]  # in full, as it is reported for these features
-    closed_form: Callable[[FeatureMap], Floats] | None = None  # gives the weights at once, with no descent
+    closed_form: Callable[[FeatureMap, float], Floats] | None = None  # gives the weights at once, for a smoothing
     refusal: Callable[[Dataset], str | None] = lambda data: None
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, dense
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
@@ -24,8 +24,8 @@ def uncountable(data: Dataset) -> str | None:
     )
 
 
-def naive_bayes(features: FeatureMap) -> Floats:
-    """Multinomial with add-one smoothing for words; Gaussian with one variance per feature for numbers."""
+def naive_bayes(features: FeatureMap, smoothing: float = 1.0) -> Floats:
+    """Multinomial with added `smoothing` for words; Gaussian with one variance per feature for numbers."""
     data = features.train
     if refusal := uncountable(data):
         raise InputError(refusal)
@@ -35,13 +35,14 @@ def naive_bayes(features: FeatureMap) -> Floats:
     counts = np.maximum(data.counts, 1e-9)
     bias = np.log(counts / len(data))
     if features.are_words:
-        omega = np.log((totals + 1) / (totals + 1).sum(axis=1, keepdims=True))
+        omega = np.log((totals + smoothing) / (totals + smoothing).sum(axis=1, keepdims=True))
     else:
-        centre = data.x.mean(axis=0)
+        x = dense(data.x)
+        centre = x.mean(axis=0)
         means = np.where(data.counts[:, None] > 0, totals / counts[:, None], centre)
-        overall = data.x.var(axis=0)
+        overall = x.var(axis=0)
         # The floor keeps a feature that is constant within each class finite; one that never varies gets no weight.
-        variance = np.maximum(np.square(data.x - means[data.labels]).mean(axis=0), 1e-9 * overall)
+        variance = np.maximum(np.square(x - means[data.labels]).mean(axis=0), 1e-9 * overall)
         variance[overall <= np.square(1e-14 * centre)] = np.inf
         # Working about the centre avoids a difference of two huge squares.
         omega = (means - centre) / variance

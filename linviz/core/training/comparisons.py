@@ -8,7 +8,7 @@ import numpy as np
 
 from linviz.core.errors import InputError
 from linviz.core.models import MODELS
-from linviz.core.notation import number
+from linviz.core.notation import number, shortened
 from linviz.core.training.availability import fastest_optimizer, unavailable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
@@ -88,4 +88,10 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     if settings.max_norm:
         parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
     others = settings.beyond("cost", "lam", "unit_norm", "standardize", "holdout", "seed")
-    return ", ".join([*parts, *(f"{name.replace('_', ' ')} = {value}" for name, value in others.items())])
+    return ", ".join([*parts, *(_setting(name, value) for name, value in others.items())])
+
+
+def _setting(name: str, value: Any) -> str:
+    if isinstance(value, tuple):
+        value = shortened(", ".join(map(str, value)), 30)
+    return f"{name.replace('_', ' ')} = {number(value, 3) if isinstance(value, float) else value}"

@@ -19,6 +19,7 @@ from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
 from linviz.core.models import MODELS
 from linviz.core.models.classifier import Classifier
+from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.objective.design import Design, design_of
 from linviz.core.objective.objective import Objective
 from linviz.core.objective.penalty import Penalty
@@ -69,7 +70,8 @@ class Experiment:
 
     @lazy
     def features(self) -> FeatureMap:
-        return self._shared("map", "features", lambda: FeatureMap(self.split, self.settings.standardize))
+        choices = (self.settings.standardize, self.settings.term_choices, self.settings.word_choices)
+        return self._shared("map", "features", lambda: FeatureMap(self.split, *choices))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -91,7 +93,7 @@ class Experiment:
 
     @lazy
     def objective(self) -> Objective:
-        train, features, outliers = self.split.train, self.features, self.outliers
+        train, features, outliers = self.features.train, self.features, self.outliers
         objective = self._objective(
             train, self._shared("design", "features", lambda: self._design(train)), self.penalty
         )
@@ -107,11 +109,11 @@ class Experiment:
     @lazy
     def test_objective(self) -> Objective | None:
         """The mean point cost of the held-out points, without the penalty."""
-        test = self.split.test
+        test = self.features.test
         return None if test is None else self._objective(test, self._design(test), Penalty())
 
     def _design(self, points: Dataset) -> Design:
-        return design_of(self.features.of(points), self.features.scaling if self.features.standardize else None)
+        return design_of(points.x, self.features.scaling if self.features.standardize else None)
 
     def _objective(self, points: Dataset, design: Design, penalty: Penalty) -> Objective:
         settings, features, (rows, width) = self.settings, self.features, self.shape
@@ -136,6 +138,10 @@ class Experiment:
         """With these weights, which are in training coordinates."""
         return Classifier(self.features, self.features.to_data(trained))
 
+    def naive_bayes(self) -> Classifier:
+        """On the same features, whatever the model."""
+        return Classifier(self.features, naive_bayes(self.features, self.settings.smoothing))
+
     def start(self) -> Floats:
         """The chosen start in the data's units, before it is projected."""
         settings = self.settings
@@ -151,7 +157,14 @@ class Experiment:
         """Whether a pass over the points and weights, or a step of the optimizer, would hold up the window."""
         rows, width = self.shape
         passes = max(self.settings.method.passes(rows * width), 1) if stepping else 1
-        return bool((self.data.x.size + len(self.data) + 10 * width) * rows * passes > HEAVY_ABOVE)
+        values = self.data.x.size * self.settings.ngrams if self.data.is_documents else len(self.data) * (width - 1)
+        return bool((values + len(self.data) + 10 * width) * rows * passes > HEAVY_ABOVE)
+
+
+def experiment_on(data: Dataset, settings: Settings) -> Experiment:
+    """On a version or a part of the data. It may have other levels or words, and then it gets the seed's start."""
+    seeded = Experiment(data, replace(settings, start=None))
+    return Experiment(data, settings) if settings.start and len(settings.start) == math.prod(seeded.shape) else seeded
 
 
 def random_start(features: FeatureMap, seed: int) -> Floats:

@@ -46,7 +46,7 @@ def at_zero(experiment: Experiment) -> Run:
     rows, width = experiment.shape
     loss, weights = experiment.settings.point_cost.loss(rows), frozen(np.zeros((1, rows, width)))
     cost, zero = loss.value(np.zeros((rows, 1)), loss.targets(np.zeros(1, int), rows)), np.zeros(1)
-    errors = np.array([len(experiment.split.train)])
+    errors = np.array([np.count_nonzero(~experiment.split.held_out)])
     return Run(
         experiment, "running", cost, errors, zero, zero, None, None, np.zeros(1, int), weights, weights, weights[:0]
     )

@@ -1,7 +1,7 @@
 """The kinds of value that a setting can have. Each checks a value, and has a kind of flag and of control."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.errors import InputError
+from linviz.core.notation import parse_names
 from linviz.core.training.start import LongStart, start_of
 
 
@@ -60,3 +61,16 @@ class Weights:
         if weights.size and not -limits.MAGNITUDE <= weights.min() <= weights.max() <= limits.MAGNITUDE:
             raise InputError(f"Every {name} weight must be a finite number no larger than {limits.MAGNITUDE:g}.")
         return value if isinstance(value, LongStart) else start_of(weights)
+
+
+class Names(NamedTuple):
+    """Some pieces of text."""
+
+    symbol: str
+    example: str
+
+    def checked(self, name: str, value: Any) -> tuple[str, ...]:
+        items = parse_names(value) if isinstance(value, str) else value
+        if not isinstance(items, Collection) or not all(isinstance(item, str) and item.strip() for item in items):
+            raise InputError(f"{name} must be a list of texts, such as {self.example}.")
+        return tuple(dict.fromkeys(item.strip() for item in (sorted(items) if isinstance(items, Set) else items)))

@@ -9,11 +9,13 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
 from linviz.core import limits
+from linviz.core.features.terms import TermChoices
+from linviz.core.features.vocabulary import COUNTS, WordChoices
 from linviz.core.models import MODELS
 from linviz.core.objective.costs import COSTS, Cost
 from linviz.core.optimizers import OPTIMIZERS, Method
 from linviz.core.optimizers.step_rules import STEP_RULES
-from linviz.core.training.setting_kinds import Number, OneOf, Switch, Weights
+from linviz.core.training.setting_kinds import Names, Number, OneOf, Switch, Weights
 
 # In the order of the pipeline. A change to a setting outdates its own stage and all later ones.
 Stage = Literal["split", "features", "objective", "descent"]
@@ -22,7 +24,7 @@ Stage = Literal["split", "features", "objective", "descent"]
 class Setting(NamedTuple):
     default: Any
     stage: Stage
-    kind: OneOf | Number | Switch | Weights
+    kind: OneOf | Number | Switch | Weights | Names
     title: str
     help: str
     unset: str = ""  # the flag's word for None, if it can be None
@@ -65,6 +67,26 @@ class Settings:
         "Batch size", "How many points each step of mini-batch SGD looks at")
     shuffle: bool = _entry(True, "descent", Switch(),
         "Shuffle each pass", "Shuffle the points for each pass of mini-batch SGD, or else take them in their order")
+    counts: str = _entry("counts", "features", OneOf(COUNTS),
+        "Count words as", "How often a word is in a document, only whether it is, or its tf-idf")
+    ngrams: int = _entry(1, "features", Number("N", 1, 5, whole=True),
+        "Longest n-gram", "Also count runs of up to this many words")
+    min_documents: int = _entry(1, "features", Number("N", 1, limits.ROWS, whole=True),
+        "Least documents", "Drop the words that are in fewer training documents than this")
+    stop_words: tuple[str, ...] = _entry((), "features", Names("A,B|FILE", "the, and"),
+        "Stop words", "Words to pass over")
+    test_words: bool = _entry(False, "features", Switch(),
+        "Held-out words too", "Give weights to words that only held-out documents have, which lets them leak in")
+    smoothing: float = _entry(1.0, "objective", Number("ALPHA", 0, 1e30, above=True, slider=(-3, 2)),
+        "Smoothing α", "Naive Bayes adds this to every word's count in every class")
+    degree: int = _entry(1, "features", Number("D", 1, 30, whole=True),
+        "Degree", "Use all products of the inputs up to this degree")
+    terms: tuple[str, ...] | None = _entry(None, "features", Names("A,B", "x1, x1*x2, sin(x2)"),
+        "Terms", "Use exactly these terms, such as x1*x2 or sin(x2), in place of the degree's", unset="none")
+    bumps: int = _entry(0, "features", Number("K", 0, limits.ROWS, whole=True),
+        "Bumps", "Add Gaussian bumps, centred on this many training points")
+    bump_width: float = _entry(1.0, "features", Number("S", 1e-6, 1e6, slider=(-2, 1)),
+        "Bump width", "The bumps' width, in standard deviations of the inputs")
     standardize: bool = _entry(False, "features", Switch(),
         "Standardize features", "Train on features with mean 0 and variance 1. Weights stay in the data's own units.")
     holdout: float = _entry(0.0, "split", Number("SHARE", 0, 0.95),
@@ -91,6 +113,14 @@ class Settings:
         return {name: value for name in others if (value := getattr(self, name)) != SETTINGS[name].default}
 
     @property
+    def term_choices(self) -> TermChoices:
+        return TermChoices(self.degree, self.terms, self.bumps, self.bump_width, self.seed)
+
+    @property
+    def word_choices(self) -> WordChoices:
+        return WordChoices(self.counts, self.ngrams, self.min_documents, self.stop_words, self.test_words)
+
+    @property
     def point_cost(self) -> Cost:
         return COSTS[self.cost]
 
@@ -114,6 +144,9 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+PLAIN_FEATURES = {
+    name: setting.default for name, setting in SETTINGS.items() if setting.stage == "features" and name != "standardize"
+}
 _NAMES_UP_TO = {
     stage: [name for name, setting in SETTINGS.items() if setting.stage in get_args(Stage)[:count]]
     for count, stage in enumerate(get_args(Stage), 1)

@@ -1,6 +1,8 @@
 """A Study is what a window holds and a file saves: data, settings, and the settings of any pinned runs."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,8 @@ from linviz.core import limits
 from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.training.experiment import Experiment
-from linviz.core.training.settings import Settings
+from linviz.core.training.experiment import Experiment, experiment_on
+from linviz.core.training.settings import PLAIN_FEATURES, Settings
 from linviz.core.training.start import start_of
 
 
@@ -27,12 +29,15 @@ class Study:
     data: Dataset
     settings: Settings
     pins: tuple[Pin, ...] = ()
+    layout: Mapping[str, Any] | None = field(default=None, compare=False)  # of the views, as the window describes it
 
     def __post_init__(self) -> None:
         if len(self.pins) > limits.PINS:
             raise InputError(f"At most {limits.PINS} runs can be pinned. Unpin one first.")
-        for settings in self.all_settings:
-            Experiment(self.data, settings)  # which checks that the start suits the data
+        # Fitting the maps checks that the settings suit the data, and holding them shares them with every experiment.
+        maps = vars(self)["_maps"] = [Experiment(self.data, settings).features for settings in self.all_settings]
+        for features in maps:
+            _ = features.names
 
     @property
     def all_settings(self) -> tuple[Settings, ...]:
@@ -48,9 +53,16 @@ class Study:
         return self.experiment().shape
 
     def changed(self, **settings: Any) -> "Study":
-        """With other settings. A start that was drawn from the seed stays where it was, unless it is among them."""
+        """With other settings. A start that was drawn from the seed stays where it was, unless it is among them.
+
+        Other features get the seed's start.
+        """
         study = self if "seed" in settings or "start" in settings else self.anchored()
-        return replace(study, settings=replace(study.settings, **settings))
+        wanted = replace(study.settings, **settings)
+        features = Experiment(self.data, wanted.up_to("features")).features
+        if "start" not in settings and features.names != self.experiment().features.names:
+            wanted = replace(wanted, start=None)
+        return replace(study, settings=wanted)
 
     def started_at(self, w: Floats) -> "Study":
         """Descending from these weights, in the data's units."""
@@ -58,14 +70,24 @@ class Study:
 
     def edited(self, data: Dataset) -> "Study":
         """With an edited version of its points. No start moves, unless the weights change shape."""
-        if Experiment(data, self.settings.up_to("features")).shape != self.shape:
-            return self.with_data(data)
-        return replace(self.anchored(), data=data)
+        return self.anchored()._on(data, lambda settings: experiment_on(data, settings))
 
     def with_data(self, data: Dataset) -> "Study":
-        """With other data altogether, and starts that suit it."""
-        pins = tuple(Pin(pin.name, replace(pin.settings, start=None)) for pin in self.pins)
-        return Study(data, replace(self.settings, start=None), pins)
+        """With other data altogether, and starts that suit it. Features that cannot be made of it are dropped."""
+
+        def suited(settings: Settings) -> Experiment:
+            experiment = Experiment(data, replace(settings, start=None))
+            with suppress(InputError):
+                _ = experiment.shape
+                return experiment
+            return Experiment(data, replace(experiment.settings, **PLAIN_FEATURES))
+
+        return self._on(data, suited)
+
+    def _on(self, data: Dataset, suited: Callable[[Settings], Experiment]) -> "Study":
+        current, *others = map(suited, self.all_settings)
+        pins = tuple(Pin(pin.name, other.settings) for pin, other in zip(self.pins, others, strict=True))
+        return replace(self, data=data, settings=current.settings, pins=pins)
 
     def anchored(self) -> "Study":
         """With every start written out, because a start drawn from the seed would follow the points' scale."""
@@ -76,7 +98,7 @@ class Study:
             start = np.clip(Experiment(self.data, settings).start(), -limits.MAGNITUDE, limits.MAGNITUDE)
             return replace(settings, start=start_of(start))
 
-        return Study(self.data, anchor(self.settings), tuple(Pin(p.name, anchor(p.settings)) for p in self.pins))
+        return self._on(self.data, lambda settings: Experiment(self.data, anchor(settings)))
 
     def pinned(self, name: str) -> "Study":
         taken, unique, count = {pin.name for pin in self.pins}, name, 1

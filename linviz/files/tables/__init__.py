@@ -1,6 +1,6 @@
 """Reading labelled points and documents from tables, pasted text and folders."""
 
-from linviz.files.tables.columns import Column
+from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.options import LAYOUTS, ReadOptions
 from linviz.files.tables.reading import TABLE_SUFFIXES, read_table, survey
 from linviz.files.tables.results import Survey, Table
@@ -10,7 +10,7 @@ __all__ = [
     "LAYOUTS",
     "TABLE_SUFFIXES",
     "WORKBOOK_SUFFIXES",
-    "Column",
+    "ColumnSample",
     "ReadOptions",
     "Survey",
     "Table",

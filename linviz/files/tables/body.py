@@ -1,39 +1,47 @@
 """The rows below the header, turned into a dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices, Mask, Matrix
+from linviz.core.arrays import Indices, Mask, Matrix
+from linviz.core.data.columns import Column, SkippedRows
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.features.words import count_words
+from linviz.core.notation import counted
 from linviz.core.work import Work, part
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing
+from linviz.files.tables.column_readers import ColumnReaders
+from linviz.files.tables.columns import USUAL_LEVELS
 from linviz.files.tables.grid import Block, Grid, Row, check_rows, is_blank, is_comment
 from linviz.files.tables.heading import Heading
 from linviz.files.tables.labels import NO_LABEL, UNWANTED, LabelColumn
-from linviz.files.tables.numbers import NumberColumn
+from linviz.files.tables.options import ReadOptions
 from linviz.files.tables.roles import Roles, check_features
-from linviz.files.tables.wording import counted, listed, quoted
+from linviz.files.tables.wording import filling_notice, listed, quoted
 
 
 class Body:
     """Reads the rows once. Each row that gives no point is counted under its reason, and `notices` says so."""
 
-    def __init__(self, grid: Grid, heading: Heading, roles: Roles, classes: Sequence[str] | None) -> None:
+    def __init__(self, grid: Grid, heading: Heading, roles: Roles, options: ReadOptions) -> None:
         self._grid, self._heading, self._roles = grid, heading, roles
+        self._missing = options.missing or "skip"
         self._names = [column.name for column in heading.columns]
         self._exact = roles.class_number is not None
-        self._labels = LabelColumn(self._names[roles.label], classes, self._exact)
-        self._numbers = {i: NumberColumn(self._names[i], grid, i in roles.tentative) for i in roles.features}
+        self._labels = LabelColumn(self._names[roles.label], options.classes, self._exact)
+        self._labelled = ColumnReaders(grid, heading, roles, options)
+        self._unlabelled = ColumnReaders(grid, heading, roles, options, lenient=True)
         self._last_needed = max({roles.label, roles.text or 0, *roles.features} - roles.tentative)
         self._texts: list[str] = []
         self._codes: list[Indices] = []
-        self._lines: list[Indices] = []
+        self._numbered: list[int] = []
+        self._has_gaps = False
         self._count = self._unwanted = self._comments = 0
         # For each reason, the number of rows and the first of them.
         self._skipped: dict[str, tuple[int, int]] = {}
@@ -47,28 +55,48 @@ class Body:
                 yield share * block.done
         self._labels.check_wanted()
         codes = np.concatenate(self._codes) if self._codes else np.empty(0, dtype=int)
-        x: Matrix
-        if self._roles.text is None:
-            x, features, keep = yield from part(self._points(len(codes)), share, 1.0)
-            codes = codes[keep]
+        columns = yield from part(self._labelled.columns(), share, share + 0.05)
+        inputs = self._inputs(columns)
+        keep = self._complete(inputs, columns, len(codes))
         skips = self._skips()
-        if not len(codes):
+        if not keep.any():
             raise InputError(" ".join([f"{self._grid.name} has no complete row of data.", *skips]))
-        if self._roles.text is not None:
-            x, features = yield from part(count_words(self._texts), share, 1.0)
-        labels, classes, remarks = self._labels.classes(codes)
+        labels, classes, remarks = self._labels.classes(codes[keep])
         self.notices += skips + remarks
-        label = self._heading.columns[self._roles.label]
+        roles, lines, tested = self._roles, self._labelled.lines, self._grid.from_test_file
+        spare = [index for index in columns if index not in inputs]
+        skipped = None
+        levels: dict[int, tuple[str, ...]] = {}
+        x: Matrix
+        if roles.text is None:
+            skipped = yield from part(self._skipped_rows(columns, [*inputs, *spare], codes, keep), 0.95, 0.95)
+            features, x = self._input_names(inputs), np.empty((len(labels), len(inputs)), order="F")
+            for place, index in enumerate(inputs):
+                column = columns.pop(index).taken(keep).trimmed()
+                x[:, place] = column.values
+                levels |= {place: column.levels} if column.levels else {}
+                yield 0.95 + 0.05 * place / len(inputs)
+        else:
+            x, features = yield from part(count_words(self._texts), share + 0.05, 1.0)
         return Dataset(
             x,
             labels,
             features,
             classes,
             name=name,
-            label_name=label.name if label.named else "label",
-            texts=None if self._roles.text is None else tuple(self._texts),
+            label_name=self._names[roles.label],
+            texts=None if roles.text is None else tuple(self._texts),
             skipped_rows=sum(count for count, _ in self._skipped.values()),
-            kind="columns" if self._roles.text is None else "documents",
+            kind="columns" if roles.text is None else "documents",
+            levels=levels,
+            missing=self._missing if roles.text is None else "skip",
+            text_name="text" if roles.text is None else self._names[roles.text],
+            from_test_file=None if tested is None else tested[lines[keep] - 1],
+            spare=tuple(
+                replace(columns[index].taken(keep), name=called)
+                for index, called in zip(spare, self._input_names(spare), strict=True)
+            ),
+            skipped=skipped,
         ).checked()
 
     def _regular(self, block: Block) -> tuple[list[Row], Sequence[int]]:
@@ -128,42 +156,64 @@ class Body:
             self._skip_missing(roles.text, keep & empty, lines)
             keep &= ~empty
         if not keep.all():
-            flags = keep.tolist()
+            flags, others = keep.tolist(), (~keep).tolist()
+            if roles.text is None:
+                self._unlabelled.extend(list(compress(rows, others)), list(compress(lines, others)))
             rows, lines, codes = list(compress(rows, flags)), list(compress(lines, flags)), codes[keep]
-        if not rows:
-            return
         self._codes.append(codes)
-        self._lines.append(np.array(lines, dtype=np.int32))
         if roles.text is not None:
             self._texts.extend(unguarded(row[roles.text]) for row in rows)
-        cells = list(zip(*rows, strict=True))
-        for index, column in self._numbers.items():
-            column.extend(cells[index], lines)
+        self._labelled.extend(rows, lines)
 
-    def _points(self, count: int) -> Work[tuple[Floats, tuple[str, ...], Mask]]:
-        """The complete rows of the features, their names, and which rows those are."""
-        numbers = {index: column for index, column in self._numbers.items() if column.holds_numbers()}
-        if unused := [self._names[index] for index in self._numbers if index not in numbers]:
-            self.notices.append(f"Left out {listed(unused)} (no numbers).")
-        check_features(len(numbers))
-        marks = {column.mark for column in numbers.values()} - {""}
-        lines = np.concatenate(self._lines) if self._lines else np.empty(0, dtype=int)
-        keep = np.ones(count, dtype=bool)
-        values = []
-        for index, column in numbers.items():
-            values.append(column.values(marks))
-            self.notices += column.notices
-            missing = np.isnan(values[-1]) & keep
-            self._skip_missing(index, missing, lines)
-            keep &= ~missing
-            yield 0.5 * len(values) / len(numbers)
-        x = np.empty((int(keep.sum()), len(values)), order="F")
-        while values:
-            x[:, len(values)] = values.pop()[keep]
-            yield 1 - 0.5 * len(values) / len(numbers)
-        if self._heading.header is None:
-            return x, tuple(f"x{place}" for place in range(1, len(numbers) + 1)), keep
-        return x, tuple(self._names[index] for index in numbers), keep
+    def _inputs(self, columns: Mapping[int, Column]) -> list[int]:
+        """The features that turned out to be usable."""
+        roles = self._roles
+        empty = [index for index in roles.features if index not in columns]
+        varied = [index for index in roles.guessed_categories if len(columns[index].levels) > USUAL_LEVELS]
+        for group, reason in ((empty, "no numbers"), (varied, f"more than {USUAL_LEVELS} different values")):
+            if group:
+                self.notices.append(f"Left out {listed([self._names[index] for index in group])} ({reason}).")
+        inputs = [index for index in roles.features if index not in empty + varied]
+        check_features(len(inputs))
+        self.notices += self._labelled.notices
+        self._numbered = sorted({*roles.numbered, *(index for index in inputs if index in roles.tentative)})
+        return inputs
+
+    def _input_names(self, columns: Sequence[int]) -> tuple[str, ...]:
+        numbers = {index: f"x{n}" for n, index in enumerate(self._numbered, 1) if self._heading.header is None}
+        return tuple(numbers.get(index, self._names[index]) for index in columns)
+
+    def _complete(self, inputs: Sequence[int], columns: Mapping[int, Column], count: int) -> Mask:
+        """Marks the rows that give points."""
+        keep, lines = np.ones(count, dtype=bool), self._labelled.lines
+        for index in inputs:
+            gaps = np.isnan(columns[index].values) & keep
+            if self._missing == "skip" or gaps.all():
+                self._skip_missing(index, gaps, lines)
+                keep &= ~gaps
+            elif gaps.any():
+                self.notices.append(filling_notice(columns[index], self._missing))
+        self._has_gaps = not keep.all()
+        return keep
+
+    def _skipped_rows(
+        self, columns: Mapping[int, Column], order: Sequence[int], codes: Indices, keep: Mask
+    ) -> Work[SkippedRows | None]:
+        labelled, unlabelled, tested = self._labelled.lines, self._unlabelled.lines, self._grid.from_test_file
+        lines = np.append(labelled[~keep], unlabelled)
+        if not len(lines):
+            return None
+        others = yield from part(self._unlabelled.columns(), 0, 1)
+        own = {**columns, self._roles.label: self._labels.column(codes)}
+        joined = []
+        for index in (*order, self._roles.label):
+            lost = Column("", np.full(len(unlabelled), np.nan))
+            column = own[index].taken(~keep).joined(others.get(index, lost))
+            joined.append(column.taken(np.argsort(lines)).trimmed())
+        lines.sort()
+        return SkippedRows(
+            labelled[keep].searchsorted(lines), tuple(joined), None if tested is None else tested[lines - 1]
+        )
 
     def _skip_missing(self, column: int, missing: Mask, lines: Sequence[int] | Indices) -> None:
         if missing.any():
@@ -184,6 +234,8 @@ class Body:
         ]
         if more := sum(count for _, (count, _) in reasons[6:]):
             notices.append(f"Skipped {counted(more, f'more {noun}')} with no value in other columns.")
+        if self._has_gaps and self._missing == "skip":
+            notices.append("To keep the rows with gaps, fill in the missing values (--missing).")
         if self._comments:
             notices.append(f"Passed over {counted(self._comments, 'comment')} among the {noun}s.")
         if self._unwanted:

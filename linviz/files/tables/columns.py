@@ -12,6 +12,7 @@ from linviz.files.tables.labels import label_key
 LABEL_NAMES = ("label", "class", "target", "y")
 # Ends the name of the column in which an exported table gives the order of its classes.
 CLASS_NUMBER = " (class number)"
+USUAL_LEVELS = 50  # the most that a column of text may have, to be a category unasked
 
 Kind = Literal["numbers", "category", "text"]
 # The last three are features only on request. A "meta" column may be the documents; "nested" holds lists or objects.
@@ -29,7 +30,7 @@ class Declared:
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnSample:
     """`cells` are the first of its cells that are not missing. `named` is false if the name was made up for it."""
 
     name: str
@@ -38,18 +39,35 @@ class Column:
     declared: Declared = Declared()
 
     @classmethod
-    def of(cls, name: str, cells: Sequence[str], named: bool = True) -> "Column":
+    def of(cls, name: str, cells: Sequence[str], named: bool = True) -> "ColumnSample":
         return cls(name, tuple(cell for cell in cells if not is_missing(cell)), named)
 
     @cached_property
     def kind(self) -> str:
-        """One of "numbers", "text" and "empty". A column that is half numbers is numbers with typos."""
+        """One of "numbers", "text" and "empty". Half numbers are numbers with typos, unless they are mixed codes."""
         if self.cells and self.declared.kind in ("numbers", "text"):
             return self.declared.kind
         cells = [cell for cell in self.cells if not lacks_number(cell)]
         if not cells:
             return "text" if self.cells else "empty"
-        return "numbers" if 2 * sum(map(is_numeric, cells)) >= len(cells) else "text"
+        others = [cell for cell in cells if not is_numeric(cell)]
+        return "text" if 2 * len(others) > len(cells) or self._is_mixed(cells, others) else "numbers"
+
+    def _is_mixed(self, cells: Sequence[str], others: Sequence[str]) -> bool:
+        """Whole numbers among too many other codes for slips: ticket numbers, or 0, 1, 2 and 3+."""
+        if len(others) < max(3, len(cells) / 20) or sum(map(is_whole, cells)) + len(others) < len(cells):
+            return False
+        return len(set(others)) > 2 or len(self.keys) <= limits.CLASSES
+
+    @property
+    def is_boolean(self) -> bool:
+        return self.kind == "text" and self.keys <= {"true", "false"}
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether it makes a category unasked."""
+        repeating = len(self.keys) <= min(USUAL_LEVELS, len(self.cells) * 2 / 3)
+        return self.declared.kind == "category" or self.is_boolean or (self.kind == "text" and repeating)
 
     @cached_property
     def keys(self) -> frozenset[str]:

@@ -2,22 +2,25 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from linviz.core import limits
-from linviz.core.data.dataset import Dataset, class_order
+from linviz.core.data.columns import class_order
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.features.words import count_words
+from linviz.core.notation import counted
 from linviz.core.work import Work, part
-from linviz.files.tables.columns import Column
+from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.grid import check_rows, check_size
 from linviz.files.tables.labels import LabelColumn, label_key
 from linviz.files.tables.options import ReadOptions
 from linviz.files.tables.results import PREVIEW_ROWS, Survey, Table
-from linviz.files.tables.wording import counted, listed
+from linviz.files.tables.wording import listed
 
 _NOT_TEXT = frozenset(
     {".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".xlsx", ".ppt", ".pptx", ".zip", ".gz", ".db", ".ini"}
@@ -61,7 +64,7 @@ def survey_folder(folder: Path, options: ReadOptions) -> Survey:
             with path.open("rb") as file:
                 start = file.read(4000)
             rows.append((each.name, start.decode(options.codec(start), errors="replace")[:1000].strip()))
-    columns = tuple(Column.of(name, [row[index] for row in rows]) for index, name in enumerate(("label", "text")))
+    columns = tuple(ColumnSample.of(name, [row[index] for row in rows]) for index, name in enumerate(("label", "text")))
     classes = tuple(class_order([each.name for each in folders]))
     return Survey(columns=columns, rows=tuple(rows), label="label", text="text", classes=classes)
 
@@ -110,4 +113,4 @@ def read_folder(folder: Path, options: ReadOptions) -> Work[Table]:
         notices.append(f"Skipped {counted(empty, 'empty document')}.")
     name = folder.resolve().name
     data = Dataset(x, indices, words, classes, name, texts=tuple(texts), skipped_rows=empty, kind="documents")
-    return Table(data.checked(), tuple(notices), survey_folder(folder, options))
+    return Table(replace(data.checked(), notices=tuple(notices)), tuple(notices), survey_folder(folder, options))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from linviz.core import limits
+from linviz.core.arrays import Mask
 from linviz.core.errors import InputError
 from linviz.files.tables.columns import Declared
 from linviz.files.tables.wording import quoted
@@ -43,6 +44,7 @@ class Grid:
     notices: tuple[str, ...] = ()
     unpacked: object = None
     declared: tuple[Declared, ...] | None = None
+    from_test_file: Mask | None = None  # for each row, of a dataset that is read again
 
     @property
     def transposed(self) -> bool:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 
 from linviz.core import limits
 from linviz.core.errors import InputError
+from linviz.core.notation import counted
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing, is_numeric, is_whole, lacks_number
-from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, Column, Declared
+from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, ColumnSample, Declared
 from linviz.files.tables.grid import MOST_COLUMNS, Grid, Row, is_blank, is_comment
 from linviz.files.tables.labels import label_key
 from linviz.files.tables.options import ReadOptions, folded
-from linviz.files.tables.wording import counted, quoted
+from linviz.files.tables.wording import quoted
 
 _HEAD_ROWS, _HEAD_CELLS = 1000, 20_000
 _HEADER_WORDS = {*LABEL_NAMES, "labels", "text", "message", "review", "sentence", "document", "category", "sentiment"}
@@ -27,7 +28,7 @@ _UNIT = re.compile(r"[(\[].*[)\]]|[-:=]+|%|°.?|units?|[kcmµμn]?(m|g|s|l|Hz|V|
 class Heading:
     """`header` is the header row as the source has it, `rows` are the first rows of data, and `start` is their line."""
 
-    columns: tuple[Column, ...]
+    columns: tuple[ColumnSample, ...]
     header: Row | None
     start: int
     rows: tuple[Row, ...]
@@ -100,7 +101,15 @@ def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     if not data or (len(rows) == 1 and not any(map(is_numeric, rows[0])) and max(c.words for c in typical) < 4):
         raise InputError(f"{grid.name} has a header but no rows of data.")
     columns = _columns(names, [row for row in data if len(row) >= min(width, len(names))] or data, grid.across)
-    return Heading(columns, header, lines[start], tuple(data), tuple(notices))
+    return Heading(_without_codes(columns, options), header, lines[start], tuple(data), tuple(notices))
+
+
+def _without_codes(columns: Sequence[ColumnSample], options: ReadOptions) -> tuple[ColumnSample, ...]:
+    """A word that stands for a missing value must not make a column of numbers look like text."""
+    words = {folded(code) for code in options.missing_codes or () if not is_numeric(code)}
+    if not words:
+        return tuple(columns)
+    return tuple(replace(c, cells=tuple(cell for cell in c.cells if folded(cell[:200]) not in words)) for c in columns)
 
 
 def _declared_heading(declared: Sequence[Declared], start: int, rows: Sequence[Row]) -> Heading:
@@ -155,18 +164,18 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _columns(names: Row, rows: Sequence[Row], noun: str = "column") -> tuple[Column, ...]:
-    columns: dict[str, Column] = {}
+def _columns(names: Row, rows: Sequence[Row], noun: str = "column") -> tuple[ColumnSample, ...]:
+    columns: dict[str, ColumnSample] = {}
     for index, cell in enumerate(names):
         given = unicodedata.normalize("NFC", unguarded(cell).strip())
         name = given or f"{noun} {index + 1}"
         while name in columns:
             name += f" ({index + 1})"
-        columns[name] = Column.of(name, [row[index] for row in rows if index < len(row)], bool(given))
+        columns[name] = ColumnSample.of(name, [row[index] for row in rows if index < len(row)], bool(given))
     return tuple(columns.values())
 
 
-def _as_names(row: Row, typical: Sequence[Column], separator: str | None) -> Row | None:
+def _as_names(row: Row, typical: Sequence[ColumnSample], separator: str | None) -> Row | None:
     """`row` as a name for each column, if it has the right number of cells."""
     width = len(typical)
     names = [row[0].lstrip("\ufeff"), *row[1:]]
@@ -195,7 +204,7 @@ def _as_names(row: Row, typical: Sequence[Column], separator: str | None) -> Row
     return ["", *names] if len(names) == width - 1 > 1 and typical[0].identifies_rows else None
 
 
-def _header_vote(row: Row, typical: Sequence[Column], asked: set[str]) -> float:
+def _header_vote(row: Row, typical: Sequence[ColumnSample], asked: set[str]) -> float:
     """Above zero if the cells are more like the names of these columns than like their values."""
     if _is_numbering(row, typical):
         return 1.0
@@ -223,7 +232,7 @@ def _header_vote(row: Row, typical: Sequence[Column], asked: set[str]) -> float:
     return vote
 
 
-def _is_numbering(row: Row, typical: Sequence[Column]) -> bool:
+def _is_numbering(row: Row, typical: Sequence[ColumnSample]) -> bool:
     """Whether this is the 0, 1, 2, … that pandas writes above columns without names."""
     cells = row[not row[0] :]
     if len(cells) < 2 or cells != [str(index) for index in range(len(cells))] or len(row) != len(typical):
@@ -241,7 +250,7 @@ def _header_merit(names: Row, row: Row) -> tuple[bool, bool, int, int]:
     return not is_comment(row) or known, known, len({name.strip() for name in names} - {""}) - units, -units
 
 
-def _is_units(row: Row, typical: Sequence[Column]) -> bool:
+def _is_units(row: Row, typical: Sequence[ColumnSample]) -> bool:
     pairs = list(zip(row, typical, strict=False))
     numbers = [cell for cell, column in pairs if column.kind == "numbers"]
     if any(column.could_label and label_key(cell) in column.keys for cell, column in pairs):

@@ -10,21 +10,24 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
-from linviz.core.data.dataset import class_order
+from linviz.core.data.columns import Column, class_order
 from linviz.core.errors import InputError
+from linviz.core.notation import counted
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing, number
 from linviz.files.tables.options import folded
-from linviz.files.tables.wording import counted, listed, quoted
+from linviz.files.tables.wording import listed, quoted
 
 NO_LABEL, UNWANTED = -1, -2
 # Many more spellings than this are not worth remembering just to pass over their rows.
 _MOST_REMEMBERED = 10_000
+_QUOTED_SIGN = re.compile(r"'([+\-−]?\d*\.?\d+|[+\-−])'")
 
 
 def label_name(cell: str) -> str:
     """A label as it is shown: 1.000e+00 is 1, and surrounding spaces are gone."""
-    text = unicodedata.normalize("NFC", unguarded(cell).replace("\0", "").strip())
+    signed = _QUOTED_SIGN.fullmatch(cell.strip())
+    text = signed[1] if signed else unicodedata.normalize("NFC", unguarded(cell).replace("\0", "").strip())
     found = number(text)
     if found and found.mark and not (found.grouped or found.unit):
         return repr(found.value + 0.0).removesuffix(".0")
@@ -65,7 +68,8 @@ class LabelColumn:
         return np.array([self._codes.get(cell, UNWANTED) for cell in cells], dtype=np.int32)
 
     def _new_code(self, cell: str) -> int | None:
-        if not cell.strip() if self._exact else is_missing(cell):
+        named = self._exact or label_key(cell) in (self._kept or ())  # a class may be called NA
+        if not cell.strip() or (is_missing(cell) and not named):
             return NO_LABEL
         if self._kept is not None and label_key(cell) not in self._kept:
             return UNWANTED if len(self._codes) < _MOST_REMEMBERED else None
@@ -78,6 +82,11 @@ class LabelColumn:
                 "Choose another label column (--label), or the classes to keep (--classes)."
             )
         return len(self._spellings) - 1
+
+    def column(self, codes: Indices) -> Column:
+        """Of the labels as they are spelt."""
+        names = [label_name(cell) for cell in self._spellings]
+        return Column(self._name, codes.astype(float), tuple(names))
 
     def check_wanted(self) -> None:
         present = {label_key(cell) for cell in self._spellings}

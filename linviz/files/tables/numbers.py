@@ -11,6 +11,7 @@ from linviz.core.arrays import Floats, Mask
 from linviz.core.errors import InputError
 from linviz.files.tables.cells import NO_NUMBER, lacks_number, number
 from linviz.files.tables.grid import Grid
+from linviz.files.tables.options import folded
 from linviz.files.tables.wording import quoted
 
 _OTHER = {".": ",", ",": "."}
@@ -28,8 +29,10 @@ class NumberCell(NamedTuple):
 class NumberColumn:
     """Missing values are NaN. A `tentative` column was empty at first, and may yet turn out not to hold numbers."""
 
-    def __init__(self, name: str, grid: Grid, tentative: bool = False) -> None:
+    def __init__(self, name: str, grid: Grid, tentative: bool = False, missing_codes: Sequence[str] = ()) -> None:
         self.name, self.grid, self.tentative = name, grid, tentative
+        self._missing_numbers = [found.value for found in map(number, missing_codes) if found]
+        self._missing_words = {folded(code) for code in missing_codes if not number(code)}
         self.mark = ""
         self.notices: list[str] = []
         self._parts: list[Floats] = []
@@ -72,7 +75,9 @@ class NumberColumn:
         if self._unit:
             self.notices.append(f"The numbers in {quoted(self.name)} are read without their {self._unit} sign.")
         parts, self._parts, self._doubts = self._parts, [], {}
-        return np.concatenate(parts) if parts else np.empty(0)
+        values = np.concatenate(parts) if parts else np.empty(0)
+        values[np.isin(values, self._missing_numbers)] = np.nan
+        return values
 
     def _separates_thousands(self, mark: str, cell: NumberCell, table_marks: set[str]) -> bool:
         if self.mark == mark:
@@ -126,7 +131,7 @@ class NumberColumn:
         for row, text in enumerate(cells):
             found = number(text)
             if found is None:
-                if not lacks_number(text):
+                if not lacks_number(text) and folded(text) not in self._missing_words:
                     self._mistyped(NumberCell(lines[row], text))
                 continue
             values[row] = found.value
@@ -163,7 +168,10 @@ class NumberColumn:
     def _mistyped(self, cell: NumberCell) -> None:
         self._typos += 1
         if self._typo is None:
-            self._typo = self._refusal(cell, "is not a number. Correct it, or choose other features (--features).")
+            self._typo = self._refusal(
+                cell,
+                "is not a number. Correct it, call it missing (--missing-codes), or leave the column out (--features).",
+            )
         if not self.tentative:
             raise self._typo
 

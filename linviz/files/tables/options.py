@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import webencodings
 
+from linviz.core.data.columns import MISSING_RULES
 from linviz.core.errors import InputError
 from linviz.files.tables.wording import listed, quoted
 
@@ -24,6 +25,15 @@ class ReadOptions:
     layout: str | None = None
     sheet: str | None = None
     encoding: str | None = None
+    categorical: tuple[str, ...] | None = None
+    numeric: tuple[str, ...] | None = None
+    all_columns: bool | None = None
+    missing: str | None = None
+    missing_codes: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing is not None and self.missing not in MISSING_RULES:
+            raise InputError(f"Missing values take one of {', '.join(MISSING_RULES)}, not {self.missing!r}.")
 
     def codec(self, start: bytes) -> str:
         """The codec for text that begins with `start`. Unless another is named, a byte-order mark is honoured."""

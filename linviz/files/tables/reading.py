@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from linviz.core.data.dataset import class_order
+from linviz.core.data.columns import class_order
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import Work, complete, part
 from linviz.files.tables.body import Body
@@ -19,6 +20,7 @@ from linviz.files.tables.heading import Heading, find_heading
 from linviz.files.tables.labels import label_key, label_name
 from linviz.files.tables.layout import has_points_in_columns, transposed
 from linviz.files.tables.options import LAYOUTS, ReadOptions
+from linviz.files.tables.rereading import dataset_grid
 from linviz.files.tables.results import PREVIEW_ROWS, Survey, Table
 from linviz.files.tables.roles import Roles, choose_roles
 from linviz.files.tables.wording import quoted
@@ -27,10 +29,12 @@ from linviz.files.tables.workbook import WORKBOOK_SUFFIXES, sheet_names, workboo
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FORMAT_SUFFIXES, *PACKED_SUFFIXES)
 _DEFAULTS = ReadOptions()
+# A file or a folder; pasted text; or a dataset, to be read again with other options.
+TableSource = Path | str | Dataset
 
 
-def read_table(source: Path | str, options: ReadOptions = _DEFAULTS) -> Work[Table]:
-    """Read a file, a folder with a subfolder of documents for each class, or (given a string) pasted text."""
+def read_table(source: TableSource, options: ReadOptions = _DEFAULTS) -> Work[Table]:
+    """A folder has a subfolder of documents for each class."""
     with _explained(source):
         if isinstance(source, Path) and source.is_dir():
             return (yield from read_folder(source, options))
@@ -40,7 +44,7 @@ def read_table(source: Path | str, options: ReadOptions = _DEFAULTS) -> Work[Tab
             return (yield from _read(source, options, quoting=False))
 
 
-def survey(source: Path | str, options: ReadOptions = _DEFAULTS) -> Survey:
+def survey(source: TableSource, options: ReadOptions = _DEFAULTS) -> Survey:
     """Look at the top of a source. What is wrong with it or with the options is in the answer, and is not raised."""
     try:
         with _explained(source):
@@ -59,7 +63,7 @@ def survey(source: Path | str, options: ReadOptions = _DEFAULTS) -> Survey:
 
 
 @contextmanager
-def _explained(source: Path | str) -> Iterator[None]:
+def _explained(source: TableSource) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -70,14 +74,16 @@ def _is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def _grid(source: Path | str, options: ReadOptions, quoting: bool, whole: bool) -> Work[Grid]:
+def _grid(source: TableSource, options: ReadOptions, quoting: bool, whole: bool) -> Work[Grid]:
     """The source with a point in each row. `whole` says that all of it is going to be read."""
     if options.layout not in (None, *LAYOUTS):
         raise InputError(f"The layout is rows or columns, not {quoted(str(options.layout))}.")
     if isinstance(source, Path) and source.exists() and not source.is_file():
         raise InputError(f"{source} is not an ordinary file. Save the table to a file first.")
     yield 0.0
-    if isinstance(source, Path) and _is_workbook(source):
+    if isinstance(source, Dataset):
+        grid = dataset_grid(source)
+    elif isinstance(source, Path) and _is_workbook(source):
         grid = workbook_grid(source, options.sheet)
     else:
         grid = yield from part(_sheetless_grid(source, options, quoting, whole), 0.0, 0.0)
@@ -106,24 +112,25 @@ def _sheetless_grid(given: Path | str, options: ReadOptions, quoting: bool, whol
     return replace(grid, notices=source.notices + grid.notices)
 
 
-def _title(source: Path | str) -> str:
+def _title(source: TableSource) -> str:
     if not isinstance(source, Path):
-        return "Pasted data"
+        return "Pasted data" if isinstance(source, str) else source.name
     return Path(source.stem).stem if source.suffix.lower() in PACKED_SUFFIXES else source.stem
 
 
-def _read(source: Path | str, options: ReadOptions, quoting: bool) -> Work[Table]:
+def _read(source: TableSource, options: ReadOptions, quoting: bool) -> Work[Table]:
     grid = yield from part(_grid(source, options, quoting, whole=True), 0.0, 0.1)
     heading = find_heading(grid, options)
     yield 0.1
     roles = choose_roles(heading.columns, options)
-    body = Body(grid, heading, roles, options.classes)
+    body = Body(grid, heading, roles, options)
     data = yield from part(body.read(_title(source)), 0.1, 1.0)
     seen = _described(grid, heading, roles)
-    return Table(data, (*seen.notices, *body.notices), seen)
+    notices = (*seen.notices, *body.notices)
+    return Table(replace(data, notices=notices), notices, seen)
 
 
-def _survey(source: Path | str, options: ReadOptions, quoting: bool) -> Survey:
+def _survey(source: TableSource, options: ReadOptions, quoting: bool) -> Survey:
     grid = complete(_grid(source, options, quoting, whole=False))
     heading = find_heading(grid, options)
     try:
@@ -151,6 +158,7 @@ def _described(grid: Grid, heading: Heading, roles: Roles | None) -> Survey:
         seen,
         label=columns[roles.label].name,
         features=tuple(columns[index].name for index in roles.features if index not in roles.tentative),
+        categories=frozenset(columns[index].name for index in roles.categories),
         text=None if roles.text is None else columns[roles.text].name,
         classes=tuple(class_order(list(classes.values()))),
         notices=seen.notices + roles.notices,

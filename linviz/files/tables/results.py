@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from linviz.core.data.dataset import Dataset
-from linviz.files.tables.columns import Column
+from linviz.files.tables.columns import ColumnSample
 
 PREVIEW_ROWS = 100
 
@@ -19,10 +19,11 @@ class Survey:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     layout: str = "rows"
-    columns: tuple[Column, ...] = ()
+    columns: tuple[ColumnSample, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
     label: str | None = None
     features: tuple[str, ...] = ()
+    categories: frozenset[str] = frozenset()  # the columns that are read as categories, if they are read
     text: str | None = None
     classes: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from linviz.files.tables.grid import Row, is_blank, is_comment
 # The rarer a separator is inside cells, the more it means to find it in every line. A space is any run of blanks.
 _HEAD_START = {"\t": 0.3, ";": 0.2, "|": 0.2, ",": 0.1, " ": 0.0}
 _DECLARED = re.compile(r"\"?sep=([^\w\r\n\"])\"?\s*", re.IGNORECASE)
+_JOINED = re.compile(r"[^\W\d][,;]\S")
 _LONGEST_CELL = 20_000_000
 
 
@@ -63,4 +64,6 @@ def _merit(lines: Sequence[str], separator: str, quoting: bool) -> float:
     regular = [row for row in rows if len(row) == width]
     cells = [cell.strip('"') for row in regular[-20:] for cell in row[:50] if cell.strip()]
     numeric = sum(map(is_numeric, cells)) / max(len(cells), 1)
+    if separator == " " and 2 * sum(bool(_JOINED.search(" ".join(row[:50]))) for row in regular) > count:
+        numeric = 0.0  # sentences of one length, with a number in them
     return count / (len(rows) + faults) * (1 + numeric + _HEAD_START[separator])

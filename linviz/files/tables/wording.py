@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from linviz.core.data.columns import Column
+from linviz.core.notation import counted
+
 
 def quoted(text: str) -> str:
     """`text` in quotation marks, on one short line and with nothing invisible."""
@@ -16,5 +21,6 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def filling_notice(column: Column, rule: str) -> str:
+    gaps, value = int(np.isnan(column.values).sum()), "commonest level" if column.levels else rule
+    return f"Filled in {counted(gaps, 'gap')} in {quoted(column.name)} with the {value} of the training points."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
-from linviz.core.notation import counted, number, numbers, shortened
+from linviz.core.notation import counted, number, numbers, shortened, typed_names
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Stage
 from linviz.core.training.study import Study
@@ -20,11 +20,31 @@ def _uses_batches(study: Study) -> bool:
     return study.settings.descends and study.settings.method.uses_batches
 
 
+def _has_words(study: Study) -> bool:
+    return study.data.is_documents
+
+
+def _has_columns(study: Study) -> bool:
+    return not study.data.is_documents
+
+
 # Any other setting always applies, except that those of the descent need a model that descends.
 _APPLIES: dict[str, Callable[[Study], bool]] = {
     "cost": _descends,
     "lam": _descends,
     "unit_norm": _descends,
+    "counts": _has_words,
+    "ngrams": lambda study: study.data.texts is not None,
+    "min_documents": _has_words,
+    "stop_words": _has_words,
+    "test_words": lambda study: (
+        study.data.texts is not None and (study.settings.test_words or study.experiment().split.is_divided)
+    ),
+    "smoothing": _has_words,
+    "degree": lambda study: _has_columns(study) and study.settings.terms is None,
+    "terms": _has_columns,
+    "bumps": _has_columns,
+    "bump_width": lambda study: study.settings.bumps > 0,
     "batch": _uses_batches,
     "shuffle": _uses_batches,
 }
@@ -78,6 +98,8 @@ def _written(name: str, value: Any) -> str:
 
 def as_typed(value: Any) -> str:
     """A number, a text or a list of either, as a field shows it."""
+    if isinstance(value, tuple) and all(isinstance(item, str) for item in value):
+        return typed_names(value)
     if isinstance(value, tuple):
         return ", ".join(map(as_typed, value))
     return "" if value is None else number(value, 6) if isinstance(value, float) else str(value)

@@ -2,7 +2,6 @@
 
 from linviz.app.jobs import Derived, at_once
 from linviz.core.models.classifier import Classifier
-from linviz.core.models.naive_bayes import naive_bayes
 from linviz.ui.views.base import View
 
 
@@ -15,10 +14,9 @@ class NaiveBayes:
         """Call this from `refresh`."""
         frame = self._view.frame
         if self._view.display.bayes and frame.learning and frame.settings.descends:
-            features, heavy = frame.features, frame.run.experiment.is_heavy()
-            self._counted.ask(
-                features, lambda: at_once(lambda: Classifier(features, naive_bayes(features))), heavy, 0.05
-            )
+            experiment = frame.run.experiment
+            key = (experiment.features, experiment.settings.smoothing)
+            self._counted.ask(key, lambda: at_once(experiment.naive_bayes), experiment.is_heavy(), 0.05)
         else:
             self._counted.forget()
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from linviz.core import limits
-from linviz.core.data.dataset import class_order
+from linviz.core.data.columns import class_order
 from linviz.core.data.generators import blank
 from linviz.core.errors import InputError
 from linviz.core.models.classifier import Classifier

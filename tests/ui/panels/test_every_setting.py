@@ -6,12 +6,18 @@ from linviz.core.landscape.survey import survey
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.work import complete
-from tests.core.samples import blobs, changes_of_setting
+from linviz.ui.panels.sections import as_typed
+from tests.core.samples import changes_of_setting, data_for
 
 
-def test_every_setting_has_a_control_and_the_map_follows_it(launch):
-    app = launch(Study(blobs(), Settings(optimizer="sgd", steps=4, lam=0.1)))
+@pytest.mark.parametrize("documents", [False, True])
+def test_every_setting_has_a_control_and_the_map_follows_it(launch, documents):
+    more = {"holdout": 0.2} if documents else {"bumps": 1}
+    app = launch(Study(data_for("ngrams" if documents else "lam"), Settings(optimizer="sgd", steps=4, lam=0.1, **more)))
     for name, value in dict(changes_of_setting()).items():
+        if data_for(name).is_documents != documents:
+            continue
+        value = (*value, 1.0) if name == "start" else value
         control = app.reach(name)
         assert control.isVisible(), name
         if isinstance(control, QCheckBox):
@@ -19,7 +25,7 @@ def test_every_setting_has_a_control_and_the_map_follows_it(launch):
         elif isinstance(control, QComboBox):
             app.choose(control, value)
         else:
-            app.type(control, str(value).strip("()"))
+            app.type(control, as_typed(value))
         assert getattr(app.settings, name) == pytest.approx(value), name
         shown, jobs = app.session.landscape_jobs.landscape, app.session.landscape_jobs
         fresh = complete(survey(app.frame.run, jobs.plane, jobs.extent))

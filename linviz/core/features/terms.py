@@ -1,0 +1,129 @@
+"""Features beyond the inputs themselves: products up to a degree or typed terms, and then Gaussian bumps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core import limits
+from linviz.core.arrays import Floats, Indices
+from linviz.core.data.split import Split
+from linviz.core.errors import InputError
+from linviz.core.features.encoding import Encoding
+from linviz.core.features.scaling import Scaling
+from linviz.core.features.typed_terms import TypedTerm
+from linviz.core.lazy import lazy
+from linviz.core.notation import counted, shortened
+
+
+class TermChoices(NamedTuple):
+    degree: int = 1
+    typed: tuple[str, ...] | None = None  # in place of the degree's
+    bumps: int = 0
+    bump_width: float = 1.0
+    seed: int = 0
+
+    @property
+    def are_plain(self) -> bool:
+        return self.degree == 1 and self.typed is None and not self.bumps
+
+
+def products(encoding: Encoding, degree: int) -> list[tuple[int, ...]]:
+    """The factors of each, in the order of scikit-learn's PolynomialFeatures.
+
+    A category comes in at most once, since a level's square repeats it and two levels never meet.
+    """
+    sources = encoding.sources
+    found: list[tuple[int, ...]] = []
+    last: list[tuple[int, ...]] = [()]
+    for _ in range(degree):
+        longer = (
+            (*factors, new)
+            for factors in last
+            for new in range(factors[-1] if factors else 0, len(sources))
+            if not factors or sources[new].level is None or sources[new].column != sources[factors[-1]].column
+        )
+        last = list(islice(longer, limits.TERMS + 1))
+        found += last
+        if len(found) > limits.TERMS:
+            raise InputError(
+                f"Degree {degree} of {len(sources):,} inputs makes more than {limits.TERMS:,} features, which is the "
+                "limit. Choose a lower degree or fewer inputs, or type the terms."
+            )
+    return found
+
+
+def product_name(factors: Sequence[int], names: Sequence[str]) -> str:
+    return "*".join(names[factor] + f"^{power}" * (power > 1) for factor, power in Counter(factors).items())
+
+
+class Terms:
+    """Refuses too many of them before any is computed."""
+
+    def __init__(self, choices: TermChoices, encoding: Encoding, split: Split) -> None:
+        self.choices, self._encoding, self._split = choices, encoding, split
+        typed = choices.typed
+        self.products = products(encoding, choices.degree) if typed is None else []
+        self.bump_count = min(choices.bumps, len(split.train))
+        self.names = (
+            *(product_name(factors, encoding.names) for factors in self.products),
+            *(typed or ()),
+            *(f"bump {number}" for number in range(1, self.bump_count + 1)),
+        )
+        count, points = len(self.names), len(split.data)
+        if count > limits.TERMS:
+            raise InputError(f"These settings make {count:,} features; the limit is {limits.TERMS:,}.")
+        if count * points > limits.TERM_VALUES:
+            raise InputError(
+                f"{count:,} features of {points:,} points are {count * points:,} numbers; "
+                f"the limit is {limits.TERM_VALUES:,}."
+            )
+        self.typed = [TypedTerm(text, encoding.names) for text in typed or ()]
+        self._check_values(encoding.dense(split.data.x))
+
+    @lazy
+    def centre_rows(self) -> Indices:
+        """The training points under the bumps. A point's lot depends on its row alone, so edits leave the rest be."""
+        lots = np.random.default_rng([self.choices.seed, 6]).random(len(self._split.train))
+        return np.sort(np.argpartition(lots, self.bump_count - 1)[: self.bump_count]) if len(lots) else np.arange(0)
+
+    @lazy
+    def bump_scaling(self) -> Scaling:
+        return Scaling.of(self._encoding.dense(self._split.train.x))
+
+    @lazy
+    def centres(self) -> Floats:
+        """Standardized."""
+        return self.bump_scaling.points_to_standard(self._encoding.dense(self._split.train.x[self.centre_rows]))
+
+    def of(self, x: Floats) -> Floats:
+        """From encoded inputs. A term is NaN or infinite where it has no value."""
+        out = np.empty((len(x), len(self.names)), order="F")
+        made: dict[tuple[int, ...], Floats | float] = {(): 1.0}
+        with np.errstate(all="ignore"):
+            for column, factors in zip(out.T, self.products, strict=False):
+                made[factors] = np.multiply(made[factors[:-1]], x[:, factors[-1]], out=column)
+            for column, term in zip(out.T, self.typed, strict=False):
+                column[:] = term.of(x)
+            if self.bump_count:
+                u, centres, bumps = self.bump_scaling.points_to_standard(x), self.centres, out[:, -self.bump_count :].T
+                np.matmul(2 * centres, u.T, out=bumps)
+                bumps -= np.vecdot(u, u)
+                bumps -= np.vecdot(centres, centres)[:, None]
+                bumps /= 2 * self.choices.bump_width**2
+                np.exp(np.minimum(bumps, 0, out=bumps), out=bumps)
+        return out
+
+    def _check_values(self, x: Floats) -> None:
+        for name, term in zip(self.names, self.typed, strict=False):
+            if not (usable := np.abs(term.of(x)) <= limits.MAGNITUDE).all():
+                raise InputError(
+                    f"The term “{shortened(name, 60)}” has no value, or one above {limits.MAGNITUDE:g}, "
+                    f"at {counted(int((~usable).sum()), 'point')}, such as point {usable.argmin() + 1:,}."
+                )
+        sizes = np.maximum(x.max(axis=0, initial=0), -x.min(axis=0, initial=0))
+        if self.products and sizes.max() > limits.MAGNITUDE ** (1 / self.choices.degree):
+            name = product_name([int(sizes.argmax())] * self.choices.degree, self._encoding.names)
+            raise InputError(f"The term “{shortened(name, 60)}” is above {limits.MAGNITUDE:g}, which is the limit.")

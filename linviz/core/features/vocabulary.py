@@ -1,0 +1,96 @@
+"""Which words have weights, and how they are counted."""
+
+from itertools import compress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linviz.core import limits
+from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.split import Split
+from linviz.core.errors import InputError
+from linviz.core.features.words import count_runs, words
+from linviz.core.lazy import lazy
+
+COUNTS = {"counts": "Counts", "binary": "Present or not", "tf-idf": "tf-idf"}
+
+
+class WordChoices(NamedTuple):
+    counts: str = "counts"
+    ngrams: int = 1
+    min_documents: int = 1
+    stop_words: tuple[str, ...] = ()
+    test_words: bool = False  # whether words of the test documents alone have weights too
+
+
+# Counting runs of words is slow, and one count serves every split and every other choice.
+_runs: WeakKeyDictionary[Dataset, tuple[object, tuple[Matrix, tuple[str, ...]]]] = WeakKeyDictionary()
+
+
+class Vocabulary:
+    """Of the training documents. A matrix of counts that came without its texts keeps its unused columns."""
+
+    def __init__(self, choices: WordChoices, split: Split) -> None:
+        self.choices, self._split, data = choices, split, split.data
+        self.stop_words = frozenset(word for given in choices.stop_words for word in words(given))
+        if choices.ngrams > 1 and data.texts is None:
+            raise InputError("Runs of words need the documents' texts, and these came as counts alone.")
+        x, every = self._counted(data)
+        self._columns: Indices | None = None
+        self.names = every
+        keeps_unused = data.texts is None or choices.test_words
+        least = 0 if keeps_unused and choices.min_documents == 1 else choices.min_documents
+        kept = self._frequencies(x) >= least
+        if self.stop_words and choices.ngrams == 1:
+            kept &= [name.partition(" ")[0] not in self.stop_words for name in every]
+        if len(split.data) and not kept.all():
+            self._columns, self.names = np.flatnonzero(kept), tuple(compress(every, kept.tolist()))
+        if not self.names:
+            raise InputError("No word of the training documents is left. Drop fewer stop words or rare words.")
+        if len(self.names) > limits.WORDS:
+            raise InputError(
+                f"There are {len(self.names):,} words and runs of words; the limit is {limits.WORDS:,}. "
+                "Keep only those that are in several documents (--min-documents)."
+            )
+
+    @lazy
+    def idf(self) -> Floats:
+        frequencies = self._frequencies(self._kept(self._split.data))
+        return 1 + np.log((1 + np.count_nonzero(~self._split.held_out)) / (1 + frequencies))
+
+    def of(self, points: Dataset) -> Matrix:
+        x = self._kept(points)
+        if self.choices.counts == "binary":
+            return (x != 0).astype(float)
+        if self.choices.counts == "tf-idf":
+            x = x.copy()
+            x.data *= self.idf[x.indices]
+            lengths = np.sqrt(x.multiply(x).sum(axis=1))
+            x.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(x.indptr))
+        return x
+
+    def _kept(self, points: Dataset) -> Matrix:
+        x, every = self._counted(points)
+        if self.choices.ngrams == 1 or points.texts is self._split.data.texts:
+            return x if self._columns is None else x[:, self._columns]
+        from scipy import sparse
+
+        # Other documents have runs of their own. The added column of zeros stands for those that they lack.
+        place = {name: index for index, name in enumerate(every)}
+        padded = sparse.csr_array((x.data, x.indices, x.indptr), (len(points), len(every) + 1))
+        return padded[:, [place.get(name, len(every)) for name in self.names]]
+
+    def _counted(self, points: Dataset) -> tuple[Matrix, tuple[str, ...]]:
+        if self.choices.ngrams == 1:
+            return points.x, points.features
+        key = (self.choices.ngrams, self.stop_words)
+        if (known := _runs.get(points)) is None or known[0] != key:
+            known = _runs[points] = (key, count_runs(points.texts or (), *key))
+        return known[1]
+
+    def _frequencies(self, x: Matrix) -> Indices:
+        """In how many training documents each word is."""
+        counted = np.repeat(~self._split.held_out, np.diff(x.indptr)) & (x.data != 0)
+        return np.bincount(x.indices[counted], minlength=x.shape[1])
