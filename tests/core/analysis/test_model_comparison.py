@@ -66,3 +66,8 @@ def test_equal_accuracy_is_a_tie():
 def test_a_comparison_needs_points_to_test_on(data, words):
     found = complete(model_comparison(experiment(data)))
     assert words in found.refusal and found.logistic is None and found.accuracy_winner is None
+
+
+def test_negative_counts_leave_nothing_to_compare():
+    data = documents()
+    assert "negative" in complete(model_comparison(experiment(dataset(-data.x, data.labels)))).refusal

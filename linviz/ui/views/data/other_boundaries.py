@@ -6,6 +6,7 @@ import numpy as np
 
 from linviz.app.jobs import Derived
 from linviz.core.models.classifier import Classifier
+from linviz.core.models.naive_bayes import bayes_name
 from linviz.core.notation import number
 from linviz.core.separation.widest_margin import Margin, widest_margin
 from linviz.ui.plot.sketch import KeyEntry
@@ -62,4 +63,4 @@ class OtherBoundaries:
         elif self._solved.fresh:
             yield "no widest margin: the classes are not separable", None
         if self._bayes.classifier:
-            yield "Naive Bayes", (self._view.theme.highlight, "dash")
+            yield bayes_name(self._bayes.classifier.features), (self._view.theme.highlight, "dash")

@@ -148,9 +148,11 @@ def _step(run: Run, seen: Inspection) -> Iterator[Line]:
     experiment, update = run.experiment, seen.update
     settings = experiment.settings
     if not settings.descends:
-        yield Sentence("No update", "Naive Bayes counts its weights, and takes no step down this cost.")
+        yield Sentence("No update", f"{experiment.model_name} counts its weights, and takes no step down this cost.")
     elif update is None:
-        yield Sentence("No update", f"This is the last step: {_LAST[run.outcome]}.")
+        rounded = settings.method.rounds_kinks and settings.point_cost.has_kinks(len(seen.w))
+        where = " once the kinks are rounded off" if rounded and run.outcome == "converged" and seen.cost else ""
+        yield Sentence("No update", f"This is the last step: {_LAST[run.outcome]}{where}.")
     else:
         method = settings.method
         yield Sentence(f"Step {seen.step + 1:,}", f"{method.title}: {method.rule}. {_length(run, seen.step, update)}")
@@ -197,6 +199,13 @@ def _ingredients(run: Run, seen: Inspection) -> Iterator[Line]:
         bent = ", and H has the sphere's curvature added" if settings.method.uses_hessian else ""
         yield Sentence("", f"Under unit norm the rule takes the part of ∇g along the sphere{bent}.")
         yield Vector("∇g along it", objective.tangent(seen.w, seen.gradient))
+    if (
+        settings.method.second_order
+        and settings.rule == "backtracking"
+        and not settings.unit_norm
+        and len(objective.far_columns)
+    ):
+        yield Sentence("", "d also carries the weights of features with outliers on, for as long as the cost falls.")
     if seen.batch is not None and seen.batch_gradient is not None:
         points, added = counted(len(seen.batch), "point"), objective.penalty.gradient_formula
         yield Sentence("", f"Its ∇g is the mean of slope·(1, x) over {points}, plus {added}.")
