@@ -4,13 +4,14 @@ File to JSON is timed as whole processes, in turns with a script that does the s
 """
 
 import json
-import statistics
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from linviz.core.features.words import count_words
@@ -39,29 +40,46 @@ print(json.dumps({"cost": cost, "bias": model.intercept_.tolist(), "weights": mo
 """
 
 
+def clocks():
+    """CPU time, with that of child processes, and wall time."""
+    return np.array([sum(os.times()[:4]), time.perf_counter()])
+
+
+def shown(seconds):
+    return "{:.2f} s CPU, {:.2f} s wall".format(*seconds)
+
+
 def run(*arguments):
-    """Wall time in seconds, and the cost reached."""
-    began = time.perf_counter()
+    """The times taken, and the cost reached."""
+    began = clocks()
     printed = subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True).stdout
-    return time.perf_counter() - began, json.loads(printed)["cost"]
+    return clocks() - began, json.loads(printed)["cost"]
+
+
+def loosest(command, cost):
+    """The command with the loosest tolerance that reaches this cost, and what its run gave."""
+    for tolerance in (1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8):
+        if (result := run(*command, tolerance))[1] < cost * (1 + EQUAL):
+            break
+    return (*command, tolerance), result
 
 
 def file_to_json(name, table, flags, target):
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(path := Path(folder, "data.csv"), index=False)
         ours = ("-m", "linviz", "fit", path, "--lam", LAM, "--json", *flags)
-        first, cost = run(*ours)
-        for tolerance in (1e-4, 1e-5, 1e-6, 1e-7, 1e-8):  # the loosest that gives an equal cost
-            seconds, reached = run(*(theirs := ("-c", PEER, path, LAM, tolerance)))
-            if reached < cost * (1 + EQUAL):
-                break
-        turns = [(first, seconds), *((run(*ours)[0], run(*theirs)[0]) for _ in range(TURNS - 1))]
-    mine, peer = map(statistics.median, zip(*turns, strict=True))
-    print(
-        f"{name}: {mine:.1f} s to a cost of {cost:.8f}; scikit-learn {peer:.1f} s to {reached:.8f} "
-        f"at tol={tolerance:g}: {peer / mine:.1f}× (target {target}×)",
-        flush=True,
-    )
+        first = run(*ours)
+        rivals = {
+            "linviz": (ours, first),
+            "linviz, stopped at an equal cost": loosest((*ours, "--tolerance"), first[1]),
+            "scikit-learn": loosest(("-c", PEER, path, LAM), first[1]),
+        }
+        turns = [[result[0] for _, result in rivals.values()]]
+        turns += [[run(*command)[0] for command, _ in rivals.values()] for _ in range(TURNS - 1)]
+    times = np.median(turns, axis=0)
+    print(f"{name}, file to JSON (target {target}×)")
+    for (who, (_, (_, cost))), taken in zip(rivals.items(), times, strict=True):
+        print(f"  {who:34}{shown(taken)}, cost {cost:.8f}, times as fast {(times[-1] / taken).round(2)}", flush=True)
 
 
 def fit_posts():
@@ -81,8 +99,8 @@ def separation_tests():
         texts, labels = posts(11_000, cross_posted=twice)
         cases[f"11,000 posts, {twice} cross-posted"] = dataset(complete(count_words(texts))[0], labels)
     for name, data in cases.items():
-        began = time.perf_counter()
-        print(f"Separation, {name}: {complete(separation(data))} in {time.perf_counter() - began:.2f} s", flush=True)
+        began = clocks()
+        print(f"Separation, {name}: {complete(separation(data))} in {shown(clocks() - began)}", flush=True)
 
 
 if __name__ == "__main__":

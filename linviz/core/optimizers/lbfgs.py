@@ -32,7 +32,7 @@ class LimitedMemoryBfgs(Optimizer):
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         gradient = self.objective.tangent(here.w, here.gradient)
         if self._last is not None:
-            self._remember(here.w - self._last[0], gradient - self._last[1])
+            self._remember(here.w, gradient, *self._last)
         self._last = (here.w, gradient)
 
         count = len(self._rows)
@@ -42,7 +42,8 @@ class LimitedMemoryBfgs(Optimizer):
             shares[row] = (along[row] - sy[row].dot(shares)) / sy[row, row]
         d = shares.dot(y).reshape(gradient.shape)
         d -= gradient
-        d = self._scaling.to_data(self._scaling.gradient_to_standard(d))
+        d = self._scaling.gradient_to_standard(d)
+        d = self._scaling.to_data(d)
         d *= self._scale
         along = y.dot(d.ravel())
         for row in self._rows:
@@ -50,13 +51,14 @@ class LimitedMemoryBfgs(Optimizer):
         d += amounts.dot(s).reshape(d.shape)
         return self.objective.tangent(here.w, d)
 
-    def _remember(self, s: Floats, y: Floats) -> None:
+    def _remember(self, w: Floats, gradient: Floats, last_w: Floats, last_gradient: Floats) -> None:
+        row = self._rows[0] if len(self._rows) == _MEMORY else len(self._rows)
+        s = np.subtract(w, last_w, out=self._s[row].reshape(w.shape))
+        y = np.subtract(gradient, last_gradient, out=self._y[row].reshape(w.shape))
         standard = self._scaling.gradient_to_standard(y)
         sy, yy = float(np.vdot(s, y)), float(np.vdot(standard, standard))
         if sy > 1e-250 and yy > 1e-250 and sy < 1e12 * yy * max(self._scale, 1):
-            row = self._rows[0] if len(self._rows) == _MEMORY else len(self._rows)
             self._rows.append(row)
-            self._s[row], self._y[row] = s.ravel(), y.ravel()
             self._sy[: len(self._rows), row] = self._s[: len(self._rows)].dot(self._y[row])
             self._scale = sy / yy
         else:

@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
 def estimates(data: Dataset) -> Iterator[Estimate]:
     """Mehrotra's predictor and corrector on whitened points, until rounding ends its progress."""
     a = _Leads(data)
-    w, (s, y), least = np.zeros(a.shape), np.ones((2, a.count)), 1.0
+    w, (s, y), least, rough = np.zeros(a.shape), np.ones((2, a.count)), 1.0, True
     for _ in range(_STEPS):
         leads, excess, gap = a.of(w), a.pull(y), s.dot(y) / a.count
         size = float(np.linalg.norm(excess))
@@ -40,7 +40,9 @@ def estimates(data: Dataset) -> Iterator[Estimate]:
         least = min(least, gap)
         if not 1e-13 < gap < 10 * least:
             return
-        solve = (least > _ROUGH_ABOVE and a.solver(y / s, np.float32)) or a.solver(y / s, np.float64)
+        solve = a.solver(y / s, np.float32) if rough and gap > _ROUGH_ABOVE else None
+        rough = solve is not None
+        solve = solve or a.solver(y / s, np.float64)
         if not solve:
             return
         share, change = 1.0, -s * y
