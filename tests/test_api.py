@@ -168,3 +168,8 @@ def test_a_frame_of_one_text_column_is_documents():
 def test_numbers_written_as_text_are_not_taken_for_documents():
     with pytest.raises(linviz.InputError, match="numbers written as text"):
         linviz.fit(pd.Series(["15", "25"]), [0, 1])
+
+
+def test_naive_bayes_is_reported_as_gaussian_or_multinomial():
+    for points, kind in (([[0.0], [1], [3], [5]], "Gaussian"), (["aa", "aa bb", "bb cc", "cc"], "Multinomial")):
+        assert linviz.fit(points, [0, 0, 1, 1], model="naive-bayes").fields()["model"] == f"{kind} Naive Bayes"

@@ -21,6 +21,8 @@ def summary(report: Report) -> str:
     }
     if settings.descends:
         facts["optimizer"] = f"{settings.method.title}, {settings.rule} steps"
+    else:
+        facts["model"] = report.model
     facts["cost"] = f"{report.cost:.6g}"
     facts["errors"] = _share(report.errors, report.training_points)
     if report.test_errors is not None:

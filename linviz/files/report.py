@@ -14,6 +14,7 @@ from linviz.core.training.run import Run
 from linviz.core.work import Work, complete, part
 
 _ALWAYS = (
+    "model",
     *("label", "classes", "inputs", "features", "points", "skipped_rows", "bias", "weights", "nonzero_weights"),
     *("cost", "errors", "step", "steps"),
 )
@@ -150,6 +151,11 @@ class Report:
         """Whether separable classes would leave this cost without a minimum, or spare it from collapsing to w = 0."""
         settings = self.run.experiment.settings
         return self.run.can_run_away or (settings.descends and settings.point_cost.least_at_zero)
+
+    @property
+    def model(self) -> str:
+        """Its name in full, which says whether Naive Bayes is multinomial or Gaussian."""
+        return self.run.experiment.model_name
 
     @property
     def objective(self) -> str:
