@@ -1,19 +1,37 @@
 """Takes a session through a lesson: sets each step up, watches the run, and judges the outcome."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.display import Display
 from linviz.app.session import Session
-from linviz.core.lessons.lesson import Change, Claim, Lesson, Solution, Step
+from linviz.core.lessons.attempt import LONGEST_TEXT, Attempt, Inputs, strayed
+from linviz.core.lessons.lesson import Change, Lesson, Step
 from linviz.core.lessons.measures import Scene
-from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
-from linviz.files.lessons.studies import changed, set_up
+from linviz.files.lessons.studies import changed, first_inputs, set_up
 
-Phase = Literal["predicting", "doing", "done"]
+
+@dataclass(eq=False)
+class StepState:
+    """What has become of one step. It is kept, so that coming back finds the step as it was left."""
+
+    set_up: Study
+    study: Study
+    attempt: Attempt
+    phase: Literal["asking", "doing", "done"] = "doing"  # homework is always being done
+    display: Display | None = None
+    hinted: bool = False
+    replied: bool = False  # or the question was passed over
+    solved: bool = False  # whether the lesson has applied its solution
+    before: Scene | None = None  # as set up
+    scene: Scene | None = None  # the latest exact one, or the one that a done step's result describes
+    met: list[bool] = field(default_factory=list)
 
 
 class LessonProgress(QObject):
@@ -21,21 +39,15 @@ class LessonProgress(QObject):
     clearing = Signal()  # a step is about to be set up
     staged = Signal(object)  # a Change, whose views and typed input are for the window to show
 
-    def __init__(self, session: Session, lesson: Lesson, parent: QObject | None = None) -> None:
+    def __init__(self, session: Session, lesson: Lesson, student: str = "", parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._session, self.lesson = session, lesson
+        self._session, self.lesson, self.student = session, lesson, student
         self.index = 0
-        self.finished: set[int] = set()
-        self.phase: Phase = "doing"
-        self.hinted = False
-        self.prediction: int | None = None
-        self.answers: list[int] = []  # the choices that the run bore out
-        self.before: Scene | None = None  # as set up
-        self.scene: Scene | None = None  # the latest exact one, or the one that a done step's result describes
-        self.met: list[bool] = []
+        self.states: dict[int, StepState] = {}
         self.obstacle = ""  # why the step cannot be checked as things stand
         self.staging = True  # whether the changes to the session are the lesson's own
-        self._study: Study
+        self._returning = False  # whether the step has yet to be put back as it was left
+        self._epoch = -1  # of the step's own data
         self._scores: tuple[float, ...] = ()
         self._sentence = ""
         for signal in (session.changed, session.diagnosed):
@@ -45,35 +57,87 @@ class LessonProgress(QObject):
     def step(self) -> Step:
         return self.lesson.steps[self.index]
 
+    @property
+    def state(self) -> StepState:
+        return self.states[self.index]
+
+    @property
+    def finished(self) -> set[int]:
+        """The steps that are done or, in homework, have an answer to all that they ask."""
+        if not self.lesson.homework:
+            return {index for index, state in self.states.items() if state.phase == "done"}
+        attempts = ((index, self.lesson.steps[index], state.attempt) for index, state in self.states.items())
+        return {i for i, step, a in attempts if (a.touched or not step.goals) and (a.answers or not step.asks)}
+
+    @property
+    def can_solve(self) -> bool:
+        return not self.lesson.homework and bool(self.step.goals and self.step.solution)
+
     def close(self) -> None:
         self.staging = True
         for signal in (self._session.changed, self._session.diagnosed):
             signal.disconnect(self._watch)
         self.deleteLater()
 
-    def go(self, index: int) -> None:
-        """Set a step up afresh."""
-        self.index, self.hinted = index, False
-        self.phase = "predicting" if self.step.choices else "doing"
-        self.prediction, self.answers, self.before, self.scene = None, [], None, None
-        self.met, self.obstacle = [False] * len(self.step.goals), ""
-        self._study = set_up(self.lesson, self.step)
-        self._needs_diagnosis = any(reading.measure == "diagnosis" for reading in self.step.readings())
-        self._stage(solved=False)
+    def fresh(self, index: int) -> StepState:
+        step = self.lesson.steps[index]
+        study = set_up(self.lesson, step, self.student)
+        asking = not self.lesson.homework and (step.choices or (step.asks and not step.goals))
+        return StepState(study, study, Attempt(inputs=first_inputs(self.lesson, step)), "asking" if asking else "doing")
 
-    def predict(self, choice: int) -> None:
-        """The question is about the step as it was set up, so any edits since are dropped."""
-        if self.phase == "predicting" and self.before:
-            self.prediction, self.phase = choice, "doing"
-            self._stage(solved=not self.step.goals)
+    def go(self, index: int) -> None:
+        self._returning = index in self.states
+        if not self._returning:
+            self.states[index] = self.fresh(index)
+        self.index = index
+        self._stage()
+
+    def reset(self) -> None:
+        """Homework keeps its written answer, which Undo could not bring back."""
+        typed, self.states[self.index] = self.state.attempt.typed, self.fresh(self.index)
+        self.state.attempt = replace(self.state.attempt, typed=typed if self.lesson.homework else "")
+        self._returning = False
+        self._stage()
+
+    def choose(self, choice: int) -> None:
+        if self.lesson.homework or (self.state.phase == "asking" and self.state.before):
+            self.state.attempt = replace(self.state.attempt, choice=choice)
+            self.reply()
+
+    def write(self, typed: str) -> None:
+        self.state.attempt = replace(self.state.attempt, typed=typed)
+        self.changed.emit()
+
+    def reply(self) -> None:
+        """A question that comes first is about the step as it was set up, so any edits since are dropped."""
+        state = self.state
+        if state.phase == "asking" and state.before:
+            state.replied, state.phase, state.solved = True, "doing", not self.step.goals
+            self._stage()
+        elif state.phase == "doing":
+            state.replied = True
+            self._watch()
 
     def help(self) -> None:
         """The hint first, and then the solution."""
-        if self.step.hint and not self.hinted:
-            self.hinted = True
+        if self.step.hint and not self.state.hinted:
+            self.state.hinted = True
             self.changed.emit()
-        elif self.phase == "doing" and self.before:
-            self._stage(solved=True)
+        elif self.can_solve and self.state.phase == "doing" and self.state.before:
+            self.state.solved = True
+            self._stage()
+
+    def reveal(self) -> bool:
+        """Do the step with no answer given, as a lecturer does. False if there is nothing left to show."""
+        state, step = self.state, self.step
+        hidden = (step.asks and not state.replied) or (self.can_solve and not state.solved)
+        if self.lesson.homework or state.phase == "done" or not hidden:
+            return False
+        if state.before is None:  # a hasty press must not skip the answer
+            return not self.obstacle
+        state.replied, state.phase, state.solved = True, "doing", True
+        self._stage()
+        return True
 
     def typed(self, scores: tuple[float, ...] | None = None, sentence: str | None = None) -> None:
         """Take note of what was typed into a view."""
@@ -81,22 +145,28 @@ class LessonProgress(QObject):
         self._sentence = self._sentence if sentence is None else sentence
         self._watch()
 
-    def _stage(self, solved: bool) -> None:
-        session, step, lesson = self._session, self.step, self.lesson
+    @contextmanager
+    def _own_changes(self) -> Iterator[None]:
         self.staging = True
         try:
-            self.clearing.emit()
-            if self.before is None or session.study != self._study:
-                session.document.open(self._study)
-            self._scores, self._sentence = (), ""
-            session.select([])
-            session.show(**{**vars(Display()), **lesson.show.given()})
-            self._apply(step, step.at or 0)
-            if solved and step.solution:
-                session.document.edit("Show me", changed(self._study, step.solution))
-                self._apply(step.solution, step.solution.at)
+            yield
         finally:
             self.staging = False
+
+    def _stage(self) -> None:
+        session, step, state = self._session, self.step, self.state
+        with self._own_changes():
+            self.clearing.emit()
+            if state.before is None or self._returning or session.study != state.set_up:
+                session.document.open(state.set_up)
+            self._epoch, self.obstacle = session.document.epoch, ""
+            self._scores, self._sentence = (), ""
+            session.select([])
+            session.show(**{**vars(Display()), **self.lesson.show.given()})
+            self._apply(step, step.at or 0)
+            if state.solved and step.solution:
+                session.document.edit("Show me", changed(state.set_up, step.solution))
+                self._apply(step.solution, step.solution.at)
         self._watch()
         self.changed.emit()
 
@@ -117,74 +187,74 @@ class LessonProgress(QObject):
         self._sentence = self._sentence if change.sentence is None else change.sentence
         self.staged.emit(change)
 
+    def _put_back(self) -> None:
+        session, state, inputs = self._session, self.state, self.state.attempt.inputs
+        self._returning = False
+        with self._own_changes():
+            session.document.edit("Your answer", state.study)
+            session.show(**vars(state.display) if state.display else {"sharpness": inputs.sharpness})
+            session.select(inputs.selection)
+            scores = inputs.scores if len(inputs.scores) == len(state.study.data.classes) else None
+            sentence = None if inputs.sentence == self._sentence else inputs.sentence
+            self._apply(Change(scores=scores, sentence=sentence), inputs.at)
+
     def _watch(self) -> None:
         if self.staging:
             return
-        if self.phase == "done":
-            self._keep_up()
+        session, step, state = self._session, self.step, self.state
+        if state.before is None and session.study == state.set_up and not self._obstacle():
+            state.before = self._observe()
+        if self._returning and state.before:
+            self._put_back()
+        if not self._returning and session.document.epoch == self._epoch:
+            self._note()
+        obstacle = self._obstacle()
+        scene = None if obstacle else self._observe()
+        if state.phase == "done":
+            # While a task's goals still hold, the numbers in its result follow those on screen.
+            if scene and step.goals and not step.asks and all(goal.holds(scene) for goal in step.goals):
+                state.scene = scene
+                self.changed.emit()
             return
-        session, step = self._session, self.step
-        self.obstacle = self._obstacle()
-        scene = None if self.obstacle else self._observe()
+        self.obstacle = obstacle
         if scene:
-            if self.before is None and session.study == self._study:
-                self.before = scene
-            self.scene, self.met = scene, [_is_true(goal, scene) for goal in step.goals]
-            if self.phase == "doing" and all(self.met) and not session.document.in_gesture:
-                self.answers = [index for index, choice in enumerate(step.choices) if _is_true(choice, scene)]
-                self.phase = "done"
-                self.finished.add(self.index)
-        elif self.obstacle:
-            self.met = [False] * len(step.goals)
+            state.scene, state.met = scene, [goal.holds(scene) for goal in step.goals]
+            ready = state.phase == "doing" and (state.replied or not step.asks) and not self.lesson.homework
+            if ready and all(state.met) and not session.document.in_gesture:
+                state.phase = "done"
+        elif obstacle:
+            state.scene, state.met = None, [False] * len(step.goals)
         self.changed.emit()
 
-    def _keep_up(self) -> None:
-        """While a task's goals still hold, the numbers in its result follow those on screen."""
-        step = self.step
-        scene = self._observe() if step.goals and not step.choices and not self._obstacle() else None
-        if scene and all(_is_true(goal, scene) for goal in step.goals):
-            self.scene = scene
-            self.changed.emit()
+    def _note(self) -> None:
+        session, state, playback = self._session, self.state, self._session.playback
+        first, selection = first_inputs(self.lesson, self.step), tuple(session.frame.selection[:2].tolist())
+        inputs = Inputs(first.at, selection, session.display.sharpness, self._scores, self._sentence[:LONGEST_TEXT])
+        state.study, state.display = session.document.committed, session.display
+        touched = inputs != first or bool(strayed(state.study, state.set_up, ()))
+        if playback.step != (playback.last if first.at == "end" else min(first.at, playback.last)):
+            inputs = replace(inputs, at=playback.step if playback.step < playback.last else "end")
+            touched = touched or not self.step.play
+        state.attempt = replace(state.attempt, inputs=inputs, touched=touched)
 
     def _observe(self) -> Scene | None:
         """None until every run is exact and has ended."""
-        session, frame = self._session, self._session.frame
+        session, frame, diagnose = self._session, self._session.frame, self.step.needs_diagnosis
         runs = (frame.run, *(pin.run for pin in frame.pinned))
         if frame.quality != "exact" or len(runs) <= len(frame.study.pins) or any(r.outcome == "running" for r in runs):
             return None
-        diagnosis = session.diagnosis() if self._needs_diagnosis else None
-        if self._needs_diagnosis and diagnosis is None:
+        diagnosis = session.diagnosis() if diagnose else None
+        if diagnose and diagnosis is None:
             return None
         selection, kind = tuple(frame.selection[:2].tolist()), diagnosis.kind if diagnosis else None
-        sharpness = session.display.sharpness
-        return Scene(runs, frame.position, selection, sharpness, kind, self._scores, self._sentence, self.before)
+        typed = (self._scores, self._sentence)
+        return Scene(runs, frame.position, selection, session.display.sharpness, kind, *typed, self.state.before)
 
     def _obstacle(self) -> str:
         """A step's result describes its own experiment, so only what the step is about may differ from the set-up."""
-        now, then, step = self._session.study, self._study, self.step
-        solution = step.solution or Solution()
-        free = {*step.free, *solution.settings, *(["points"] if solution.flip or solution.move else [])}
-        free |= {"start", "model"} if solution.scale else set()
-        if self.before is None:
-            free = set()
-        # Choosing the rule that was in force anyway is no change.
-        settings = then.settings if "optimizer" in free else replace(then.settings, step_rule=then.settings.rule)
-        chosen = now.settings if "optimizer" in free else replace(now.settings, step_rule=now.settings.rule)
-        others = [
-            s.title for name, s in SETTINGS.items() if name not in free and vars(chosen)[name] != vars(settings)[name]
-        ]
-        if now.data is not then.data and ("points" not in free or now.shape != then.shape):
-            others = ["points"]
-        elif [pin.settings for pin in now.pins[: len(then.pins)]] != [pin.settings for pin in then.pins]:
-            others.append("pinned runs")
-        if others:
-            names = " and ".join(name[0].lower() + name[1:] for name in others[:2])
+        state, frame = self.state, self._session.frame
+        if names := strayed(self._session.study, state.set_up, self.step.may_change if state.before else ()):
             return f"You have changed the {names}, which this step needs as set up. Undo that, or press Reset."
-        frame = self._session.frame
         if frame.quality == "exact" and frame.run.outcome == "stopped":
             return "The run was stopped before its end. Choose Run again in the Run menu."
-        return (frame.quality == "exact" and step.goals and frame.run.experiment.refusal) or ""
-
-
-def _is_true(claim: Claim, scene: Scene) -> bool:
-    return all(check.holds(scene) for check in claim.when)
+        return (frame.quality == "exact" and state.before and self.step.goals and frame.run.experiment.refusal) or ""

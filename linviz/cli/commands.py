@@ -75,6 +75,20 @@ def _lessons(flags: Namespace) -> None:
         print(f"{lesson.name:{width}}  {lesson.title}")
 
 
+def _handout(flags: Namespace) -> None:
+    from linviz.cli import course
+
+    _check_output("--out", flags.out, [".pdf", ".toml"])
+    course.handout(flags)
+
+
+def _mark(flags: Namespace) -> None:
+    from linviz.cli import course
+
+    _check_output("--out", flags.out, [".csv"])
+    course.mark(flags)
+
+
 def _window(flags: Namespace) -> None:
     from linviz.ui.startup import open_window
 
@@ -97,7 +111,14 @@ def _window(flags: Namespace) -> None:
         open_window(path=flags.file, options=ReadOptions(**reading) if reading else None, lesson=flags.lesson)
 
 
-COMMANDS: dict[str, Callable[[Namespace], None]] = {"fit": _fit, "plot": _plot, "lessons": _lessons, "window": _window}
+COMMANDS: dict[str, Callable[[Namespace], None]] = {
+    "fit": _fit,
+    "plot": _plot,
+    "lessons": _lessons,
+    "handout": _handout,
+    "mark": _mark,
+    "window": _window,
+}
 
 
 def _study(flags: Namespace) -> Study:

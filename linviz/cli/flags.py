@@ -21,6 +21,8 @@ _PURPOSES = {
     "fit": "Train a classifier and print the result.",
     "plot": "Export a figure or an animation. Needs no display.",
     "lessons": "List the lessons.",
+    "handout": "Print a lesson as a PDF, or write the students' copy of a homework.",
+    "mark": "Mark the hand-ins of a homework.",
 }
 _FILE = "a table (CSV, TSV, xlsx, ARFF, LIBSVM, .tab, .mat, .npz, JSON Lines; also .gz or .zip) or a .linviz experiment"
 _NEGATIVE = re.compile(r"-\.?\d")
@@ -79,6 +81,8 @@ def _window_parser() -> _Parser:
 def _command_parser(command: str) -> _Parser:
     if command == "lessons":
         return _Parser("linviz lessons", _PURPOSES[command])
+    if command in ("handout", "mark"):
+        return _course_parser(command)
     parser = _Parser(f"linviz {command}", _PURPOSES[command], usage="%(prog)s FILE [output] [settings] [reading]")
     parser.add_argument("file", type=Path, metavar="FILE", help=_FILE)
     add = parser.add_argument_group("output").add_argument
@@ -103,6 +107,18 @@ def _command_parser(command: str) -> _Parser:
         add("--step-range", type=values.step_range, metavar="A:B", help="an animation's first and last steps")
     _add_settings(parser)
     _add_reading(parser)
+    return parser
+
+
+def _course_parser(command: str) -> _Parser:
+    parser = _Parser(f"linviz {command}", _PURPOSES[command])
+    add = parser.add_argument
+    add("lesson", metavar="LESSON", help="your lesson's file, or a name from `linviz lessons`")
+    if command == "handout":
+        add("--out", type=Path, required=True, help="a .pdf with figures, or a .toml that holds no answers")
+    else:
+        add("hand_ins", type=Path, nargs="+", metavar="HAND-IN", help="the students' files, or folders of them")
+        add("--out", type=Path, metavar="OUT.csv", help="write the marks here (default: print them)")
     return parser
 
 

@@ -173,7 +173,7 @@ class Window(QMainWindow):
     def _add_lessons(self) -> None:
         parts = (self.session, self.commands, self.appearance, self.workspace, self.sidebar, self.banner)
         self.lessons: LessonLauncher = LessonLauncher(
-            self, *parts, self.tell, self._holds_work, lambda: Window().lessons
+            self, *parts, self.tell, self._holds_work, lambda: self._new_window().lessons
         )
         self.commands.add(*lesson_actions(self.lessons))
 

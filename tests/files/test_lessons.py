@@ -1,18 +1,28 @@
 import re
+import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from linviz.cli import main
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.lessons.checks import COMPARISONS
+from linviz.core.lessons.attempt import strayed
+from linviz.core.lessons.checks import COMPARISONS, Check
 from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
 from linviz.core.lessons.measures import MEASURES
-from linviz.core.training.settings import SETTINGS
+from linviz.core.training.fitting import fit
+from linviz.core.training.settings import SETTINGS, Settings
+from linviz.core.training.study import Pin, Study
+from linviz.core.work import complete
 from linviz.files.lessons import bundled_lessons, find_lesson
-from linviz.files.lessons.studies import set_up
+from linviz.files.lessons.data import table_notices
+from linviz.files.lessons.studies import changed, opening_scene, set_up, solved_scene
+from linviz.files.lessons.writing import add_step
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("lessons.md", "homework.md"))
 HEAD = 'title = "T"\ndata.generator = "xor"\n[[step]]\ntitle = "One"\ntext = "a"\n[[step]]\ntitle = "Two"\n'
 GOAL = 'text = "a"\ngoals = [{{ text = "b", when = ["{}"] }}]\nsolution.settings.'
 
@@ -38,6 +48,7 @@ def test_the_nine_lessons_are_found_by_name_and_number_and_are_listed(capsys):
 
 def test_the_manual_names_every_key_measure_and_comparison():
     keys = [name for table in (Lesson, Step, Solution, Data, Show) for name in table.__struct_encode_fields__]
+    keys = [name for name in keys if name not in ("name", "folder", "wording")]
     assert [
         name for name in (*keys, *MEASURES.keys() - SETTINGS, *COMPARISONS) if not re.search(rf"`\[*{name}\]*`", MANUAL)
     ] == []
@@ -97,6 +108,15 @@ def test_a_step_overrides_the_lesson_and_pins_share_its_start(read):
         ('text = "a"\nshow.tool = "hammer"', "step 2, show, tool: It cannot be “hammer”"),
         ('text = "a"\nscores = [1, 2, 3]', "step 2: scores needs a number for each of the 2 classes"),
         ('text = "a"\nfree = ["all"]', "step 2: free may hold"),
+        ('text = "a"\nquestion = "b"\nanswer = "outcome"', "step 2, answer: outcome is not a number"),
+        ('text = "a"\nquestion = "b"\nreply = "number"', "step 2: It asks for a number, so it needs an answer"),
+        ('text = "a"\nquestion = "b"\nchoices = [{ text = "c" }, { text = "d" }]', "step 2: Either every choice"),
+        ('text = "a"\ngoals = [{ text = "b" }]', "step 2: Every goal needs its checks"),
+        ('text = "a"\nshow.axes = [1, 3]', "step 2: show.axes names feature 3"),
+        ('text = "a"\ndata.table = "none.csv"', "step 2: There is no file “none.csv” beside the lesson"),
+        ('text = "a"\ndata.table = "../own.csv"', "step 2: “../own.csv” must be a file in the lesson's folder"),
+        ('text = "a"\ndata.table = "/own.csv"', "step 2: “/own.csv” must be a file in the lesson's folder"),
+        ('text = "a"\ndata = { table = "a.csv", read.lable = "y" }', "step 2: read has no key called “lable”"),
         ('text = "a"\nquestion = "b"', "step 2: A question and two or more choices"),
         ('text = "a"\ngoals = [{ text = "b", when = ["cost = 0"] }]', "step 2: It has goals, so it needs a solution"),
         ('text = "a"\ngoals = [{ text = "b", when = ["cost=0"] }]', "step 2, goals 1, when 1: “cost=0” is not a check"),
@@ -118,12 +138,16 @@ def test_a_mistake_is_named_with_its_file_and_field(read, rest, message):
     ("text", "message"),
     [
         ("", "own.toml: The key “title” is missing"),
+        ("version = 3\nnovelty = 1", "written for a newer linviz"),
+        ("version = 2\n" + HEAD + 'text = "$\\beta$"', "step 2, text: A backslash was lost"),
+        ("version = 2\n" + HEAD + 'text = "$\\omega$"', "in single quotes"),
+        ("version = 2\n" + HEAD + "text = '$\\def\\a{\\a\\a}\\a$'", "cannot define commands"),
         ("x,y\n1,2", "not valid TOML.*line 1"),
         ("a = " + "[" * 5000, "not valid TOML"),
         ("é".encode("utf-16"), "not UTF-8"),
         ("#" * 200_001, "limit is 200 kB"),
     ],
-    ids=["empty", "table", "nested", "utf-16", "large"],
+    ids=["empty", "newer", "swallowed", "backslash", "macro", "table", "nested", "utf-16", "large"],
 )
 def test_a_file_that_is_no_lesson_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -135,3 +159,85 @@ def test_a_wrong_name_lists_the_right_ones(tmp_path):
         find_lesson("x" * 5000)
     with pytest.raises(InputError, match="not a file"):
         find_lesson(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("fixtures/lessons-version-1/*")), ids=lambda p: p.stem
+)
+def test_a_lesson_of_version_1_opens_with_its_words_as_they_were(path):
+    lesson, table = find_lesson(path), tomllib.loads(path.read_text(encoding="utf-8"))
+    assert lesson.version == 1 and not lesson.homework
+    for step, given in zip(lesson.steps, table["step"], strict=True):
+        assert step.text.filled(None).split() == re.sub(r"\{[a-z][^}]*\}", "…", given["text"]).split()
+        assert (len(step.choices), len(step.goals)) == (len(given.get("choices", ())), len(given.get("goals", ())))
+
+
+def test_only_version_2_is_marked_up_and_html_is_always_text(read):
+    text = HEAD + r"text = '*a* **b** $x_{i}*y*$ $5 or $6 \*c\* <b>[d](e) {step}'"
+    rest = "&lt;b&gt;[d](e) …"
+    assert read(text.replace("{i}", "")).steps[1].text.html(None) == rf"*a* **b** $x_*y*$ $5 or $6 \*c\* {rest}"
+    marked = read("version = 2\n" + text).steps[1].text.html(None, "[{}]".format)
+    assert marked == f"<em>a</em> <strong>b</strong> [x_{{i}}*y*] $5 or $6 *c* {rest}"
+
+
+def test_a_table_beside_the_lesson_is_read_with_its_options_and_again_when_it_changes(read, tmp_path):
+    text = HEAD + 'text = "a"\ndata = { table = "exam.csv", read = { label = "passed", features = ["hours"] } }'
+    for rows in (4, 5):
+        lines = ["passed;hours;age", "no;1,5;20", "no;2;21", "yes;3;20", "no;;22", "yes;4;23", "yes;5;24"]
+        (tmp_path / "exam.csv").write_text("\n".join(lines[: rows + 2]))
+        lesson = read(text)
+        data = set_up(lesson, lesson.steps[1]).data
+        assert (data.x.ravel().tolist(), data.classes) == ([1.5, 2, 3, 4, 5][:rows], ("no", "yes"))
+    assert any("exam.csv" in notice for notice in table_notices(lesson))
+
+
+def test_a_step_that_is_added_sets_up_the_same_study_and_spares_the_rest_of_the_file(tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text(old := f"# Monday\nsettings = {{ max_norm = 3, lam = 1 }}  # mine\n{HEAD}text = 'b'\n# last\n")
+    data = generate(Recipe("clusters")).with_class_renamed(0, 'a "b"').moved([0], [1 / 3, 2])
+    study = Study(data, Settings(cost="hinge", seed=4), (Pin("Other", Settings(seed=5, max_norm=2)),))
+    add_step(path, study, {"title": "New", "text": "Two\n\nlines"})
+    lesson = find_lesson(path)
+    made, wanted = set_up(lesson, lesson.steps[2]), study.anchored()
+    assert (made.data.digest, made.settings, made.pins) == (data.digest, wanted.settings, wanted.pins)
+    assert path.read_text().startswith(old)
+
+    files = {each: each.read_bytes() for each in tmp_path.iterdir()}
+    with pytest.raises(InputError, match="step 4, text: There is no measure"):
+        add_step(path, replace(study, data=data.flipped([1])), {"title": "Bad", "text": "{cots}"})
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == files
+
+
+def test_the_start_of_lesson_8_is_its_step_0():
+    lesson = find_lesson("three-classes")
+    study = set_up(lesson, lesson.steps[0])
+    assert fit(study.experiment()).path[0].ravel() == pytest.approx(study.settings.start)
+
+
+def test_the_cure_of_lesson_2_raises_the_errors_as_it_says():
+    step = (lesson := find_lesson("trivial-solution")).steps[5]
+    before = complete(opening_scene(lesson, step, study := set_up(lesson, step)))
+    assert "risen" in step.result.filled(None)
+    assert Check("end.errors > before.end.errors").holds(complete(solved_scene(lesson, step, study, before)))
+
+
+@pytest.mark.parametrize(("index", "right"), [(3, 2), (4, 1)])
+def test_the_answers_of_lesson_9_do_not_hang_on_the_seed(index, right):
+    step = (lesson := find_lesson("documents")).steps[index]
+    for seed in range(12):
+        before = complete(opening_scene(lesson, step, study := set_up(lesson, step).changed(seed=seed)))
+        assert step.right_choices(complete(solved_scene(lesson, step, study, before))) == [right]
+
+
+@pytest.mark.parametrize("change", [{"degree": 2}, {"terms": ["x2", "x1*x2"]}, {"bumps": 3}], ids=str)
+def test_a_step_may_ask_for_other_features(read, change):
+    ((name, value),) = change.items()
+    pin = f'pins = [{{ name = "P", settings.{name} = {value} }}]'
+    lesson = read(HEAD + GOAL.format("end.errors = 0") + f"{name} = {value}\n{pin}")
+    study = set_up(lesson, step := lesson.steps[1])
+    by_hand = study.changed(**change)
+    assert changed(study, step.solution).settings == by_hand.settings
+    assert study.pins[0].settings == by_hand.settings
+    assert not strayed(by_hand, study, step.may_change) and strayed(by_hand, study, ()) == SETTINGS[name].title.lower()
+    assert not strayed(by_hand.changed(**{name: SETTINGS[name].default}), study, ())
+    assert strayed(study.changed(start=(1, 2, 3)), study, step.may_change) == "start"

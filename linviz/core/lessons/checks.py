@@ -1,4 +1,4 @@
-"""Checks such as "end.cost < start.cost", and text such as "The cost is {cost}". Both only look names up."""
+"""Checks such as "end.cost < start.cost". They only look names up."""
 
 import math
 import operator
@@ -11,13 +11,10 @@ from typing import Any
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.lessons.measures import MEASURES, Scene, Value, measured
-from linviz.core.notation import number, shortened
+from linviz.core.notation import shortened
 
 _PINS = {f"pin{index}": index for index in range(1, limits.PINS + 1)}
 _TIMES = ("start", "end")
-_PLACEHOLDER = re.compile(r"\{(\s*[A-Za-z][^{}]*)\}")  # so a set such as {−1, +1} is text
-# Where a line should not break.
-_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])|(?<=log) ")
 
 
 def _equal(one: Any, other: Any) -> bool:
@@ -96,9 +93,9 @@ class Check:
             return
         if self._left.measure == "cost" and right[0] in MEASURES["cost_name"].words:
             raise InputError(f"cost is a number. Write “cost_name {self._comparison} {right[0]}”.")
-        if len(right) == 3 and right[1] == "*" and (factor := _number(right[0])) is not None:
+        if len(right) == 3 and right[1] == "*" and (factor := finite_number(right[0])) is not None:
             self._factor, right = factor, right[2:]
-        constant = _number(" ".join(right))
+        constant = finite_number(" ".join(right))
         self._right = Reading.parse(" ".join(right)) if constant is None else constant * self._factor
         if isinstance(self._right, Reading) and not MEASURES[self._right.measure].is_number:
             raise InputError(f"{left} is a number, and {right[0]} is not.")
@@ -113,43 +110,29 @@ class Check:
         other: Value = right.value(scene) if isinstance(right, Reading) else right
         if isinstance(right, Reading) and isinstance(other, int | float):
             other *= self._factor
-        return left is not None and other is not None and COMPARISONS[self._comparison](left, other)
+        if left is None or other is None or isinstance(left, str) != isinstance(other, str):
+            return False
+        return COMPARISONS[self._comparison](left, other)
 
 
-class Text:
-    """Plain paragraphs, in which {measure} stands for its value."""
+class Quantity:
+    """The answer to a question: a number, or a measure that is one."""
 
-    def __init__(self, text: str = "") -> None:
-        paragraphs = (" ".join(filter(None, re.split(r"[ \t\r\n]", each))) for each in re.split(r"\n\s*\n", text))
-        parts = _PLACEHOLDER.split("\n\n".join(filter(None, paragraphs)))
-        self._words, self.readings = parts[::2], [Reading.parse(name) for name in parts[1::2]]
+    def __init__(self, given: str | float) -> None:
+        constant = finite_number(str(given))
+        self._source = Reading.parse(str(given)) if constant is None else constant
+        self.readings = [self._source] if isinstance(self._source, Reading) else []
+        if any(not MEASURES[reading.measure].is_number for reading in self.readings):
+            raise InputError(f"{given} is not a number.")
 
-    def __bool__(self) -> bool:
-        return bool(self.readings or self._words[0])
-
-    def filled(self, scene: Scene | None) -> str:
-        """Without a scene, the values are still to come."""
-        values = [_written(reading.value(scene)) if scene else "…" for reading in self.readings]
-        text = "".join(words + value for words, value in zip(self._words, [*values, ""], strict=True))
-        return _FORMULA_SPACE.sub("\N{NO-BREAK SPACE}", text)
-
-    def so_far(self, scene: Scene | None) -> str:
-        """For a goal: the sentences that report on the attempt wait until there is one."""
-        if scene and all(reading.value(scene) is not None for reading in self.readings):
-            return self.filled(scene)
-        task, stop, _ = self._words[0].rpartition(". ")
-        return Text(task + ".").filled(scene) if stop and self.readings else self.filled(scene)
+    def value(self, scene: Scene) -> float | None:
+        value = self._source.value(scene) if isinstance(self._source, Reading) else self._source
+        return None if isinstance(value, str) else value
 
 
-def _number(text: str) -> float | None:
+def finite_number(text: str) -> float | None:
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
-
-
-def _written(value: Value) -> str:
-    if isinstance(value, float):
-        return number(value, 3)
-    return "–" if value is None else f"{value:,}" if isinstance(value, int) else shortened(value, 60)

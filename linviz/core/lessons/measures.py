@@ -17,7 +17,7 @@ from linviz.core.models.scores import (
 )
 from linviz.core.notation import numbers
 from linviz.core.training.run import Run
-from linviz.core.training.setting_kinds import OneOf, Switch
+from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS
 
 Value = float | int | str | None  # None where the measure does not apply
@@ -81,11 +81,13 @@ def _weight(column: int, at: RunAtStep) -> float | None:
 def _of_setting(name: str) -> Measure:
     def read(at: RunAtStep) -> Value:
         value = getattr(at.settings, "rule" if name == "step_rule" else name)
+        if isinstance(value, tuple):
+            return ",".join(map(str, value))
         return str(value).lower() if isinstance(value, bool) else value
 
     kind = SETTINGS[name].kind
     words = kind.titles if isinstance(kind, OneOf) else ("true", "false") if isinstance(kind, Switch) else ()
-    return Measure(read, not words, words)
+    return Measure(read, isinstance(kind, Number), words)
 
 
 def _of_point(read: Callable[[RunAtStep, Dataset], Any], is_number: bool = True) -> Measure:

@@ -2,29 +2,51 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from linviz.core import limits
-from linviz.core.data.dataset import Dataset
-from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
-from linviz.core.lessons.lesson import Change, Data, Lesson, Step
+from linviz.core.lessons.attempt import Inputs, scene_of
+from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
+from linviz.core.lessons.measures import Scene
 from linviz.core.notation import shortened
+from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
-from linviz.files.samples import load_sample
+from linviz.core.work import Work
+from linviz.files.lessons.data import dataset
 
 
-def set_up(lesson: Lesson, step: Step) -> Study:
+def set_up(lesson: Lesson, step: Step, student: str = "") -> Study:
     data = step.data or lesson.data
     if data is None:
         raise InputError("It has no data, and neither has the lesson.")
     settings = with_settings(Settings(), {**lesson.settings, **step.settings})
-    return changed(Study(dataset(data), settings), step, anchor=True)
+    return changed(Study(dataset(data, Path(lesson.folder), student), settings), step, anchor=True)
+
+
+def first_inputs(lesson: Lesson, step: Step) -> Inputs:
+    return Inputs(sharpness=lesson.show.sharpness or 1.0).after(step)
+
+
+def opening_scene(lesson: Lesson, step: Step, study: Study) -> Work[Scene]:
+    """`study` is the step's set-up."""
+    return scene_of(study, first_inputs(lesson, step), step.needs_diagnosis)
+
+
+def solved_scene(lesson: Lesson, step: Step, study: Study, before: Scene) -> Work[Scene]:
+    """What “Show me” would lead to from the set-up."""
+    solution, diagnose = step.solution or Solution(), step.needs_diagnosis
+    study, inputs = changed(study, solution), first_inputs(lesson, step).after(solution)
+    if solution.scale:
+        scene = yield from scene_of(study, inputs, False, before, before.runs)
+        study = study.started_at(scene.runs[0].classifier_at(scene.position).w * solution.scale)
+    if solution.scale or (solution.play and inputs.at == "end"):
+        inputs = inputs.after(Change(at=0))
+    return (yield from scene_of(study, inputs, diagnose, before, before.runs))
 
 
 def changed(study: Study, change: Change, anchor: bool = False) -> Study:
@@ -39,37 +61,29 @@ def changed(study: Study, change: Change, anchor: bool = False) -> Study:
         if data.is_documents or len(move.to) != len(data.features):
             raise InputError("move.to needs a number for each feature, and documents cannot be moved.")
         data = data.moved([move.point - 1], move.to).checked()
-    study = Study(data, with_settings(study.settings, change.settings), study.pins)
+    study = Study(data, _varied(study, change.settings), study.pins)
     study = study.anchored() if anchor else study
-    pins = (Pin(pin.name, with_settings(study.settings, pin.settings)) for pin in change.pins)
+    pins = (Pin(pin.name, _varied(study, pin.settings)) for pin in change.pins)
     return replace(study, pins=(*study.pins, *pins))
+
+
+def _varied(study: Study, changes: Mapping[str, Any]) -> Settings:
+    """As in the window, other features get the seed's start."""
+    settings = with_settings(study.settings, changes)
+    if "start" in changes or settings.start is None:
+        return settings
+    features = Experiment(study.data, settings.up_to("features")).features
+    return settings if features.names == study.experiment().features.names else replace(settings, start=None)
 
 
 def with_settings(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     for name in changes:
         if name not in SETTINGS:
             raise InputError(f"There is no setting called “{shortened(name, 40)}”. Choose from {', '.join(SETTINGS)}.")
+    # TOML has no null, so the flags' words stand for it.
+    unset = {name: None for name, value in changes.items() if value and value == SETTINGS[name].unset}
     try:
-        return msgspec.convert({**asdict(settings), **changes}, Settings)
+        return msgspec.convert({**asdict(settings), **changes, **unset}, Settings)
     except msgspec.ValidationError as error:
         cause, _, name = str(error).partition(" - at `$.")
         raise InputError(f"The setting {name.rstrip('`')} is wrong: {cause}." if name else cause) from error
-
-
-@lru_cache(maxsize=16)
-def dataset(data: Data) -> Dataset:
-    if (data.generator is not None) + (data.sample is not None) + bool(data.points) != 1:
-        raise InputError("Its data needs exactly one of generator, sample and points.")
-    if data.sample is not None:
-        return load_sample(data.sample)
-    if data.generator is not None:
-        return generate(Recipe(data.generator, data.count, data.noise, data.seed, data.features, data.classes))
-    points = [point if isinstance(point, tuple) else (point,) for point in data.points]
-    if len({len(point) for point in points}) > 1:
-        raise InputError("Its points do not all have the same number of features.")
-    if len(data.labels) != len(points):
-        raise InputError(f"Its data has {len(points)} points but {len(data.labels)} labels.")
-    values, labels = np.unique(data.labels, return_inverse=True)
-    if not 2 <= len(values) <= limits.CLASSES:
-        raise InputError(f"Its labels must name from 2 to {limits.CLASSES} classes, not {len(values)}.")
-    return replace(blank(len(points[0]), len(values)), x=np.array(points), labels=labels).checked()

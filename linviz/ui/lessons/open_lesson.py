@@ -5,14 +5,17 @@ from itertools import pairwise
 
 from PySide6.QtCore import QObject
 
+from linviz.app.homework import Homework
 from linviz.app.lesson_progress import LessonProgress
 from linviz.app.session import Session
 from linviz.core.data.generators import GENERATORS
 from linviz.core.lessons.lesson import Lesson
 from linviz.files.lessons import bundled_lessons
+from linviz.files.lessons.data import table_notices
 from linviz.files.samples import SAMPLES
 from linviz.ui.lessons.dock import LessonDock
 from linviz.ui.lessons.step_layout import StepLayout
+from linviz.ui.prompts import Tell
 from linviz.ui.theme import Theme
 
 _READY_MADE = {*(title for title, _ in GENERATORS.values()), *(sample.title for sample in SAMPLES.values())}
@@ -22,27 +25,41 @@ class OpenLesson(QObject):
     progress: LessonProgress
     sequel: str | None  # the name of the lesson that follows
 
-    def __init__(self, session: Session, dock: LessonDock, layout: StepLayout, give_way: Callable[[], None]) -> None:
+    def __init__(
+        self, session: Session, dock: LessonDock, layout: StepLayout, give_way: Callable[[], None], tell: Tell
+    ) -> None:
         super().__init__(session)
         self._session, self.dock, self._layout, self._give_way = session, dock, layout, give_way
         self._study, self._display, self._step = session.study, session.display, session.playback.step
         self._selection, self._epoch = session.frame.selection, session.document.epoch
         self._last = session.playback.last
-        self._teaching = False
+        self._teaching, self._tell = False, tell
+        self.homework: Homework | None = None
+        dock.visibilityChanged.connect(self._keep)  # as when the window closes
         session.document.status_changed.connect(self._follow_document)
 
-    def teach(self, lesson: Lesson) -> None:
+    def teach(self, lesson: Lesson, student: str) -> None:
         if self._teaching:
+            self._keep()
             self.progress.close()
-        self.progress, self._teaching = LessonProgress(self._session, lesson, self), True
+        self.progress, self._teaching = LessonProgress(self._session, lesson, student, self), True
         self.sequel = dict(pairwise(each.name for each in bundled_lessons())).get(lesson.name)
         self._layout.follow(self.progress)
-        self.dock.follow(self.progress, "Next lesson" if self.sequel else "Finish")
-        self.progress.go(0)
+        self.dock.follow(self.progress, "Hand in…" if lesson.homework else "Next lesson" if self.sequel else "Finish")
+        self.homework = Homework(self.progress) if lesson.homework else None
+        if notices := table_notices(lesson):
+            self._tell(" ".join(notices))
+        if self.homework:
+            self.homework.told.connect(self._tell)
+            self.homework.begin()
+        else:
+            self.progress.go(0)
 
     def close(self, keep_study: bool) -> None:
         session = self._session
         session.document.status_changed.disconnect(self._follow_document)
+        self._keep()
+        self.homework = None
         self.progress.close()
         self.dock.hide()
         self.dock.deleteLater()
@@ -66,6 +83,10 @@ class OpenLesson(QObject):
     def restyle(self, theme: Theme) -> None:
         self.dock.restyle(theme)
         self._layout.restyle(theme)
+
+    def _keep(self) -> None:
+        if self.homework:
+            self.homework.keep()
 
     def _follow_document(self) -> None:
         document = self._session.document

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from linviz.app.lesson_progress import LessonProgress
 from linviz.core.errors import InputError
 from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
 from linviz.core.notation import shortened
+from linviz.ui.lessons.rich_text import formula_drawing
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.theme import Theme
 from linviz.ui.views import PANES, VIEWS
@@ -19,16 +20,21 @@ from linviz.ui.workspace import Workspace
 _STACKED = [610, 390]
 
 
-def check_names(lesson: Lesson, sidebar: Sidebar) -> None:
-    """Refuse a lesson that names a view or a control that the window does not have."""
+def check_lesson(lesson: Lesson, sidebar: Sidebar | None = None) -> None:
+    """Refuse a lesson with a formula, a view or a control that the window cannot show."""
     for number, step in enumerate(lesson.steps, 1):
+        for latex in (latex for text in step.texts() for latex in text.formulas):
+            try:
+                formula_drawing(latex)
+            except InputError as error:
+                raise InputError(f"{lesson.name}, step {number}: {error}") from error
         for name in (*(step.views or lesson.views), *((step.solution and step.solution.views) or ())):
             if name not in VIEWS:
                 raise InputError(
                     f"{lesson.name}, step {number}, views: There is no view called “{shortened(name, 40)}”. "
                     f"Choose from {', '.join(VIEWS)}."
                 )
-        if step.control is not None and not (step.control and sidebar.findChild(QWidget, step.control)):
+        if sidebar and step.control is not None and not (step.control and sidebar.findChild(QWidget, step.control)):
             raise InputError(
                 f"{lesson.name}, step {number}, control: There is no control called “{shortened(step.control, 40)}”. "
                 "Give a setting's name, such as lam or step_length."
@@ -73,7 +79,7 @@ class StepLayout(QObject):
     def _take_keyboard(self) -> None:
         """From a field, which would swallow the arrow keys, or a view, which may be about to go."""
         focus = self._workspace.window().focusWidget()
-        if not (focus and self._dock.isAncestorOf(focus)):
+        if not (isinstance(focus, QPushButton) and self._dock.isAncestorOf(focus)):
             self._workspace.setFocus()
 
     def _arrange(self, change: Change) -> None:

@@ -6,8 +6,9 @@ import pytest
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
-from linviz.core.lessons.checks import Check, Reading, Text
+from linviz.core.lessons.checks import Check, Reading
 from linviz.core.lessons.measures import MEASURES, Scene
+from linviz.core.lessons.text import Text
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings

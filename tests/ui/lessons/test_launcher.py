@@ -1,5 +1,6 @@
 """Starting, steering and ending a lesson, and what becomes of the user's work."""
 
+import re
 import subprocess
 import sys
 
@@ -12,6 +13,8 @@ from linviz.app.jobs import Job
 from linviz.app.recovery import recovery_folder
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study, save_study
+from linviz.files.lessons.reading import bundled_lessons
+from tests.homework import HOMEWORK
 
 ASKING = """
 title = "<img src='x.png'> & <b>more</b>"
@@ -59,6 +62,8 @@ def test_the_menu_lists_the_lessons_and_starts_one(app):
     menu = next(a.menu() for a in app.window.menuBar().actions() if a.text() == "&Lessons")
     assert not any("softmax" in action.text().lower() for action in menu.actions())
     menu.popup(app.window.pos())
+    chapters = [action.text() for action in menu.actions() if action.isSeparator() and action.text()]
+    assert chapters == list(dict.fromkeys(lesson.chapter for lesson in bundled_lessons())) and len(chapters) > 2
     QTest.keyClick(menu, Qt.Key.Key_3)
     app.settle()
     assert app.window.lessons.current.progress.lesson.name == "softmax"
@@ -162,10 +167,10 @@ def test_a_table_opened_in_a_lesson_gets_the_windows_settings_and_not_the_steps(
 
 def test_show_me_enters_c_as_a_student_would(app):
     current = start(app, "trivial-solution")
-    app.push(current.dock.choices[0])
+    app.push(current.dock.page.choices[0])
     app.type("scale", "5")
     app.press("Shift+F8", "Shift+F8")
-    assert app.widget("scale").text() == "0.1" and current.dock.result.isVisible()
+    assert app.widget("scale").text() == "0.1" and current.dock.page.result.isVisible()
     assert app.settings.start == pytest.approx((-0.1, 0.2, 0.1))
 
 
@@ -173,11 +178,11 @@ def test_going_back_to_the_models_scores_is_heard(app):
     current = start(app, "probabilities")
     view = app.view("probabilities")
     app.push(view.back)
-    assert current.progress.scene.scores == tuple(view.scores) != (1, 2, -1)
+    assert current.progress.state.scene.scores == tuple(view.scores) != (1, 2, -1)
 
 
 def test_a_goal_reports_on_a_wrong_attempt_once_there_is_one(app):
-    words = start(app, "boundary").dock.task.words
+    words = start(app, "boundary").dock.page.task.words
     assert words.text().endswith("negative.")
     app.click((2, 1))
     assert words.text().endswith("This one scores 3.5.")
@@ -187,29 +192,31 @@ def test_a_stray_change_is_named_and_undoing_it_lets_the_step_go_on(app):
     current = start(app, "boundary")
     app.type("lam", "0.5")
     app.click((-2, 1))
-    assert "changed the penalty λ" in current.dock.obstacle.words.text() and not current.dock.result.isVisible()
+    assert (
+        "changed the penalty λ" in current.dock.page.obstacle.words.text() and not current.dock.page.result.isVisible()
+    )
     app.press("Ctrl+Z")
-    assert current.dock.result.isVisible() and not current.dock.obstacle.isVisible()
+    assert current.dock.page.result.isVisible() and not current.dock.page.obstacle.isVisible()
 
 
 def test_a_sample_chosen_by_mistake_can_be_undone(app):
     current = start(app, "boundary")
     app.act("generate-xor")
-    assert "changed the points" in current.dock.obstacle.words.text()
+    assert "changed the points" in current.dock.page.obstacle.words.text()
     app.press("Ctrl+Z")
-    assert app.window.lessons.active and not current.dock.obstacle.isVisible()
+    assert app.window.lessons.active and not current.dock.page.obstacle.isVisible()
 
 
 def test_a_lesson_can_be_done_by_keyboard(app):
     current = start(app, "boundary")
     app.press("Shift+F8", "Shift+F8")
-    assert current.dock.result.isVisible()
+    assert current.dock.page.result.isVisible()
     app.press("F8")
-    current.dock.choices[0].setFocus()
+    current.dock.page.choices[0].setFocus()
     app.press("Tab", "Space")
-    assert current.dock.result.heading.text().startswith("✓ Right")
+    assert current.dock.page.result.heading.text().startswith("✓ Right")
     app.press("Shift+F7")
-    assert current.dock.choices[0].isVisible()
+    assert current.dock.page.choices[0].isVisible()
     app.press("F7")
     assert current.progress.index == 0
 
@@ -228,27 +235,29 @@ def test_typed_input_is_still_heard_after_a_change_of_theme(app):
     app.act("theme-dark")
     assert app.pixels(current.dock).mean() < 80
     app.type(app.view("sentence").field, "great story")
-    assert current.dock.result.isVisible()
+    assert current.dock.page.result.isVisible()
 
 
 @pytest.mark.parametrize(
-    ("kind", "verdict"), [("overlapping", "✓ Right: <i>Yes</i>"), ("separable", "✗ The run says: No")]
+    ("kind", "verdict"),
+    [("overlapping", "✓ Right: <i>Yes</i>"), ("separable", "✗ You said: <i>Yes</i>\nThe run says: No")],
 )
 def test_the_run_decides_the_answer_in_a_file_from_disk_whose_text_stays_text(app, tmp_path, kind, verdict):
     (tmp_path / "own.toml").write_text(ASKING.replace("KIND", kind))
     app.act("open-lesson")
     choose_file(app, tmp_path / "own.toml")
     dock = app.window.lessons.current.dock
-    app.push(dock.choices[0])
-    assert dock.result.heading.text() == verdict
-    assert dock.text.text() == "<a href='x'>60</a> points"
-    assert {each.textFormat() for each in dock.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    app.push(dock.page.choices[0])
+    assert dock.page.result.heading.text() == verdict
+    assert dock.page.text.text() == "<a href='x'>60</a> points"
+    for each in dock.findChildren(QLabel):
+        assert each.textFormat() == Qt.TextFormat.PlainText or not re.search("<(?!br>)", QLabel.text(each))
 
 
 def test_a_step_opens_at_its_place_in_a_run_that_takes_a_while(app, tmp_path):
     step = '[[step]]\ntitle = "A"\ntext = "At {step} of {steps}"\nat = 2500\nsettings.steps = 3000'
     (tmp_path / "own.toml").write_text(f'title = "T"\ndata.generator = "separable"\n{step}')
-    assert start(app, tmp_path / "own.toml").dock.text.text() == "At 2,500 of 3,000"
+    assert start(app, tmp_path / "own.toml").dock.page.text.text() == "At 2,500 of 3,000"
 
 
 @pytest.mark.parametrize(("line", "said"), [('views = ["dta"]', "step 1, views"), ('control = "x"', "step 1, control")])
@@ -258,3 +267,82 @@ def test_an_unknown_view_or_control_is_refused_and_nothing_changes(app, tmp_path
     assert start(app, tmp_path / "own.toml") is None
     box = next(box for box in app.window.findChildren(QMessageBox) if box.isVisible())
     assert f"own.toml, {said}" in box.text() + box.informativeText() and app.session.study is study
+
+
+def test_back_finds_each_step_as_it_was_left(app):
+    dock = start(app, "boundary").dock
+    page = dock.page
+    app.click((-2, 1))
+    app.press("F8")
+    app.push(page.choices[0])
+    verdict, start_then = page.result.heading.text(), app.settings.start
+    app.press("F8", "F8")
+    app.drag((0, 0), (-1, 0))
+    dragged = app.settings.start
+    app.press("F7", "F7")
+    assert (page.result.heading.text(), app.settings.start) == (verdict, start_then) and page.result.isVisible()
+    app.press("F7")
+    assert page.result.isVisible() and app.frame.selection.tolist() == [0]
+    app.press("F8", "F8", "F8")
+    assert app.settings.start == dragged and not page.result.isVisible()
+    app.press("Shift+F7")
+    assert app.settings.start == (0, 1, -0.6)
+
+
+def test_a_clicker_shows_each_answer_before_it_goes_on_and_never_ends_the_lecture(app):
+    current = start(app, "boundary")
+    seen = []
+    for _ in range(11):
+        app.press("PgDown")
+        seen.append((current.progress.index, current.dock.page.result.isVisible()))
+    assert seen == [(n // 2, n % 2 == 1) for n in (*range(1, 10), 9, 9)]
+    assert current.dock.page.result.heading.text() == "The run says: Stop there."
+    app.press("PgUp")
+    assert current.progress.index == 3
+
+
+def test_numbers_concepts_and_free_text_are_answered_in_the_panel(app, tmp_path):
+    (tmp_path / "own.toml").write_text(HOMEWORK.replace("homework = true", ""), encoding="utf-8")
+    page = start(app, tmp_path / "own.toml").dock.page
+    assert "<em>convex</em>" in QLabel.text(page.text) and "<img" in QLabel.text(page.text)
+    app.push(page.choices[1])
+    assert page.result.heading.text() == "✓ Right: One."
+    app.press("F8")
+    app.type(page.number, "0,5")
+    assert "not a number" in page.advice.text() and not page.result.isVisible()
+    app.type(page.number, "99")
+    cost = app.frame.run.costs[-1]
+    assert page.result.heading.text() == f"✗ You said: 99\nThe answer: {cost:.5g}"
+    app.press("Shift+F7")
+    app.type(page.number, f"{cost + 0.004:.4f}")
+    assert page.result.heading.text().startswith("✓ Right")
+    app.press("F8", "F8")
+    QTest.keyClicks(page.essay, "It shrinks r")
+    assert not page.result.isVisible()
+    app.push(page.check)
+    app.press("F7", "F8")
+    assert page.essay.toPlainText() == "It shrinks r" and "MODEL ANSWER" in page.result.words.text()
+
+
+def test_a_formula_that_cannot_be_typeset_is_refused_with_its_step(app, tmp_path):
+    (tmp_path / "own.toml").write_text(HOMEWORK.replace("g(w)", "x^1^2"), encoding="utf-8")
+    assert start(app, tmp_path / "own.toml") is None
+    box = next(box for box in app.window.findChildren(QMessageBox) if box.isVisible())
+    assert "own.toml, step 1: The formula" in box.text()
+
+
+def test_a_lessons_own_window_is_wholly_on_the_screen(app, other):
+    app.click((0, 3))
+    screen = app.window.screen().availableGeometry()
+    app.window.setGeometry(screen.adjusted(4, 30, -4, -4))
+    assert screen.contains(other("boundary").frameGeometry().bottomLeft())
+
+
+def test_a_pane_that_a_step_brings_back_has_its_title(app):
+    start(app, "trivial-solution")
+    workspace = app.window.workspace
+    for _ in range(5):
+        app.press("F8")
+        for place in workspace.visible():
+            tabs = workspace.panes[place].tabs
+            assert tabs.isVisible() and tabs.rect().contains(tabs.tabRect(0)) and tabs.height() > 10

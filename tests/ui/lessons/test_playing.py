@@ -2,7 +2,9 @@
 
 import pytest
 
+from linviz.core.work import complete
 from linviz.files.lessons import bundled_lessons
+from linviz.files.lessons.studies import opening_scene, set_up, solved_scene
 
 
 def point(number):
@@ -156,36 +158,43 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
     for index, (answer, *attempts) in enumerate(SCRIPTS[name]):
         where = f"step {index + 1}"
         assert progress.index == index
-        assert not dock.result.isVisible(), where
+        assert not dock.page.result.isVisible(), where
         assert (answer is not None, bool(attempts)) == (bool(progress.step.choices), bool(progress.step.goals))
 
         # Wrongly, until "Show me" comes to the rescue.
         if answer is not None:
-            app.push(dock.choices[int(not answer)])
+            app.push(dock.page.choices[int(not answer)])
         if attempts:
-            at_first = progress.met
+            at_first = progress.state.met
             attempts[0](app)
-            assert not any(first and now for first, now in zip(at_first, progress.met, strict=True)), where
-            assert dock.task.isVisible() and not dock.result.isVisible(), where
+            assert not any(first and now for first, now in zip(at_first, progress.state.met, strict=True)), where
+            assert dock.page.task.isVisible() and not dock.page.result.isVisible(), where
             app.push(dock.buttons["help"])
-            assert dock.hint.isVisible() and dock.buttons["help"].text() == "Show me"
+            assert dock.page.hint.isVisible() and dock.buttons["help"].text() == "Show me"
             app.push(dock.buttons["help"])
-        assert dock.result.isVisible(), where
-        assert dock.result.heading.text().startswith("✓" if answer is None else "✗"), where
+        assert dock.page.result.isVisible(), where
+        assert dock.page.result.heading.text().startswith("✓" if answer is None else "✗"), where
 
         # Rightly.
         app.push(dock.buttons["reset"])
         if answer is not None:
-            app.push(dock.choices[answer])
+            app.push(dock.page.choices[answer])
         if attempts:
-            assert not dock.result.isVisible(), where
+            assert not dock.page.result.isVisible(), where
             attempts[1](app)
-        assert dock.result.isVisible(), (where, dock.task.words.text(), progress.obstacle)
-        assert dock.result.heading.text().startswith("✓"), where
-        assert progress.answers == [answer] * (answer is not None), where
-        assert not {"–", "…", "{"} & set(dock.text.text() + dock.result.words.text()), where
+        assert dock.page.result.isVisible(), (where, dock.page.task.words.text(), progress.obstacle)
+        assert dock.page.result.heading.text().startswith("✓"), where
+        assert progress.step.right_choices(progress.state.scene) == [answer] * (answer is not None), where
+        assert not {"–", "…", "{"} & set(dock.page.text.text() + dock.page.result.words.text()), where
         assert len(app.window.workspace.visible()) <= 3
         assert app.window.size().toTuple() == (1280, 720)
+        # With no window, as when it is printed or marked.
+        study = set_up(progress.lesson, step := progress.step)
+        before = complete(opening_scene(progress.lesson, step, study))
+        solved = complete(solved_scene(progress.lesson, step, study, before))
+        assert step.text.filled(before) == dock.page.text.text(), where
+        assert all(goal.holds(solved) for goal in step.goals), where
+        assert step.right_choices(solved) == [answer] * (answer is not None), where
         assert progress.finished == set(range(index + 1))
         app.push(dock.buttons["next"])
     names = [*SCRIPTS, None]
