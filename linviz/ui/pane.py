@@ -70,6 +70,7 @@ class Pane(Card):
                     self.tabs.removeTab(0)
                 for name in names:
                     self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
+                self.tabs.updateGeometry()  # a hidden tab bar does not tell its layout that it has changed
             self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
         self._show_current()
         self._place_tools()
