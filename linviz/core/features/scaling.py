@@ -73,7 +73,10 @@ class Scaling:
         return out
 
     def gradient_to_standard(self, gradient: Floats) -> Floats:
-        return (gradient - gradient[..., :1] * self.mean) / self.spread
+        out = gradient[..., :1] * -self.mean
+        out += gradient
+        out /= self.spread
+        return out
 
     def points_to_standard(self, x: Floats) -> Floats:
         return (x - self.mean[1:]) / self.spread[1:]

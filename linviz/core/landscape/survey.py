@@ -48,7 +48,7 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     if sampled:
         size = max(_ROUGH_POINTS // objective.rows, 60)
         objective = objective.on(evenly(points, size))
-    cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 100))
+    cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 80))
     measure = PlaneCosts(objective, plane)
     a, b, places = grid(extent, cells)
     costs = yield from part(measure.costs(places, rough=True), 0.0, 0.9)

@@ -45,6 +45,15 @@ class SquaredRamp:
         return (m <= 1) * 2.0
 
 
+def _log1p(u: Floats) -> Floats:
+    """Overwrites u. np.log1p is vectorized on few processors, so this takes log(1 + u) and adds what rounding lost."""
+    v = u + 1
+    u -= v - 1
+    u /= v
+    u += np.log(v, out=v)
+    return u
+
+
 class Softplus:
     """log(1 + exp(−m)), in forms that cannot overflow."""
 
@@ -52,9 +61,9 @@ class Softplus:
         # np.logaddexp says the same, but it is not vectorized and takes several times as long.
         if m.size and m.item(m.argmin()) > -80:  # then exp(−m) fits even single precision, and two passes are saved
             out = np.negative(m)
-            return np.log1p(np.exp(out, out=out), out=out)
+            return _log1p(np.exp(out, out=out))
         out = np.abs(m)
-        np.log1p(np.exp(np.negative(out, out=out), out=out), out=out)
+        out = _log1p(np.exp(np.negative(out, out=out), out=out))
         out -= np.minimum(m, 0)
         return out
 

@@ -93,7 +93,7 @@ def has_minimum(objective: Objective, here: Evaluation) -> bool:
 
 
 def change_no_score(directions: Floats, data: Dataset) -> bool:
-    """Whether each of these rows of weights scores every dense point 0, as for a constant or a repeated feature."""
+    """Whether each of these rows of weights scores every point 0, as for a constant or a repeated feature."""
     if not len(directions):
         return True
     sizes = np.abs(directions * Scaling.robust(data.x).spread)[:, 1:].max(axis=1)

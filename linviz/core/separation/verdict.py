@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Mask
+from linviz.core.arrays import Floats, Mask, dense
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.classifier import Classifier
@@ -38,6 +38,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.start import start_of
 from linviz.core.work import Work, part
 
+_DENSE_SAMPLE = 20_000_000  # numbers, up to which a sample of sparse points is made dense
 _SAMPLE = 10_000  # points for the descent, unless the weights are many
 
 
@@ -115,14 +116,15 @@ def separator(data: Dataset, hint: Floats | None = None) -> Work[Floats | None]:
 
 
 class _Sample:
-    """Enough of the points to look for proofs on, whitened if they are dense. What it finds holds for them all."""
+    """Enough of the points to look for proofs on, whitened if they fit. What it finds holds for them all."""
 
     def __init__(self, data: Dataset) -> None:
         self._data = self._sample = data
         size = max(_SAMPLE, 20 * math.prod(_shape(data)))
-        if len(data) > size and not data.is_sparse:
-            self._sample = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
-        self._whitening = None if data.is_sparse else Whitening(self._sample)
+        if len(data) > size and (not data.is_sparse or size * len(data.features) < _DENSE_SAMPLE):
+            some = data.subset(np.random.default_rng(0).choice(len(data), size, replace=False))
+            self._sample = replace(some, x=dense(some.x))
+        self._whitening = None if self._sample.is_sparse else Whitening(self._sample)
         self._points = self._whitening.data if self._whitening else data
         self._suits_interior_point = (len(data.classes) - 1) * _shape(self._points)[1] <= MOST_WEIGHTS
 

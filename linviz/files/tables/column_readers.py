@@ -16,6 +16,8 @@ from linviz.files.tables.numbers import NumberColumn
 from linviz.files.tables.options import ReadOptions
 from linviz.files.tables.roles import Roles
 
+_LEAST_ROWS = 150  # at a time, or the calls for each column of a wide table would cost more than its cells
+
 
 class ColumnReaders:
     """A fault in a feature is raised. One in a spare column, or in any column if `lenient`, only loses that column."""
@@ -33,6 +35,8 @@ class ColumnReaders:
         if lenient:
             self._readers[roles.label] = CategoryColumn(heading.columns[roles.label].name)
         self._lenient = lenient
+        self._waiting: list[Row] = []
+        self._waiting_lines: list[int] = []
         self._lines: list[Indices] = [np.zeros(0, np.int32)]
         self.notices: list[str] = []
 
@@ -44,6 +48,15 @@ class ColumnReaders:
         if not rows:
             return
         self._lines.append(np.array(lines, dtype=np.int32))
+        self._waiting += rows
+        self._waiting_lines += lines
+        if len(self._waiting) >= _LEAST_ROWS:
+            self._read_waiting()
+
+    def _read_waiting(self) -> None:
+        rows, lines, self._waiting, self._waiting_lines = self._waiting, self._waiting_lines, [], []
+        if not rows:
+            return
         cells = list(zip(*rows, strict=True)) if self._readers else []
         for index, reader in list(self._readers.items()):
             with self._guarding(index):
@@ -51,6 +64,7 @@ class ColumnReaders:
 
     def columns(self) -> Work[dict[int, Column]]:
         """By their positions, less those that turned out to hold nothing of their kind."""
+        self._read_waiting()
         for index, reader in list(self._readers.items()):
             with self._guarding(index):
                 if isinstance(reader, NumberColumn) and not self._lenient and not reader.holds_numbers():
