@@ -17,7 +17,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 
 # "exact" runs belong to the study as it stands, though they may still be growing. A "preview" ran on a sample of its
-# points. "stale" runs belong to an earlier study, with weights of the same shape.
+# points. "stale" runs belong to an earlier study, with the same inputs and classes but perhaps other features.
 Quality = Literal["exact", "preview", "stale"]
 
 
@@ -41,6 +41,11 @@ class Frame:
     def data(self) -> Dataset:
         """The points as they are now. Unless the quality is exact, the run's own experiment has others."""
         return self.study.data
+
+    @property
+    def filled(self) -> Dataset:
+        """`data`, with any gaps filled in as training sees them."""
+        return self.data if self.data.missing == "skip" else self.experiment.features.filled
 
     @property
     def settings(self) -> Settings:

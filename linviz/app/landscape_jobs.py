@@ -72,6 +72,10 @@ class LandscapeJobs(QObject):
             self._aspect, self._made_for = aspect, None
             self._update(in_motion=self.landscape is not None)
 
+    def has_path(self, run: Run) -> bool:
+        """A pinned run with other features has none."""
+        return self._chart is not None and run in self._chart.paths
+
     def path(self, run: Run) -> Floats:
         """Where the kept steps of the current run, or of a pinned one, fall on the plane."""
         assert self._chart is not None
@@ -142,9 +146,8 @@ class LandscapeJobs(QObject):
         if self.chosen:
             self.extent = self.chosen
             return
-        points = np.concatenate(
-            [worth_framing(each, self.path(each)) for each in (run, *(p.run for p in frame.pinned))]
-        )
+        runs = filter(self.has_path, (run, *(pin.run for pin in frame.pinned)))
+        points = np.concatenate([worth_framing(each, self.path(each)) for each in runs])
         ideal = extent_for(points, run, plane, self._aspect)
         shrink = np.ptp(np.reshape(ideal, (2, 2)), axis=1) / np.ptp(np.reshape(self.extent, (2, 2)), axis=1)
         # Axes that held still are easier to read than axes that always fit.

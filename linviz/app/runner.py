@@ -124,7 +124,9 @@ def _stand_in(study: Study) -> Run:
 
 def _form(experiment: Experiment) -> tuple[object, ...]:
     """A run can be shown with other points and settings as long as this stays the same."""
-    return experiment.shape, len(experiment.data.features)
+    data = experiment.data
+    weights = experiment.shape if data.is_documents or experiment.features.is_wide else None
+    return weights, data.score_count, len(data.features), data.levels, data.missing
 
 
 def _on_a_sample(study: Study) -> Study | None:

@@ -73,7 +73,7 @@ def tool_actions(session: Session, workspace: Workspace) -> Iterator[Action]:
 
     def show_canvas() -> None:
         """Bring up the one form of the data view on which points can be edited."""
-        if projection_of(session.study.data, session.display) != "features":
+        if projection_of(session.frame.features, session.display) != "features":
             session.show(projection="features")
         workspace.show_view("data")
 

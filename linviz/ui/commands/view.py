@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.app.display import TOGGLES
 from linviz.app.session import Session
+from linviz.core.geometry.projection import Slice
 from linviz.ui.actions import Action, Commands, Entry
 from linviz.ui.appearance import SCHEMES, Appearance
 from linviz.ui.export.commands import Exporter
@@ -26,16 +27,19 @@ def overlay_actions(session: Session) -> Iterator[Action]:
 
     def unsuited(field: str) -> str | None:
         study = session.study
-        rows, width = study.shape
+        rows, inputs = study.data.score_count, len(study.data.features)
         if field in ("normal", "distances", "levels", "widest_margin", "probability_curve") and rows > 1:
             return "This is for two classes."
-        if field == "probability_curve" and width > 2:
+        if field == "probability_curve" and inputs > 1:
             return "This is for one feature."
         if field == "probability_curve" and study.settings.point_cost.zero_one:
             return "Cross-entropy always shows the probability."
-        form = projection_of(study.data, session.display)
+        form = projection_of(session.frame.features, session.display)
         if field in ("normal", "distances", "widest_margin", "trail") and form in ("distance", "documents"):
             return "The data view holds the boundary still just now, and moves the points instead."
+        if field in ("normal", "distances") and form == "features":
+            reason = Slice(study.data, session.display.axes).why_no_normal(session.frame.features)
+            return reason and f"This needs a straight boundary, and {reason}."
         return None
 
     for field, (title, keys) in TOGGLES.items():

@@ -48,11 +48,11 @@ def test_a_slice_scores_its_places_as_the_model_does():
     assert np.array_equal(cut.places, data.x[:, [3, 1]])
     place = np.array([0.4, -2])
     assert cut.lines(experiment(cut.data).classifier(w)) @ [1, *place] == pytest.approx(
-        scores(w, cut.features_at(place))[0]
+        scores(w, cut.inputs_at(place))[0]
     )
-    assert cut.lines(experiment(cut.data).classifier(cut.weights(w, np.array([[1.0, 2, 3]])))) == pytest.approx(
-        np.array([[1, 2, 3]])
-    )
+    assert cut.lines(
+        experiment(cut.data).classifier(cut.weights(experiment(data).classifier(w), np.array([[1.0, 2, 3]])))
+    ) == pytest.approx(np.array([[1, 2, 3]]))
 
 
 def test_the_remaining_direction_is_the_first_component_of_what_is_left():

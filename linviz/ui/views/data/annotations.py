@@ -4,13 +4,15 @@ import math
 
 import numpy as np
 
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, Indices
+from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import clip, corners, feet
 from linviz.core.geometry.projection import Slice
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import norm
-from linviz.core.notation import number
+from linviz.core.notation import feature_label, number, shortened
+from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.sketch import Sketch
 
 NORMAL_LENGTH = 52  # pixels
@@ -48,12 +50,12 @@ def draw_levels(sketch: Sketch, line: Floats) -> None:
             sketch.text(ends[0] + share * (ends[1] - ends[0]), f"z = {level:+}".replace("-", "−"), size=11, backed=True)
 
 
-def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: np.ndarray, named: np.ndarray) -> None:
+def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: Indices, named: Indices) -> None:
     """Perpendiculars from these rows' points, and the signed distance beside the `named` ones."""
-    size = norm(classifier.linear)
-    if not size:
+    size, lines = norm(classifier.w), cut.lines(classifier)
+    if not size or lines is None:
         return
-    line, theme = cut.lines(classifier)[0], sketch.theme
+    line, theme = lines[0], sketch.theme
     # In a slice of more features the perpendicular leaves the picture, so only the figure is honest.
     if len(cut.data.features) <= 2:
         for some, colour, width in ((rows, theme.muted, 1.0), (named, theme.text, 1.6)):
@@ -69,23 +71,7 @@ def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: np.
         sketch.text(cut.places[row], f"d = {number(distance, 3)}", (0, 0), (9, 6), backed=True)
 
 
-def draw_band(sketch: Sketch, line: Floats, width: float, colour: str) -> None:
-    """The empty band round the widest-margin separator, whose ‖ω‖ is 1."""
-    band = clip(corners(sketch.extent), line + np.array([width, 0, 0]))[0]
-    if len(band):
-        sketch.polygon(clip(band, np.array([width, 0, 0]) - line)[0], f"#28{colour[1:]}")
-
-
-def draw_fit(sketch: Sketch, cut: Slice, line: Floats, probability: bool) -> str:
-    """With one feature, the curve through the labels. Returns its name."""
-    x = np.linspace(sketch.extent.left, sketch.extent.right, 160)
-    if line[1]:  # however steep the curve, its rise gets points of its own
-        x = np.sort(np.append(x, np.clip((np.linspace(-8, 8, 81) - line[0]) / line[1], x[0], x[-1])))
-    zero_one = cut.heights[0] == 0
-    curve = np.tanh((line[0] + line[1] * x) / (2 if probability or zero_one else 1))
-    sketch.line(np.column_stack([x, (curve + 1) / 2 if zero_one else curve]), sketch.theme.accent, 2.5)
-    if line[1]:
-        place = (-line[0] / line[1], cut.heights.mean())
-        sketch.dots(place, 11, sketch.theme.text, sketch.theme.card)
-        sketch.text(place, f"x = {number(place[0])}", (0, 0), (9, 5), backed=True)
-    return "probability σ(z)" if zero_one else "probability 2σ(z) − 1 = tanh(z/2)" if probability else "tanh(z)"
+def input_axis(data: Dataset, column: int) -> Axis:
+    """A category's has its levels for ticks."""
+    ticks = tuple((float(place), shortened(level, 14)) for place, level in enumerate(data.levels.get(column, ())))
+    return Axis(feature_label(data.features, column), ticks=ticks or None)

@@ -23,8 +23,12 @@ class Boundary(Tool):
         frame, cut = self.session.frame, self.view.cut
         if not (at.left and frame.learning):
             return False
-        self._from, self._w = at, frame.classifier.linear
-        self._lines = cut.lines(frame.classifier)
+        if reason := cut.why_no_normal(frame.features):
+            self.session.refused.emit(f"Only a straight boundary can be dragged, and {reason}.")
+            return False
+        lines = cut.lines(frame.classifier)
+        assert lines is not None
+        self._from, self._classifier, self._cut, self._lines = at, frame.classifier, cut, lines
         segments = self.plot.pixels(borders(self._lines, self.plot.extent))
         moving = cut.flat or not len(segments) or _distances(segments, at.pixel).min() <= _REACH
         self._turning_about = None if moving else self._pivot(self._lines)
@@ -44,7 +48,7 @@ class Boundary(Tool):
             heights = lines[:, 0] + lines[:, 1:] @ pivot
             lines[:, 1], lines[:, 2] = slopes.real / unit[0], slopes.imag / unit[1]
             lines[:, 0] = heights - lines[:, 1:] @ pivot
-        w = self.view.cut.weights(self._w, lines)
+        w = self._cut.weights(self._classifier, lines)
         self.session.playback.seek(0)
         self.session.edit(self.label, lambda study: study.started_at(w), gesture=True)
 
@@ -57,9 +61,9 @@ class Boundary(Tool):
         super().cancel()
 
     def draw(self, sketch: Sketch) -> None:
-        if not self.view.frame.learning:
+        frame, cut, theme = self.view.frame, self.view.cut, sketch.theme
+        if not frame.learning or cut.why_no_normal(frame.features) or (lines := cut.lines(frame.classifier)) is None:
             return
-        lines, theme = self.view.cut.lines(self.view.frame.classifier), sketch.theme
         pivot = self._pivot(lines) if self._turning_about is None else self._turning_about
         if len(lines) == 1 and (arrow := normal_arrow(lines[0], self.plot.extent, self.plot.size, 0.5)) is not None:
             tip = pivot + 1.5 * (arrow[1] - arrow[0])

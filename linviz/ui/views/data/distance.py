@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices
+from linviz.core.arrays import Floats, Indices, dense
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.projection import Spread
 from linviz.core.models.classifier import Classifier
@@ -17,6 +17,7 @@ class DistanceView(StripView):
     def prepare(self, points: Dataset) -> None:
         self._spread = Spread(self._training(points))
         units = ", standardized" if self.frame.settings.standardize else ""
+        units += "" if self.frame.features.is_linear else ", among the features"
         if len(self.frame.weights) == 1:
             self.plot.x, self.plot.y = Axis(f"signed distance z/‖ω‖{units}"), Axis("main remaining direction")
         else:
@@ -40,4 +41,4 @@ class DistanceView(StripView):
         return norm(self.frame.run.trained[self.frame.index])
 
     def _training(self, points: Dataset) -> Floats:
-        return self.frame.features.points_to_training(self.frame.features.of(points))
+        return self.frame.features.points_to_training(dense(self.frame.features.of(points)))

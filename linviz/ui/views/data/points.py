@@ -1,5 +1,6 @@
-"""The editable canvas: points on two features, or labels against one."""
+"""The editable canvas: points on two inputs, or labels against one."""
 
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,15 @@ from linviz.core.arrays import Indices
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import Slice, evenly
 from linviz.core.models.classifier import Classifier
-from linviz.core.notation import feature_label, shortened
+from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.data import annotations
+from linviz.ui.views.data.annotations import input_axis
+from linviz.ui.views.data.boundaries import Boundaries
 from linviz.ui.views.data.other_boundaries import OtherBoundaries
-from linviz.ui.views.data.regions import draw_borders, shade
 from linviz.ui.views.data.tool_input import ToolInput
 from linviz.ui.views.data.tools import SliceView
 
@@ -27,7 +29,8 @@ _TRAIL = 12
 class PointsView(SliceView):
     def build_plots(self) -> None:
         self.plot = self.canvas.plot()
-        self.cut = Slice(self.frame.data, self.display.axes)
+        self.cut = Slice(self.frame.data, self.display.axes, filled=self.frame.filled)
+        self.boundaries = Boundaries()
         # While points are dragged, the rest stay in a kept picture: the slice before the drag, less these rows.
         self.carried: tuple[Slice, Indices] | None = None
         self.tool_input = self.plot.mouse = ToolInput(self)
@@ -45,21 +48,21 @@ class PointsView(SliceView):
     def refresh(self) -> None:
         frame, display = self.frame, self.display
         data, zero_one = frame.data, frame.study.settings.point_cost.zero_one
-        self.cut, before = Slice(data, display.axes, zero_one), self.cut
-        if before.data is data and before.axes == self.cut.axes and before.heights[0] == self.cut.heights[0]:
+        self.cut, before = Slice(data, display.axes, zero_one, frame.filled), self.cut
+        if before.filled is frame.filled and before.axes == self.cut.axes and before.heights[0] == self.cut.heights[0]:
             self.cut = before
         cut = self.cut
         picked_from = self.carried[0].data if self.carried else data
         if picked_from is not data and not (self.session.document.in_gesture and len(picked_from) == len(data)):
             self.carried = None
-        self.plot.x = Axis(feature_label(data.features, cut.axes[0]))
+        self.plot.x = input_axis(data, cut.axes[0])
         if cut.flat:
             names = [f"{height:+g}".replace("-", "−") for height in cut.heights] if cut.heights[0] else ["0", "1"]
             names = names if len(cut.heights) == 2 else [shortened(name, 12) for name in data.classes]
             self.plot.y = Axis("label y", ticks=tuple(zip(cut.heights.tolist(), names, strict=True)))
         else:
-            self.plot.y = Axis(feature_label(data.features, cut.axes[1]))
-        fitted = (frame.epoch, cut.axes, cut.flat and cut.heights.tolist())
+            self.plot.y = input_axis(data, cut.axes[1])
+        fitted = (frame.epoch, cut.axes, cut.levels, cut.flat and cut.heights.tolist())
         if fitted != self._fitted:
             self._fitted = fitted
             self._fit()
@@ -89,9 +92,12 @@ class PointsView(SliceView):
             across, up = ((middle - 4, middle + 4) for middle in centre)
         else:
             across, up = (around(cut.places[:, axis], 0.13) for axis in (0, 1))
+        across, up = (
+            (-0.5, len(levels) - 0.5) if levels else ends for ends, levels in zip_longest((across, up), cut.levels)
+        )
         ratio = (across[1] - across[0]) / (up[1] - up[0])
         # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
-        self.plot.look_at(Extent(*across, *up), equal=not cut.flat and 1 / 8 < ratio < 8)
+        self.plot.look_at(Extent(*across, *up), equal=not (cut.flat or any(cut.levels)) and 1 / 8 < ratio < 8)
         self._navigated(moved=False)
 
     def _show_hint(self) -> None:
@@ -106,22 +112,23 @@ class PointsView(SliceView):
     def _draw_model(self, sketch: Sketch) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
         self._key = self.run_key(theme.text)
+        self.boundaries.begin(cut, sketch, 1 + len(frame.pinned))
         if not frame.learning:
             return
-        lines = cut.lines(frame.classifier)
+        boundaries, classifier, two = self.boundaries, frame.classifier, len(frame.weights) == 1
         if display.shading:
-            shade(sketch, lines, frame.settings.gives_probabilities)
+            boundaries.shade(sketch, classifier, frame.settings.gives_probabilities)
         if margin := self._others.margin:
-            line = cut.lines(Classifier(frame.features, margin.w))[0]
-            annotations.draw_band(sketch, line, margin.width, self._others.margin_colour)
-        if display.levels and len(lines) == 1:
-            annotations.draw_levels(sketch, lines[0])
+            separator = Classifier(frame.features, margin.w)
+            boundaries.draw_band(sketch, separator, margin.width, self._others.margin_colour)
+        if display.levels and two:
+            boundaries.draw_levels(sketch, classifier)
         for other, colour, width, style in self._others.each(_TRAIL):
-            draw_borders(sketch, cut.lines(other), colour, width, style)
+            boundaries.draw(sketch, other, colour, width, style)
         self._key += self._others.key()
-        draw_borders(sketch, lines, theme.text, 1.2 if cut.flat and len(lines) == 1 else 2.4)
-        if cut.flat and len(lines) == 1:
-            name = annotations.draw_fit(sketch, cut, lines[0], display.probability_curve)
+        boundaries.draw(sketch, classifier, theme.text, 1.2 if cut.flat and two else 2.4)
+        if cut.flat and two:
+            name = boundaries.draw_fit(sketch, classifier, display.probability_curve)
             self._key.append((name, (theme.accent, "solid")))
 
     def _points_key(self) -> tuple:
@@ -156,20 +163,26 @@ class PointsView(SliceView):
             hollow, carried = None if rows is None else self.frame.held_out, self.carried[1]
             hollow = None if hollow is None else hollow[carried]
             sketch.points(cut.places[carried], data.labels[carried], hollow, max(size, 8 * (len(carried) < 50)))
+        if rows is not None and len(gaps := rows[cut.gaps[rows]]):
+            sketch.dots(cut.places[gaps], max(size / 2.5, 2), theme.text)
+            notes.append(("a dot marks a missing value, drawn where it is filled in", None))
         if frame.learning:
             self._draw_verdicts(sketch, rows, size, notes)
         chosen = selection[evenly(len(selection), 3000)]
         sketch.dots(cut.places[chosen], max(size, 8) + 11, None, theme.highlight, 2.2)
         if (ghost := self.session.ghost.value) is not None:
-            draw_borders(sketch, cut.lines(ghost), theme.accent, 2.2, "dash")
+            self.boundaries.draw(sketch, ghost, theme.accent, 2.2, "dash")
         self.tool_input.draw(sketch)
 
         if len(data.features) > 2:
-            others = "feature at its mean" if len(data.features) == 3 else f"{len(data.features) - 2} at their means"
-            notes.append((f"boundary: slice with the other {others}", None))
+            notes.append((f"boundary: slice with {_held(cut)}", None))
+        if len(data.features) == 3 and self.display.projection != "features" and not frame.features.is_linear:
+            notes.append(("3D needs a flat boundary, so this shows two inputs", None))
+        if any(cut.levels):
+            notes.append(("points are spread out within their level", None))
         if frame.study.settings.holdout and rows is not None:
             notes.append(("hollow points are held out", None))
-        if not (cut.flat or self.plot.wanted[1]):
+        if not (cut.flat or self.plot.wanted[1] or cut.why_no_normal(frame.features)):
             notes.append(("axes on different scales, so right angles look skewed", None))
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
@@ -201,12 +214,19 @@ class PointsView(SliceView):
         if (batch := frame.batch) is not None:
             sketch.dots(cut.places[batch[:MOST_MARKERS]], max(size, 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))
+        reason = cut.why_no_normal(frame.features)
+        if reason and display.tool == "boundary" and not sketch.vector:
+            notes.append((f"the boundary cannot be dragged: {reason}", None))
         if len(w) > 1:
             return
         if not w[0, 1:].any():
             notes.append(("ω = 0, so there is no boundary", None))
-        elif display.normal and display.tool != "boundary":
-            annotations.draw_normal(sketch, cut.lines(frame.classifier)[0])
+        if reason and display.distances:
+            notes.append((f"distances cannot be drawn: {reason}", None))
+        if reason or (lines := cut.lines(frame.classifier)) is None:
+            return
+        if display.normal and display.tool != "boundary" and w[0, 1:].any():
+            annotations.draw_normal(sketch, lines[0])
         named = frame.selection if len(frame.selection) <= _MOST_NAMED else frame.selection[:0]
         every = evenly(len(data), _MOST_DISTANCES) if display.distances else named[:0]
         if len(every) and not len(named):  # name the nearest point on each side
@@ -216,3 +236,19 @@ class PointsView(SliceView):
             annotations.draw_distances(sketch, cut, frame.classifier, every, named)
         if display.distances and len(data) > _MOST_DISTANCES:
             notes.append((f"distances of {_MOST_DISTANCES} of the points", None))
+
+
+def _held(cut: Slice) -> str:
+    """Where the inputs that are not shown are held."""
+    data = cut.data
+    categories = [column for column in data.levels if column not in cut.axes]
+    count = len(data.features) - 2 - len(categories)
+    if len(categories) > 2:
+        parts = [f"{len(categories)} categories at their commonest levels"]
+    else:
+        parts = [
+            f"{shortened(data.features[at], 16)} = {shortened(data.levels[at][int(cut.anchor[at])], 16)} (commonest)"
+            for at in categories
+        ]
+    means = "the other feature at its mean" if count == 1 else f"the other {count} at their means"
+    return ", ".join(parts + [means] * (count > 0))

@@ -10,8 +10,6 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.cube import inside
 from linviz.core.geometry.projection import evenly
-from linviz.core.notation import feature_label
-from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.camera import Camera, Orbit
 from linviz.ui.plot.markers import class_marker
 from linviz.ui.plot.mouse import Pointer
@@ -20,6 +18,7 @@ from linviz.ui.plot.scene3d import Box, Lens, Scene3D
 from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.data import planes
+from linviz.ui.views.data.annotations import input_axis
 from linviz.ui.views.data.other_boundaries import OtherBoundaries
 
 MOST_POINTS = 3_000
@@ -71,7 +70,7 @@ class SpaceView(CanvasView):
         self.session.ghost.changed.connect(self.follow)
 
     def refresh(self) -> None:
-        frame, data = self.frame, self.frame.data
+        frame, data = self.frame, self.frame.filled
         if len(data.features) != 3 or data.is_documents:  # the data view is about to take another form
             return
         if data is not self._data or frame.epoch != self._epoch:
@@ -132,14 +131,14 @@ class SpaceView(CanvasView):
         scene.draw_axes()
 
     def _draw_scene(self, sketch: Sketch) -> None:
-        frame, theme, data = self.frame, self.theme, self.frame.data
+        frame, theme, data = self.frame, self.theme, self.frame.filled
         scene, key = Scene3D(self.box, self.orbit.camera, sketch), self.run_key(theme.text)
         notes: list[KeyEntry] = []
         if len(self.rows) <= _MOST_SHADOWS:
             scene.flat.dots(scene.pixels(scene.on_wall(2, self.points[:, :2])), 4, f"#22{theme.text[1:]}")
         if frame.learning:
             self._draw_regions(scene, notes)
-            self._draw_outlines(scene, key)
+            self._draw_outlines(scene, key, notes)
             self._draw_batch(scene, notes)
         else:
             self._draw_points(scene, np.arange(len(self.rows)), np.zeros(len(self.rows), dtype=bool))
@@ -153,6 +152,8 @@ class SpaceView(CanvasView):
             notes.append((f"a sample of {MOST_POINTS:,} of the {len(data):,} points", None))
         if frame.study.settings.holdout:
             notes.append(("hollow points are held out", None))
+        if data is not frame.data:
+            notes.append(("missing values are drawn where they are filled in", None))
         if not self.equal:
             notes.append(("axes on different scales", None))
         # On screen the toolbar names the first few classes.
@@ -165,7 +166,7 @@ class SpaceView(CanvasView):
 
     def _draw_regions(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         """The points and the boundary, from the back to the front."""
-        data, classifier, display = self.frame.data, self.frame.classifier, self.display
+        data, classifier, display = self.frame.filled, self.frame.classifier, self.display
         w, z = classifier.linear, classifier.scores(data, self.rows)
         wrong, region = classifier.wrong(data, self.rows), classifier.predict(data, self.rows)
         across, found = planes.in_cube(self.box, w), planes.boundary(self.box, w)
@@ -218,20 +219,23 @@ class SpaceView(CanvasView):
                 scene.flat.markers(pixels[within & (kinds == kind)], marker)
             scene.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
 
-    def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry]) -> None:
+    def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry], notes: list[KeyEntry]) -> None:
         w = self.frame.classifier.linear
         if self.display.levels and len(w) == 1:
             planes.draw_levels(scene, w)
         for other, colour, width, style in self._others.each(_TRAIL if len(w) <= 4 else 2):
-            planes.draw_outline(scene, other.linear, colour, width, style)
+            if other.features.is_linear:
+                planes.draw_outline(scene, other.linear, colour, width, style)
+        if not all(pin.run.experiment.features.is_linear for pin in self.frame.pinned):
+            notes.append(("curved boundaries show in “Two features”", None))
         key += self._others.key()
-        if (ghost := self.session.ghost.value) is not None:
+        if (ghost := self.session.ghost.value) is not None and ghost.features.is_linear:
             planes.draw_outline(scene, ghost.linear, self.theme.accent, 2.2, "dash")
 
     def _draw_batch(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         frame, accent = self.frame, self.theme.accent
         if (batch := frame.batch) is not None:
-            pixels = scene.pixels(self.box.to_cube(frame.data.x[batch[:MOST_POINTS]]))
+            pixels = scene.pixels(self.box.to_cube(frame.filled.x[batch[:MOST_POINTS]]))
             scene.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))
 
@@ -246,7 +250,7 @@ def _box_around(data: Dataset, ends: Floats) -> tuple[Box, bool]:
     if equal:
         half = np.maximum(half, 0.55 * half.max())
     wide, deep, tall = (half / half.max()).tolist() if equal else (1, 1, 1)
-    x, y, z = (Axis(feature_label(data.features, feature)) for feature in range(3))
+    x, y, z = (input_axis(data, feature) for feature in range(3))
     return Box(tuple((centre - half).tolist()), tuple((centre + half).tolist()), (x, y, z), (wide, deep, tall)), equal
 
 

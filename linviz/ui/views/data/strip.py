@@ -67,11 +67,11 @@ class StripView(CanvasView):
         if frame.blank:
             self.rows, self.places, self._sampled = self.rows[:0], self.places[:0], None
             return
-        sampled = (data, frame.settings.standardize and frame.features)
+        sampled = (data, frame.features)
         if sampled != self._sampled:
             self._sampled, self._ranged = sampled, None
             # A sparse product takes a pass for each class, where a dense one takes them all together.
-            products = data.x.size * (data.score_count if data.is_sparse else 1)
+            products = data.x.size * data.score_count if data.is_sparse else len(data) * len(frame.features.names)
             self.rows = evenly(len(data), min(_MOST, max(_PRODUCTS * len(data) // max(products, 1), 100)))
             self._shown = data if len(self.rows) == len(data) else data.subset(self.rows)
             self.prepare(self._shown)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from linviz.app.display import PROJECTIONS, Display
 from linviz.core.data.dataset import Dataset
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.notation import feature_label
 from linviz.ui.views.base import View
 from linviz.ui.widgets import Choice, describe, label
@@ -20,16 +21,16 @@ _FORMS = {
 }
 
 
-def projections(data: Dataset) -> list[str]:
-    """Those that can show this data, the usual one first."""
-    if data.is_documents:
+def projections(features: FeatureMap) -> list[str]:
+    """Those that can show a classifier on these features, the usual one first."""
+    if features.are_words:
         return ["documents"]
-    count = len(data.features)
-    return ["features"] if count <= 2 else [*["space"] * (count == 3), "features", "distance"]
+    count = len(features.split.data.features)
+    return ["features"] if count <= 2 else [*["space"] * (count == 3 and features.is_linear), "features", "distance"]
 
 
-def projection_of(data: Dataset, display: Display) -> str:
-    offered = projections(data)
+def projection_of(features: FeatureMap, display: Display) -> str:
+    offered = projections(features)
     return display.projection if display.projection in offered else offered[0]
 
 
@@ -73,14 +74,14 @@ class DataView(View):
 
     def refresh(self) -> None:
         data = self.frame.data
-        form = projection_of(data, self.display)
+        form = projection_of(self.frame.features, self.display)
         if form != self._form:
             self._become(form)
         assert self.inner is not None
         self.inner.activate()
         if self.inner.isHidden():
             self.inner.show()
-        offered = (data.features, form, self.display.axes)
+        offered = (data.features, projections(self.frame.features), form, self.display.axes)
         if offered != self._offered:
             self._offered = offered
             self._offer(data, form)
@@ -104,7 +105,7 @@ class DataView(View):
             inner.set_figure_size(*self._figure_size)
 
     def _offer(self, data: Dataset, form: str) -> None:
-        offered = projections(data)
+        offered = projections(self.frame.features)
         self._bar.setVisible(len(offered) > 1)
         if len(offered) > 1:
             self.projection.offer({key: PROJECTIONS[key] for key in offered})

@@ -64,7 +64,7 @@ class ToolInput(Mouse):
 
     def hover(self, at: Pointer | None) -> None:
         self.tool.at = at
-        self._session.probe.set(None if at is None else self._view.cut.features_at(at.point)[0])
+        self._session.probe.set(None if at is None else self._view.cut.inputs_at(at.point)[0])
         if isinstance(self.tool, Brush):
             self._view.canvas.redraw()
 
@@ -88,7 +88,9 @@ class ToolInput(Mouse):
             by = np.array(ARROWS[key.key()]) * (2 if key.modifiers() & Qt.KeyboardModifier.ControlModifier else 14)
             self._cursor = np.clip(self._cursor + by / size, 0, 1)
             if key.modifiers() & Qt.KeyboardModifier.ShiftModifier and len(selection):
-                shift = plot.point(by) - plot.point((0, 0))
-                tool.edit("Move points", lambda data: tool.shifted(data, selection, shift))
-        session.probe.set(self._view.cut.features_at(plot.point(self._cursor * size))[0])
+                cut, shift = self._view.cut, plot.point(by) - plot.point((0, 0))
+                for axis, levels in enumerate(cut.levels):
+                    shift[axis] = np.sign(shift[axis]) if levels else shift[axis]
+                tool.edit("Move points", lambda _: tool.shifted(cut, selection, shift))
+        session.probe.set(self._view.cut.inputs_at(plot.point(self._cursor * size))[0])
         self._view.canvas.redraw()

@@ -66,13 +66,14 @@ class Tool(Mouse):
         return int(gaps.argmin()) if cut.flat and gaps.min() < (0.12 if len(gaps) == 2 else 0.25) else None
 
     def add(self, places: Floats, label: int | None = None, gesture: bool = False) -> None:
-        points = self.view.cut.features_at(self.rounded(places))
+        points = self.view.cut.inputs_at(self.rounded(places))
         chosen = self.session.display.label if label is None else label
         self.edit(self.label or "Place a point", lambda data: data.added(points, chosen), gesture)
 
-    def shifted(self, data: Dataset, rows: Indices, by: Floats) -> Dataset:
-        axes, points = self.view.cut.axes, data.x[rows]
-        moved = points[:, axes] + self.rounded(by)[0, : len(axes)]
+    def shifted(self, cut: Slice, rows: Indices, by: Floats) -> Dataset:
+        """A gap on an axis becomes a value, and any others stay."""
+        data, axes, points = cut.data, cut.axes, cut.data.x[rows]
+        moved = cut.places[rows, : len(axes)] + self.rounded(by)[0, : len(axes)]
         # Sums of short decimals pick up rounding in their last places.
         tidy = np.array([float(f"{value:.14g}") for value in moved.ravel()]) if moved.size < 2000 else moved
         points[:, axes] = np.clip(tidy.reshape(moved.shape), -limits.MAGNITUDE, limits.MAGNITUDE)
@@ -98,7 +99,7 @@ class Place(Tool):
                 return
             view.carried = (view.cut, self.session.frame.selection)
         before, rows = view.carried
-        moved = self.shifted(before.data, rows, at.point - self._from.point)
+        moved = self.shifted(before, rows, at.point - self._from.point)
         if len(rows) == 1 and (label := self.row_label(at.point)) is not None:
             moved = moved.relabelled(rows, label)
         self.edit("Move", lambda _: moved, gesture=True)

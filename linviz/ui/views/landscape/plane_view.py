@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,8 +14,9 @@ from linviz.core.analysis.strongest import strongest
 from linviz.core.arrays import Floats
 from linviz.core.landscape.plane import Plane
 from linviz.core.models.scores import class_scores
-from linviz.core.notation import trained_omega
+from linviz.core.notation import counted, trained_omega
 from linviz.core.training.comparisons import describe
+from linviz.core.training.run import Run
 from linviz.ui.actions import literal
 from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
@@ -87,7 +89,16 @@ class PlaneView(CanvasView):
     def notes(self) -> list[KeyEntry]:
         """Which plane this is, and whose cost."""
         whose = f"cost of the current run ({describe(self.frame.settings)})" if self.frame.pinned else ""
-        return [(text, None) for text in (whose, self.plane.caption) if text]
+        absent = sum(not self.jobs.has_path(pin.run) for pin in self.frame.pinned)
+        others = f"not on this plane: {counted(absent, 'pinned run')} with other features" if absent else ""
+        return [(text, None) for text in (whose, self.plane.caption, others) if text]
+
+    def coloured_runs(self) -> list[tuple[Run, str]]:
+        return [(run, colour) for run, colour in super().coloured_runs() if self.jobs.has_path(run)]
+
+    def run_key(self, current: str | None = None) -> list[KeyEntry]:
+        shown = [True, *(self.jobs.has_path(pin.run) for pin in self.frame.pinned)]
+        return list(compress(super().run_key(current), shown))
 
     def landmarks(self, width: float) -> Iterator[Landmark]:
         """The places worth naming, in a picture that shows this much of the plane."""

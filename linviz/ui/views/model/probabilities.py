@@ -6,14 +6,16 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from linviz.app.frame import Frame
+from linviz.core import limits
 from linviz.core.analysis.outputs import Outputs, outputs
-from linviz.core.arrays import Floats
+from linviz.core.arrays import Floats, dense
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import class_scores
-from linviz.core.notation import number, numbers, shortened
+from linviz.core.notation import number, shortened
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.bars import CellPainter
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
@@ -204,17 +206,17 @@ class ProbabilitiesView(CanvasView):
             self._hardest = int(rows[self._ends[1].margins(data, rows).argmin()])
         if len(frame.selection):
             row, which = int(frame.selection[0]), "selected" if len(frame.selection) == 1 else "first selected"
-        elif probe is not None and len(probe) == len(data.features):
+        elif probe is not None and len(probe) == len(data.features) and _has_scores(frame, probe):
             name = shortened(data.classes[self.display.label], 20)
             return _Subject(
                 data.unlabelled(probe[None]),
                 self.display.label,
-                f"Under the mouse, taken as {name}: {_features(probe)}",
+                f"Under the mouse, taken as {name}: {_inputs(data, probe)}",
             )
         else:
             row, which = self._hardest, "the hardest" if len(data) <= _CANDIDATES else "a hard one"
         point, label = data.subset(np.array([row])), int(data.labels[row])
-        what = f"“{shortened(data.texts[row], 160)}”" if data.texts else _features(data.point(row))
+        what = f"“{shortened(data.texts[row], 160)}”" if data.texts else _inputs(data, data.point(row))
         noun = "Document" if data.texts else "Point"
         return _Subject(point, label, f"{noun} {row + 1:,} ({which}, {shortened(data.classes[label], 20)}): {what}")
 
@@ -278,5 +280,15 @@ def _scores(classifier: Classifier, point: Dataset) -> Floats:
     return class_scores(classifier.scores(point))[:, 0]
 
 
-def _features(x: Floats) -> str:
-    return f"x = ({numbers(x[:8], 3)}{', …' if len(x) > 8 else ''})"
+def _has_scores(frame: Frame, inputs: Floats) -> bool:
+    """Under the mouse, a term may have no value."""
+    return bool((np.abs(dense(frame.features.of_inputs(inputs[None]))) <= limits.MAGNITUDE).all())
+
+
+def _inputs(data: Dataset, x: Floats) -> str:
+    def written(column: int, value: float) -> str:
+        if np.isnan(value):
+            return "missing"
+        return shortened(data.levels[column][int(value)], 16) if column in data.levels else number(value, 3)
+
+    return f"x = ({', '.join(written(*each) for each in enumerate(x[:8].tolist()))}{', …' if len(x) > 8 else ''})"

@@ -9,6 +9,7 @@ from linviz.core import limits
 from linviz.core.arrays import Indices
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.geometry.lines import angle_between
+from linviz.core.landscape.chart import same_features
 from linviz.core.separation.verdict import stop_of
 from linviz.core.training.run import Run
 from linviz.core.training.study import Study
@@ -136,6 +137,8 @@ class RunsView(TableView):
             note = "To compare, pin this run (Ctrl+P), then change any setting."
         if any(settings.standardize for settings in frame.study.all_settings):
             note += " ‖ω‖ is in the data's units."
+        if not all(same_features(run.experiment.features, frame.features) for run in runs if run):
+            note += " Runs with other features have no angle."
         refused = next(((n, r) for n, r in zip(names, runs, strict=True) if r and r.experiment.refusal), None)
         if refused:
             note = f"{refused[1].experiment.refusal} {note}"
@@ -145,10 +148,9 @@ class RunsView(TableView):
         if run is None or run.experiment.refusal:
             return [np.nan] * 6
         step = run.kept[run.index(self.frame.position)]
+        comparable = pinned and self.frame.learning and same_features(run.experiment.features, self.frame.features)
         with np.errstate(all="ignore"):
-            angle = (
-                angle_between(run.classifier_at(step).w, self.frame.weights) if pinned and self.frame.learning else None
-            )
+            angle = angle_between(run.classifier_at(step).w, self.frame.weights) if comparable else None
         return [
             run.costs[step],
             run.errors[step],

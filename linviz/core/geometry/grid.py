@@ -1,0 +1,84 @@
+"""Scores over a grid of places, and their contours, for boundaries that are not straight."""
+
+from collections.abc import Iterator
+
+import contourpy
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Matrix
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import class_scores, scores
+
+
+class Grid:
+    """`inputs` has a row for each place, running along `across` first. Heights are arrays of `up` by `across`."""
+
+    def __init__(self, across: Floats, up: Floats, inputs: Floats) -> None:
+        self.across, self.up, self.inputs = across, up, inputs
+        self._made: tuple[FeatureMap, Matrix] | None = None
+
+    def features(self, features: FeatureMap) -> Matrix:
+        """The last are kept, since every step of a run has the same."""
+        if self._made is None or self._made[0] is not features:
+            self._made = (features, features.of_inputs(self.inputs))
+        return self._made[1]
+
+    def scores(self, classifier: Classifier) -> Floats:
+        """Heights for each row of weights. They are NaN where a term has no value."""
+        with np.errstate(all="ignore"):
+            z = scores(classifier.w, self.features(classifier.features))
+        return np.where(np.isfinite(z), z, np.nan).reshape(-1, len(self.up), len(self.across))
+
+    def curves(self, heights: Floats, level: float = 0.0) -> list[Floats]:
+        return self._contours(heights).lines(level)  # type: ignore[return-value]
+
+    def areas(self, heights: Floats, levels: Floats, top: float = np.inf) -> Iterator[tuple[Floats, Indices]]:
+        """The rings round the places above each level and up to `top`, until there are none."""
+        contours = self._contours(heights)
+        for level in levels:
+            (points,), (offsets,) = contours.filled(level, top)
+            if points is None:
+                return
+            yield points, offsets.astype(int)  # type: ignore[misc, union-attr]
+
+    def borders(self, z: Floats) -> list[Floats]:
+        """The decision boundary. Each piece comes once: where a class ties with the earlier ones and beats the rest."""
+        z, found = class_scores(z), []
+        for label in range(1, len(z)):
+            curves = self.curves(z[label] - z[:label].max(axis=0))
+            if label + 1 < len(z):
+                ahead = z[label] - z[label + 1 :].max(axis=0)
+                curves = [piece for curve in curves for piece in _parts_above_zero(curve, self._at(ahead, curve))]
+            found += curves
+        return found
+
+    def _contours(self, heights: Floats) -> contourpy.ContourGenerator:
+        return contourpy.contour_generator(self.across, self.up, heights, fill_type="ChunkCombinedOffset")
+
+    def _at(self, heights: Floats, places: Floats) -> Floats:
+        """Interpolated between the four nearest."""
+        cells = []
+        for ticks, values in zip((self.across, self.up), places.T, strict=True):
+            index = np.clip(ticks.searchsorted(values) - 1, 0, len(ticks) - 2)
+            cells.append((index, (values - ticks[index]) / (ticks[index + 1] - ticks[index])))
+        (i, s), (j, t) = cells
+        low, high = (heights[row, i] * (1 - s) + heights[row, i + 1] * s for row in (j, j + 1))
+        return low * (1 - t) + high * t
+
+
+def leads(z: Floats) -> Iterator[Floats]:
+    """For each class, its score less its best rival's."""
+    if len(z) == 1:
+        return iter((-z[0], z[0]))
+    second, best = np.sort(z, axis=0)[-2:]
+    return (own - np.where(own == best, second, best) for own in z)
+
+
+def _parts_above_zero(curve: Floats, heights: Floats) -> list[Floats]:
+    heights = np.nan_to_num(heights, nan=-1e-300)
+    above = heights >= 0
+    at = np.flatnonzero(above[:-1] != above[1:])
+    cuts = curve[at] + (curve[at + 1] - curve[at]) * (heights[at] / (heights[at] - heights[at + 1]))[:, None]
+    parts = list(enumerate(np.split(curve, at + 1)))[int(not above[0]) :: 2]
+    return [np.vstack([cuts[max(index - 1, 0) : index], part, cuts[index : index + 1]]) for index, part in parts]

@@ -1,0 +1,119 @@
+"""A classifier's boundary and shading on a slice: exact lines where it is straight, and else contours of a grid."""
+
+import math
+
+import numpy as np
+
+from linviz.core.arrays import Floats
+from linviz.core.geometry.grid import Grid, leads
+from linviz.core.geometry.lines import clip, corners
+from linviz.core.geometry.projection import Slice
+from linviz.core.models.classifier import Classifier
+from linviz.core.notation import number
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.plot.strokes import Style
+from linviz.ui.theme import mix
+from linviz.ui.views.data import annotations
+from linviz.ui.views.data.regions import draw_borders, shade
+
+# On the screen and in a figure: the pixels between a grid's places, and the most features of places to work out.
+_SPACING = {False: 5.0, True: 2.0}
+_NUMBERS = {False: 800_000, True: 8_000_000}
+_FEWEST_PLACES = 1_600
+_SHARES = np.arange(8) / 8  # of the full tint, at which each band of shading begins
+
+
+class Boundaries:
+    """Call `begin` before each picture."""
+
+    cut: Slice
+
+    def __init__(self) -> None:
+        self._for: object = None
+        self._grids: dict[object, Grid] = {}
+
+    def begin(self, cut: Slice, sketch: Sketch, runs: int) -> None:
+        """Grids are kept while the view holds still, for so many runs."""
+        self.cut, view = cut, (cut, sketch.extent, sketch.width, sketch.height, sketch.vector)
+        if view != self._for or len(self._grids) > runs:
+            self._for, self._grids = view, {}
+
+    def grid(self, sketch: Sketch, classifier: Classifier) -> Grid:
+        """As fine as its features allow."""
+        features = classifier.features
+        if features not in self._grids:
+            each = max(len(features.names), len(self.cut.anchor), 8 * len(classifier.w))
+            most = max(_NUMBERS[sketch.vector] // each, _FEWEST_PLACES)
+            spacing = max(_SPACING[sketch.vector], math.sqrt(sketch.width * sketch.height / most))
+            across, up = (2 + int(length / spacing) for length in (sketch.width, sketch.height))
+            self._grids[features] = self.cut.grid(sketch.extent, int(sketch.width) if self.cut.flat else across, up)
+        return self._grids[features]
+
+    def shade(self, sketch: Sketch, classifier: Classifier, by_probability: bool) -> None:
+        if (lines := self.cut.lines(classifier)) is not None:
+            shade(sketch, lines, by_probability)
+            return
+        grid, theme = self.grid(sketch, classifier), sketch.theme
+        shares = _SHARES if by_probability else _SHARES[:1]
+        for label, lead in enumerate(leads(grid.scores(classifier))):
+            for share, area in zip(shares.tolist(), grid.areas(lead, 2 * np.arctanh(shares)), strict=False):
+                tint = mix(theme.card, theme.class_tint(label), share + 1 / len(shares))
+                sketch.rings(area, tint)
+
+    def draw(self, sketch: Sketch, classifier: Classifier, colour: str, width: float, style: Style = "solid") -> None:
+        if (lines := self.cut.lines(classifier)) is not None:
+            draw_borders(sketch, lines, colour, width, style)
+            return
+        grid = self.grid(sketch, classifier)
+        for curve in grid.borders(grid.scores(classifier)):
+            sketch.line(curve, colour, width, style)
+
+    def draw_levels(self, sketch: Sketch, classifier: Classifier) -> None:
+        if (lines := self.cut.lines(classifier)) is not None:
+            annotations.draw_levels(sketch, lines[0])
+            return
+        grid = self.grid(sketch, classifier)
+        z = grid.scores(classifier)[0]
+        for level, share, name in ((1, 0.7, "z = +1"), (-1, 0.3, "z = −1")):
+            curves = grid.curves(z, level)
+            for curve in curves:
+                sketch.line(curve, sketch.theme.muted, 1.2, "dash")
+            if curves:
+                longest = max(curves, key=len)
+                sketch.text(longest[int(share * len(longest))], name, size=11, backed=True)
+
+    def draw_band(self, sketch: Sketch, separator: Classifier, width: float, colour: str) -> None:
+        """The empty band round the widest-margin separator, whose ‖ω‖ is 1."""
+        fill, edge = f"#28{colour[1:]}", np.array([width, 0, 0])
+        if (lines := self.cut.lines(separator)) is None:
+            grid = self.grid(sketch, separator)
+            for area in grid.areas(grid.scores(separator)[0], np.array([-width]), width):
+                sketch.rings(area, fill)
+        elif len(band := clip(corners(sketch.extent), edge + lines[0])[0]):
+            sketch.polygon(clip(band, edge - lines[0])[0], fill)
+
+    def draw_fit(self, sketch: Sketch, classifier: Classifier, probability: bool) -> str:
+        """With one input, the curve through the labels. Returns its name."""
+        zero_one, theme = self.cut.heights[0] == 0, sketch.theme
+        x, z, crossing = self._along(sketch, classifier)
+        curve = np.tanh(z / (2 if probability or zero_one else 1))
+        points = np.column_stack([x, (curve + 1) / 2 if zero_one else curve])
+        for piece in np.split(points, np.flatnonzero(np.isnan(z))):
+            if len(piece := piece[~np.isnan(piece[:, 1])]) > 1:
+                sketch.line(piece, theme.accent, 2.5)
+        if crossing is not None:
+            place = (crossing, self.cut.heights.mean())
+            sketch.dots(place, 11, theme.text, theme.card)
+            sketch.text(place, f"x = {number(crossing)}", (0, 0), (9, 5), backed=True)
+        return "probability σ(z)" if zero_one else "probability 2σ(z) − 1 = tanh(z/2)" if probability else "tanh(z)"
+
+    def _along(self, sketch: Sketch, classifier: Classifier) -> tuple[Floats, Floats, float | None]:
+        """Places along the one input, their scores, and where a straight score is 0."""
+        if (lines := self.cut.lines(classifier)) is None:
+            grid = self.grid(sketch, classifier)
+            return grid.across, grid.scores(classifier)[0, 0], None
+        bias, slope, _ = lines[0]
+        x = np.linspace(sketch.extent.left, sketch.extent.right, 160)
+        if slope:  # however steep the curve, its rise gets points of its own
+            x = np.sort(np.append(x, np.clip((np.linspace(-8, 8, 81) - bias) / slope, x[0], x[-1])))
+        return x, bias + slope * x, -bias / slope if slope else None

@@ -1,0 +1,75 @@
+"""Every view, with every kind of feature."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage, QPainter
+
+from linviz.core.data.dataset import Dataset
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Pin, Study
+from linviz.files.python_data import dataset_of
+from linviz.ui.views import VIEWS
+
+
+def points(classes, inputs=2):
+    return generate(Recipe("clusters", 30, 1.5, features=inputs, classes=classes))
+
+
+def positive(classes):
+    data = points(classes)
+    return replace(data, x=data.x - data.x.min() + 0.1)
+
+
+def mixed_table(classes):
+    """Two numbers and two categories, each with gaps."""
+    data, rng = points(classes), np.random.default_rng(1)
+    x = np.column_stack([data.x, rng.choice(3, 30, p=(0.2, 0.6, 0.2)), rng.choice(2, 30)])
+    x[np.arange(4), np.arange(4)] = np.nan
+    levels = {2: ("north", "south", "west"), 3: ("no", "yes")}
+    return Dataset(x, data.labels, ("age", "pay", "area", "owner"), data.classes, levels=levels, missing="mean")
+
+
+def texts(classes):
+    words = np.random.default_rng(0).choice(["aa", "bb", "cc", "dd", "ee", "ff", "gg"], (30, 4))
+    return dataset_of([" ".join(row) for row in words], np.arange(30) % classes)[0]
+
+
+CASES = {
+    "degree": (points, {"degree": 3, "standardize": True}, []),
+    "one input": (lambda classes: points(classes, 1), {"degree": 2}, [{}]),
+    "three inputs": (lambda classes: points(classes, 3), {"degree": 2}, [{}]),
+    "terms": (positive, {"terms": ("log(x1)", "x1*x2"), "optimizer": "sgd"}, []),
+    "one term": (positive, {"terms": ("sqrt(x1*x2)",)}, [{"terms": ("x1",)}]),
+    "bumps": (points, {"bumps": 8, "holdout": 0.3}, [{"bumps": 8, "bump_width": 0.3}]),
+    "categories": (mixed_table, {"holdout": 0.3}, [{"degree": 2}]),
+    "n-grams": (texts, {"ngrams": 2, "holdout": 0.3}, [{}, {"ngrams": 2}]),
+    "pins": (lambda classes: points(classes, 3), {}, [{"degree": 2}, {"bumps": 3}, {"lam": 0.1}]),
+}
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("case", CASES)
+def test_every_view_paints_and_exports(launch, case, classes):
+    make, settings, pins = CASES[case]
+    pins = tuple(Pin(f"pin {index}", Settings(steps=5, **pin)) for index, pin in enumerate(pins))
+    app = launch(Study(make(classes), Settings(steps=5, **settings), pins))
+    app.session.show(**dict.fromkeys(("distances", "levels", "widest_margin", "trail", "bayes", "gradients"), True))
+    app.session.select([0, 1])
+
+    def check(name):
+        view = app.view(name)
+        assert app.pixels(view).std() > 1, name
+        image = QImage(400, 300, QImage.Format.Format_RGB32)
+        image.fill(0xFFFFFF)
+        with QPainter(image) as painter:
+            view.set_figure_size(400, 300)
+            view.paint_figure(painter)
+
+    for projection in ("distance", "features", "auto"):
+        app.session.show(projection=projection)
+        check("data")
+    for name in VIEWS:
+        check(name)
