@@ -1,6 +1,7 @@
 """Scores over a grid of places, and their contours, for boundaries that are not straight."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import contourpy
 import numpy as np
@@ -37,10 +38,11 @@ class Grid:
         """The rings round the places above each level and up to `top`, until there are none."""
         contours = self._contours(heights)
         for level in levels:
-            (points,), (offsets,) = contours.filled(level, top)
+            found: Any = contours.filled(level, top)
+            (points,), (offsets,) = found
             if points is None:
                 return
-            yield points, offsets.astype(int)  # type: ignore[misc, union-attr]
+            yield points, offsets.astype(int)
 
     def borders(self, z: Floats) -> list[Floats]:
         """The decision boundary. Each piece comes once: where a class ties with the earlier ones and beats the rest."""

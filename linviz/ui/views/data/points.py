@@ -95,6 +95,8 @@ class PointsView(SliceView):
         across, up = (
             (-0.5, len(levels) - 0.5) if levels else ends for ends, levels in zip_longest((across, up), cut.levels)
         )
+        if not cut.flat and cut.levels[1]:  # room for the notes, which would cover the lowest level
+            up = (up[0] - 0.1 * len(cut.levels[1]), up[1])
         ratio = (across[1] - across[0]) / (up[1] - up[0])
         # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
         self.plot.look_at(Extent(*across, *up), equal=not (cut.flat or any(cut.levels)) and 1 / 8 < ratio < 8)
@@ -178,8 +180,6 @@ class PointsView(SliceView):
             notes.append((f"boundary: slice with {_held(cut)}", None))
         if len(data.features) == 3 and self.display.projection != "features" and not frame.features.is_linear:
             notes.append(("3D needs a flat boundary, so this shows two inputs", None))
-        if any(cut.levels):
-            notes.append(("points are spread out within their level", None))
         if frame.study.settings.holdout and rows is not None:
             notes.append(("hollow points are held out", None))
         if not (cut.flat or self.plot.wanted[1] or cut.why_no_normal(frame.features)):
