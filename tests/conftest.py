@@ -3,15 +3,26 @@
 import os
 
 import pytest
+from PySide6.QtCore import QSettings
 
+from linviz.ui.theme import prepare
 from tests.leaks import no_leaks
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    prepare(qapp)
+    return qapp
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LINVIZ_HOME", str(home / "linviz"))
+    # Qt's file dialog and the desktop entry keep things of their own.
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(home / name.lower()))
     return home

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from linviz.app.lesson_progress import LessonProgress
-from linviz.app.recovery import recovery_folder
+from linviz.app.user_folders import recovery_folder
 from linviz.core.errors import InputError
 from linviz.core.lessons.attempt import strayed
 from linviz.core.lessons.checks import finite_number

@@ -12,10 +12,11 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from linviz.app.document import Document
 from linviz.app.jobs import Job
+from linviz.app.user_folders import recovery_folder
 from linviz.core.errors import InputError
 from linviz.core.training.study import Study
 from linviz.core.work import Work
@@ -24,11 +25,6 @@ from linviz.files.experiment_file import SUFFIX, save_study
 _PAUSE_MS = 400
 _LONGEST_PAUSE_MS = 20_000
 _VALUES_PER_MS = 700  # so that copying large data takes a small share of the time
-
-
-def recovery_folder() -> Path:
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(data) / "linviz" / "recovery"
 
 
 class RecoveryCopy:

@@ -1,5 +1,6 @@
 """The `linviz` command."""
 
+import errno
 import io
 import os
 import sys
@@ -11,8 +12,11 @@ from linviz.core.errors import InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line, without the program's name, and return its exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Windows gives a pipe or a file an old code page, which has no ω or −.
+    encoding = "utf-8" if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING") else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         code = _exit_code(sys.argv[1:] if argv is None else [str(word) for word in argv])
         print(end="", flush=True)
@@ -20,13 +24,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         notice("Interrupted.")
         return 130
-    except BrokenPipeError:
-        _drop_output()
-        return 141
     except OSError as error:
-        notice(f"linviz: {error}")
+        if not (closed := _is_closed_pipe(error)):
+            notice(f"linviz: {error}")
         _drop_output()
-        return 2
+        return 141 if closed else 2
 
 
 def _exit_code(argv: Sequence[str]) -> int:
@@ -48,9 +50,14 @@ def _exit_code(argv: Sequence[str]) -> int:
     return 0
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
 def _drop_output() -> None:
     """Output that cannot be written would fail again, noisily, when Python flushes it on the way out."""
     try:
-        sys.stdout.flush()
+        print(end="", flush=True)
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import sys
 import unicodedata
 import uuid
 from collections.abc import Iterator
@@ -26,12 +27,25 @@ def replacing(path: Path) -> Iterator[Path]:
         check_replaceable(path)  # again, because the block may have taken minutes
         if target.is_file():
             shutil.copymode(target, scratch)
-        scratch.replace(target)
+        _move_over(scratch, target, path)
     except OSError as error:
         raise _unwritten(path, error) from error
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _move_over(scratch: Path, target: Path, path: Path) -> None:
+    try:
+        scratch.replace(target)
+    except PermissionError as error:
+        # Windows will not replace a file that is open, and says only that access is denied.
+        if sys.platform != "win32" or not target.is_file():
+            raise
+        raise InputError(
+            f"Could not write {path}: another program, such as Excel, may have it open. "
+            "Close it there, or choose another name."
+        ) from error
 
 
 def check_replaceable(path: Path) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.core.errors import InputError
+from linviz.ui.keys import sequences
 from linviz.ui.prompts import Tell
 from linviz.ui.theme import Theme
 
@@ -26,6 +27,8 @@ class Action:
     blocked: Callable[[], str | None] | None = None  # the reason that it is unavailable just now
 
 
+# What macOS moves to the application's menu. Left to guess, it would take "Settings panel" too.
+_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
 # An action's name; None for a separator; a titled submenu; or a function that adds entries each time the menu opens.
 Entry: TypeAlias = "str | tuple[str, Sequence[Entry]] | Callable[[QMenu], object] | None"
 
@@ -41,9 +44,9 @@ def literal(text: str) -> str:
 
 
 def _tip(spec: Action) -> str:
-    keys = QKeySequence(spec.shortcut.partition(" | ")[0]).toString(QKeySequence.SequenceFormat.NativeText)
     tip = spec.tip or spec.text.replace("&", "").rstrip("…")
-    return f"{tip}  ({keys})" if keys else tip
+    keys = sequences(spec.shortcut)
+    return f"{tip}  ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else tip
 
 
 class Commands:
@@ -61,7 +64,8 @@ class Commands:
             action, tip = QAction(spec.text, self._window), _tip(spec)
             action.setObjectName(spec.name)
             action.setCheckable(spec.checked is not None)
-            action.setShortcuts([QKeySequence(keys) for keys in spec.shortcut.split(" | ") if keys])
+            action.setShortcuts(sequences(spec.shortcut))
+            action.setMenuRole(_ROLES.get(spec.name, QAction.MenuRole.NoRole))
             action.setToolTip(tip)
             action.triggered.connect(partial(self._run, spec))
             self._window.addAction(action)

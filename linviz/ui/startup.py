@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 # A property of a QApplication that was made here for a window, so that nobody else will run its event loop.
 _OURS = "linvizRunsTheLoop"
+# Windows needs no display, and Qt's offscreen platform would find none of its fonts for users' text in other scripts.
+_HEADLESS_PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
 
 
 def application(headless: bool) -> QApplication:
@@ -115,7 +117,8 @@ def _run_loop(app: QApplication) -> None:
 
 def _new_application(headless: bool) -> QApplication:
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-    from PySide6.QtWidgets import QApplication
+
+    from linviz.ui.application import Application
 
     if not headless and threading.current_thread() is not threading.main_thread():
         raise InputError("The window can be opened only from the main thread.")
@@ -127,11 +130,11 @@ def _new_application(headless: bool) -> QApplication:
         said.append(message)
 
     # A desktop's theme plug-in can insist on a display of its own.
-    flags = ["-platform", "offscreen", "-platformtheme", ""] if headless else []
+    flags = ["-platform", _HEADLESS_PLATFORM, "-platformtheme", ""] if headless else []
     with nullcontext() if headless else reachable_display():
         before: Any = qInstallMessageHandler(listen)
         try:
-            app = QApplication(["linviz", *flags])
+            app = Application(["linviz", *flags])
         finally:
             qInstallMessageHandler(before)
     for message in said:

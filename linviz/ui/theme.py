@@ -6,11 +6,13 @@ from functools import lru_cache
 from string import Template
 
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from linviz.files.resources import resource
 
+# It ships with linviz, so that text is laid out alike everywhere. Qt takes the letters that it lacks from other fonts.
+FONT = "DejaVu Sans"
 # After blue and red, the colour-blind-safe sets of Okabe and Ito and of Paul Tol.
 _CLASSES = (
     *("#2f6db5", "#d1453b", "#009e73", "#aa4499", "#56b4e9", "#999933", "#ee99aa", "#8c510a", "#332288", "#44aa99"),
@@ -93,7 +95,7 @@ class Theme:
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sized in pixels, so that a figure looks the same on any device."""
-        font = QFont(QApplication.font().family())
+        font = QFont(FONT)
         font.setPixelSize(round(size * self.scale))
         font.setBold(bold)
         return font
@@ -141,5 +143,11 @@ def prepare(app: QApplication) -> None:
     app.setProperty("linviz", True)
     app.setStyle("Fusion")
     app.setDesktopFileName("linviz")
-    # A worker thread would otherwise keep the interpreter from the window for 5 ms at a time.
-    sys.setswitchinterval(0.0001)
+    for file in resource("fonts").glob("*.ttf"):
+        QFontDatabase.addApplicationFontFromData(file.read_bytes())
+    font = app.font()
+    font.setFamilies([FONT])
+    app.setFont(font)
+    # A worker thread would otherwise keep the interpreter from the window for 5 ms at a time. Windows waits in whole
+    # milliseconds, so there a shorter wait would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)

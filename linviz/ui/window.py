@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from linviz.app.recovery import Recovery, RecoveryCopy
 from linviz.app.session import Session
+from linviz.app.user_folders import open_preferences
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
@@ -34,7 +35,7 @@ from linviz.ui.faults.dialog import FaultGuard
 from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.closing import Closer
 from linviz.ui.filing.drops import Drops
-from linviz.ui.filing.layout import remember_layout, restore_layout
+from linviz.ui.filing.layout import remember_layout, restore_layout, usual_size
 from linviz.ui.filing.opening import Opener
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.recent import Recent
@@ -51,7 +52,6 @@ from linviz.ui.theme import Theme
 from linviz.ui.widgets import show_and_keep
 from linviz.ui.workspace import Workspace
 
-_TITLE_BAR = 36  # pixels; the real frame is unknown until the window shows
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
 
 
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowIcon(QIcon(str(resource("icons", "linviz.svg"))))
         self.faults = FaultGuard(self)
-        self.preferences = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "linviz", "linviz", self)
+        self.preferences = open_preferences(self)
         self.appearance = Appearance(self, self.preferences)
         self._apply_style()
         session = self.session = Session(study or opening_study(), self)
@@ -110,8 +110,12 @@ class Window(QMainWindow):
     def start_lesson(self, name: str) -> None:
         self.lessons.start(name)
 
+    def free_window(self) -> "Window":
+        """This one, or a new one if this is in use."""
+        return self._new_window() if self._in_use() or self.opener.job.busy else self
+
     def sizeHint(self) -> QSize:
-        return QSize(1400, 900).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR))
+        return usual_size(self)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.closer.may_close():
@@ -200,7 +204,6 @@ class Window(QMainWindow):
         row.setSpacing(7)
         row.addWidget(self.sidebar)
         row.addLayout(column, 1)
-        self.resize(self.sizeHint())
 
     def _in_use(self) -> bool:
         return self.saver.is_used or self.lessons.active
@@ -219,7 +222,7 @@ class Window(QMainWindow):
         return window
 
     def _take_recovered(self, copy: RecoveryCopy, study: Study) -> None:
-        window = self._new_window() if self._in_use() or self.opener.job.busy else self
+        window = self.free_window()
         # The file that it came from may have changed since, so Save asks before it replaces that.
         window.session.document.open(study, modified=True)
         window.saver.suggest(copy.name)

@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -187,15 +186,25 @@ def test_a_closed_pipe_is_quiet():
     assert program.returncode == 141
 
 
+def test_piped_output_keeps_its_signs():
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONIOENCODING"}
+    with linviz("fit apart.csv", stdout=subprocess.PIPE, env=environment) as program:
+        assert "no (−1)" in program.communicate()[0].decode("utf-8")
+
+
+# Windows cannot send Ctrl-C to one process, so this one raises its own signal, half a second into the command.
+INTERRUPTED = """
+import signal, sys, threading, linviz.cli.commands
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+sys.exit(linviz.cli.main("fit data.csv --optimizer sgd --steps 1000000 --weights w.json".split()))
+"""
+
+
 def test_ctrl_c_is_quiet_and_writes_nothing(folder):
-    with (folder / "data.csv").open("a") as file:
-        file.write("1,NA,1\n")
-    line = "fit data.csv --optimizer sgd --steps 1000000 --weights w.json"
-    with linviz(line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as program:
-        program.stderr.readline()  # the notice about the skipped row
-        program.send_signal(signal.SIGINT)
-        assert b"Traceback" not in program.stderr.read()
-    assert program.returncode == 130 and not (folder / "w.json").exists()
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True)
+    assert b"Traceback" not in done.stderr
+    assert done.returncode == 130 and not (folder / "w.json").exists()
 
 
 def test_a_mistyped_command_is_named(capsys):

@@ -1,4 +1,6 @@
 import os
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -51,3 +53,11 @@ def test_files_are_compared_by_identity(old, tmp_path):
 def test_new_names_on_a_disk_that_ignores_case(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "exists", lambda path: path.name.lower() in map(str.lower, os.listdir(path.parent)))  # noqa: PTH208
     assert is_same_file(tmp_path / "w.csv", tmp_path / "W.csv")
+
+
+def test_a_file_that_another_program_holds_open(old):
+    """Windows will not replace it, and other systems do."""
+    refusal = pytest.raises(InputError, match="may have it open") if sys.platform == "win32" else nullcontext()
+    with old.open(), refusal, replacing(old) as scratch:
+        scratch.write_text("new")
+    assert (old.read_text(), list(old.parent.iterdir())) == ("old" if sys.platform == "win32" else "new", [old])

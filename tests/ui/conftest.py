@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from linviz.ui.window import Window
@@ -7,9 +6,8 @@ from tests.ui.driver import Driver, discard
 
 
 @pytest.fixture
-def launch(qtbot, private_home):
+def launch(qtbot):
     """Opens windows, and afterwards closes them and any that they opened."""
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(private_home))
     before = QApplication.topLevelWidgets()
 
     yield Driver

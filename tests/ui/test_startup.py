@@ -9,6 +9,10 @@ import sys
 
 import pytest
 
+from linviz.core.work import complete
+from linviz.files.experiment_file import save_study
+from linviz.ui.window import opening_study
+
 linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays and libraries")
 
 # The smallest window that the start-up can drive. It closes itself once an event loop runs.
@@ -32,6 +36,7 @@ sys.modules["linviz.ui.window"] = types.SimpleNamespace(Window=Window)
 import linviz
 from linviz.cli import main
 """
+HEADLESS = "windows" if sys.platform == "win32" else "offscreen"
 OPEN = "import sys; from linviz.cli import main; sys.exit(main([]))"
 
 
@@ -94,9 +99,10 @@ def test_any_other_failure_of_qt_is_a_message_too():
 def test_headless_ignores_the_environment():
     program = "from linviz.ui.startup import application; app = application(True); "
     program += "print(app.platformName(), app.desktopFileName())"
-    assert printed(program, QT_QPA_PLATFORM="xcb", QT_QPA_PLATFORMTHEME="gtk3") == ["offscreen linviz"]
+    assert printed(program, QT_QPA_PLATFORM="xcb", QT_QPA_PLATFORMTHEME="gtk3") == [f"{HEADLESS} linviz"]
 
 
+@linux
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run")
 def test_a_working_display_is_used():
     assert printed("print(main([]))", "xvfb-run", "-a", QT_QPA_PLATFORM="")[-2:] == ["live xcb", "0"]
@@ -137,3 +143,35 @@ def test_ctrl_c_ends_the_window_quietly():
     program = PLAIN_WINDOW + "import signal; Window.live = lambda self: signal.raise_signal(signal.SIGINT); main([])"
     done = python(program, QT_QPA_PLATFORM="offscreen")
     assert done.returncode == -signal.SIGINT and "Traceback" not in done.stderr
+
+
+def test_files_that_macos_hands_over_open_each_in_a_window(tmp_path):
+    program = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+import linviz
+from linviz.cli import main
+from linviz.ui.startup import application
+from linviz.ui.window import Window
+
+app = application(headless=False)
+def hand_over():
+    for name in (sys.argv[1], "a.linviz", "b.linviz"):
+        app.sendEvent(app, QFileOpenEvent(str(Path(name).absolute())))
+    QTimer.singleShot(0, look)
+def look():
+    windows = [each for each in app.topLevelWidgets() if isinstance(each, Window)]
+    if any(window.opener.job.busy for window in windows):
+        return QTimer.singleShot(20, look)
+    print(sorted(window.session.document.path.name for window in windows))
+    app.closeAllWindows()
+QTimer.singleShot(0, hand_over)
+main([])
+"""
+    for name in ("a", "b", "argument"):
+        complete(save_study(opening_study(), tmp_path / f"{name}.linviz"))
+    command = [sys.executable, "-c", program, "argument.linviz"]
+    said = subprocess.check_output(command, cwd=tmp_path, env=environment(QT_QPA_PLATFORM="offscreen"), timeout=60)
+    assert said.strip() == b"['a.linviz', 'b.linviz']"

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTe
 
 from linviz.files.samples import SAMPLES
 from linviz.ui.actions import Action
+from linviz.ui.keys import native
 
 HELP_MENU = ("shortcuts", "about")
 _GESTURES = {
@@ -19,13 +20,14 @@ _GESTURES = {
         ("Right-click", "Remove a point"),
         ("Shift+click", "Flip a point's label"),
         ("Drag the background", "Pan (the middle button pans with any tool)"),
-        ("Wheel", "Zoom"),
+        ("Wheel or pinch", "Zoom"),
         ("Esc", "Abandon the drag"),
     ),
     "Keyboard cursor (K)": (
         ("Arrows", "Move the cursor; with Ctrl, finely"),
         ("Enter", "Place a point at the cursor"),
-        ("Page Down, Page Up", "Go to the next or previous point and select it"),
+        ("PgDown or J", "Go to the next point and select it"),
+        ("PgUp or Shift+J", "Go to the previous point and select it"),
         ("Shift+Arrows", "Move the selected points"),
         ("Esc", "Put the cursor away"),
     ),
@@ -33,7 +35,7 @@ _GESTURES = {
         ("Alt+Arrows", "Pan, turn a 3D view, or pick a λ on the λ path"),
         ("Ctrl++, Ctrl+-", "Zoom"),
         ("Ctrl+C", "Copy a table's selected rows, or all of them"),
-        ("F2", "Edit a table's cell"),
+        ("Enter", "Edit a table's cell"),
     ),
 }
 
@@ -53,7 +55,9 @@ def _shortcuts(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _show_shortcuts(window: QMainWindow) -> None:
-    groups: dict[str, tuple[tuple[str, str], ...]] = dict(_GESTURES)
+    groups: dict[str, tuple[tuple[str, str], ...]] = {
+        native(title): tuple((native(keys), native(text)) for keys, text in rows) for title, rows in _GESTURES.items()
+    }
     seen: set[str] = set()
     for action in window.menuBar().actions():
         if isinstance(menu := action.menu(), QMenu):
@@ -74,7 +78,8 @@ def _show_about(window: QWidget) -> None:
     credits = "".join(f"<li><b>{html.escape(s.title)}.</b> {html.escape(s.credit)}</li>" for s in SAMPLES.values())
     page = (
         f"<h2>linviz {version('linviz')}</h2><p>See how a linear classifier learns. MIT licence.</p>"
-        "<p>Built with Qt for Python (LGPL), pyqtgraph, NumPy and SciPy. Icons are Material Design Icons.</p>"
+        "<p>Built with Qt for Python (LGPL), pyqtgraph, NumPy and SciPy. "
+        "Icons are Material Design Icons, and the font is DejaVu Sans.</p>"
         f"<h3>Sample data</h3><ul>{credits}</ul>"
     )
     _show_page(window, "About linviz", page, 440)

@@ -20,6 +20,7 @@ from linviz.ui.export.gif import Gif
 from linviz.ui.export.pictures import pixels
 
 AddFrame = Callable[[Image.Image], object]
+_NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or Windows would open one for ffmpeg
 
 
 def write_animation(figure: Figure, request: ExportRequest) -> Writing:
@@ -60,12 +61,13 @@ def _mp4(path: Path, size: Size, rate: float) -> Iterator[AddFrame]:
     # Players need even sides and this pixel format, and guess the colours wrongly unless they are named.
     video = "-vf scale=trunc(iw/2)*2:trunc(ih/2)*2:out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709"
     with replacing(path) as scratch, tempfile.TemporaryFile() as log:
-        command = ["ffmpeg", *f"{source} {video} -crf 18 -movflags +faststart -f mp4".split(), f"file:{scratch}"]
-        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        options = f"{source} {video} -crf 18 -movflags +faststart -f mp4".split()
+        command = [shutil.which("ffmpeg") or "ffmpeg", *options, f"file:{scratch}"]
+        ffmpeg = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, creationflags=_NO_CONSOLE)
         pipe, whole = ffmpeg.stdin, False
         assert pipe is not None
         try:
-            with suppress(BrokenPipeError):
+            with suppress(OSError):  # ffmpeg has closed the pipe: EPIPE, or on Windows EINVAL
                 yield lambda picture: pipe.write(picture.tobytes())
                 pipe.close()
                 whole = ffmpeg.wait() == 0

@@ -33,6 +33,6 @@ def _shield(method: Callable[..., Any]) -> Callable[..., Any]:
             return method(*args, **kwargs)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            return False if method.__name__ in ("event", "eventFilter") else None
+            return False if method.__name__ in ("event", "eventFilter", "viewportEvent") else None
 
     return call

@@ -3,10 +3,23 @@
 from contextlib import suppress
 
 import msgspec
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from linviz.ui.workspace import Layout, Workspace
+
+_SIZE = QSize(1400, 900)
+_TITLE_BAR = 36  # pixels; the real frame is unknown until the window shows
+_PANELS = 90  # Wayland does not say how much of the screen the desktop keeps for itself
+
+
+def usual_size(window: QWidget) -> QSize:
+    return _SIZE.boundedTo(window.screen().availableSize() - QSize(0, _TITLE_BAR + _PANELS * _on_wayland()))
+
+
+def _on_wayland() -> bool:
+    return QGuiApplication.platformName().startswith("wayland")
 
 
 def remember_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidget) -> None:
@@ -18,8 +31,12 @@ def remember_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidg
 
 def restore_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidget) -> None:
     """A damaged preference is ignored."""
-    if isinstance(geometry := preferences.value("geometry"), QByteArray):
-        workspace.window().restoreGeometry(geometry)
+    window, geometry = workspace.window(), preferences.value("geometry")
+    window.resize(usual_size(window))
+    if isinstance(geometry, QByteArray):
+        window.restoreGeometry(geometry)
+    if _on_wayland() and window.height() >= usual_size(window).height() < _SIZE.height():
+        window.setWindowState(Qt.WindowState.WindowMaximized)  # only the desktop knows how much room there is
     if preferences.value("settings-panel") == "hidden":
         sidebar.hide()
     with suppress(msgspec.DecodeError, UnicodeError, RecursionError):

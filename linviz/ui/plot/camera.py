@@ -85,9 +85,9 @@ class Orbit(Mouse):
         self._dragging = False
         self.look(self._before)
 
-    def wheel(self, at: Pointer, notches: float) -> bool:
+    def zoom(self, at: Pointer, factor: float) -> bool:
         self._rest.start()
-        self.look(self.camera.zoomed(1.15**notches, at.pixel / self._plot.size - 0.5))
+        self.look(self.camera.zoomed(factor, at.pixel / self._plot.size - 0.5))
         return True
 
     def wants(self, key: QKeyEvent) -> bool:

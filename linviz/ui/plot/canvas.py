@@ -3,15 +3,26 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linviz.ui.faults.shield import shielded
-from linviz.ui.plot.mouse import Pointer, navigation
+from linviz.ui.keys import stood_for
+from linviz.ui.plot.mouse import Mouse, Pointer, navigation
 from linviz.ui.plot.plot import Plot
 from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card
 
+_NOTCH = 120  # of a mouse's wheel, in eighths of a degree
 _BY_MOUSE = (Qt.FocusReason.MouseFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason)
 
 
@@ -35,6 +46,7 @@ class Canvas(pg.GraphicsView):
         self._pressed: tuple[Plot, Pointer] | None = None
         self._gesture = ""  # "claimed", "click" or "pan"
         self._hovered: Plot | None = None
+        self._turned = 0  # by the wheel, short of a notch
 
     def plot(self, framed: bool = True) -> Plot:
         """Add a plot. One that is not framed has no axes, and fills its share of the canvas."""
@@ -123,10 +135,27 @@ class Canvas(pg.GraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if plot := self._plot_under(event):
-            at, notches = self._pointer(plot, event, Qt.MouseButton.NoButton), event.angleDelta().y() / 120
+            at, turn = self._pointer(plot, event, Qt.MouseButton.NoButton), event.angleDelta().y()
+            self._turned = turn + (self._turned if self._turned * turn >= 0 else 0)
+            notches = int(self._turned / _NOTCH)
+            self._turned -= notches * _NOTCH
             if not plot.mouse.wheel(at, notches):
-                plot.zoom(1.2**notches, at.point)
+                self._zoom(plot, at, 1.2 ** (turn / _NOTCH))
             self.redraw()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.NativeGesture or not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture and (plot := self._plot_under(event)):
+            self._zoom(plot, self._pointer(plot, event, Qt.MouseButton.NoButton), max(1 + event.value(), 0.1))
+            self.redraw()
+        event.accept()
+        return True
+
+    @staticmethod
+    def _zoom(plot: Plot, at: Pointer, factor: float) -> None:
+        if not plot.mouse.zoom(at, factor):
+            plot.zoom(factor, at.point)
 
     def leaveEvent(self, event: QEvent) -> None:
         if self._hovered:
@@ -160,8 +189,8 @@ class Canvas(pg.GraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._pressed and event.key() == Qt.Key.Key_Escape:
             self.end_gesture(keep=False)
-        elif taker := next((plot for plot in self.plots if plot.mouse.wants(event)), None):
-            taker.mouse.key(event)
+        elif taken := self._taken(event):
+            taken[0].key(taken[1])
         elif not self._navigate(event):
             event.ignore()
 
@@ -179,9 +208,12 @@ class Canvas(pg.GraphicsView):
 
     def _wants(self, event: QKeyEvent) -> bool:
         # No shortcut may change the study under a gesture that is editing it.
-        return (self._pressed is not None and self._gesture == "claimed") or any(
-            plot.mouse.wants(event) for plot in self.plots
-        )
+        return (self._pressed is not None and self._gesture == "claimed") or self._taken(event) is not None
+
+    def _taken(self, event: QKeyEvent) -> tuple[Mouse, QKeyEvent] | None:
+        """What wants this key, or the one that it stands in for."""
+        offers = ((plot.mouse, key) for key in (event, stood_for(event)) for plot in self.plots)
+        return next(((mouse, key) for mouse, key in offers if mouse.wants(key)), None)
 
     def _hover(self, plot: Plot | None, event: QMouseEvent) -> None:
         if self._hovered and self._hovered is not plot:

@@ -63,8 +63,12 @@ class Mouse:
     def hover(self, at: Pointer | None) -> None:
         """None when the mouse leaves."""
 
-    def wheel(self, at: Pointer, notches: float) -> bool:
-        """True if handled; otherwise the wheel zooms."""
+    def wheel(self, at: Pointer, notches: int) -> bool:
+        """True if the wheel scrolls here; otherwise it zooms. A trackpad's turns count as 0 until they add up to 1."""
+        return False
+
+    def zoom(self, at: Pointer, factor: float) -> bool:
+        """By the wheel or a pinch. True if handled; otherwise the plot zooms."""
         return False
 
     def wants(self, key: QKeyEvent) -> bool:

@@ -12,6 +12,7 @@ from linviz.app.jobs import at_once
 from linviz.core.arrays import Indices
 from linviz.core.notation import counted
 from linviz.ui.actions import icon, literal
+from linviz.ui.keys import native
 from linviz.ui.table.contents import TableContents
 from linviz.ui.table.widget import TableWidget
 from linviz.ui.views.base import View
@@ -150,7 +151,7 @@ class TableView(View):
         grid = self.grid
         if not len(grid.contents):
             return
-        menu.addAction("Copy the selected rows\tCtrl+C" if grid.chosen.any() else "Copy the table\tCtrl+C", self.copy)
+        menu.addAction(native(f"Copy the {'selected rows' if grid.chosen.any() else 'table'}\tCtrl+C"), self.copy)
         sorting = menu.addMenu("&Sort by")
         for section in sorted({*range(min(len(grid.contents.columns), 15)), max(grid.currentIndex().column(), 0)}):
             title = literal(grid.table.heading(grid.contents.columns[section]))

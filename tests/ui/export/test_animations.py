@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from itertools import pairwise
 
 import numpy as np
@@ -74,10 +75,10 @@ def test_mp4_without_ffmpeg_says_so(app, tmp_path, monkeypatch):
     finish(app)
 
 
-@needs("sh")
 def test_a_failing_ffmpeg_harms_nothing(tmp_path, monkeypatch):
-    (tmp_path / "ffmpeg").write_text("#!/bin/sh\necho no encoder >&2\nexit 1\n")
-    (tmp_path / "ffmpeg").chmod(0o755)
+    name, head = ("ffmpeg.cmd", "@echo off") if sys.platform == "win32" else ("ffmpeg", "#!/bin/sh")
+    (tmp_path / name).write_text(f"{head}\necho no encoder >&2\nexit 1\n")
+    (tmp_path / name).chmod(0o755)
     (tmp_path / "a.mp4").write_text("old")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="no encoder"):

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 import linviz
+from linviz.app.user_folders import open_preferences
 from linviz.cli import main
 from linviz.core import limits
 from linviz.core.work import complete
@@ -281,7 +282,7 @@ def test_a_lesson_does_not_become_the_layout(app, launch, monkeypatch):
     "damage", ["{", ["a", "b"], '{"tabs": 3}', '{"tabs":{"x":["y"]},"current":{},"sizes":[]}', "7"]
 )
 def test_damaged_preferences_are_ignored(launch, damage):
-    preferences = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "linviz", "linviz")
+    preferences = open_preferences()
     for key in ("layout", "geometry", "recent"):
         preferences.setValue(key, damage)
     app = launch()

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from linviz.app.recovery import claim_abandoned, recovery_folder
+from linviz.app.recovery import claim_abandoned
+from linviz.app.user_folders import recovery_folder
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study
 from tests.ui.filing_driver import answer, box, file_dialog, save_as

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMessageBox
 
 from linviz.app.jobs import Job
-from linviz.app.recovery import recovery_folder
+from linviz.app.user_folders import recovery_folder
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study, save_study
 from linviz.files.lessons.reading import bundled_lessons

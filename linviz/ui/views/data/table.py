@@ -13,6 +13,7 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
 from linviz.ui.actions import literal
+from linviz.ui.keys import native
 from linviz.ui.prompts import ask_text
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.table.point_columns import class_column, held_out_column, number_column, text_column
@@ -32,7 +33,7 @@ class DataTableView(TableView):
         header.customContextMenuRequested.connect(self._open_heading_menu)
         self.add_button, self.delete_button = self.add_tools(
             ("table-row-plus-after", "Add a row", self._add),
-            ("table-row-remove", "Delete the selected rows (Del)", self.delete),
+            ("table-row-remove", native("Delete the selected rows (Del)"), self.delete),
         )
 
     def refresh(self) -> None:
@@ -48,7 +49,7 @@ class DataTableView(TableView):
     def extend_menu(self, menu: QMenu) -> None:
         data = self.frame.data
         menu.addAction("Add a &row", self._add).setEnabled(self.add_button.isEnabled())
-        menu.addAction("&Delete the selected rows\tDel", self.delete).setEnabled(self.delete_button.isEnabled())
+        menu.addAction(native("&Delete the selected rows\tDel"), self.delete).setEnabled(self.delete_button.isEnabled())
         if not data.is_documents:
             features = menu.addMenu("Rename a &feature")
             here = max(self.grid.currentIndex().column() - self._first_feature(), 0)

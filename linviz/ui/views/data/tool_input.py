@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from linviz.core.notation import numbers
+from linviz.ui.keys import native
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.views.data.boundary_tool import Boundary
@@ -28,7 +29,8 @@ class ToolInput(Mouse):
 
     @property
     def hint(self) -> str:
-        return "arrows steer · Enter places · Shift+arrows move" if self._session.display.cursor else self.tool.hint
+        steering = native("arrows steer · Enter places · Shift+arrows move")
+        return steering if self._session.display.cursor else self.tool.hint
 
     def show_cursor(self) -> None:
         viewport = self._view.canvas.viewport()

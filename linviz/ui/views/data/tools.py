@@ -11,6 +11,7 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import corners
 from linviz.core.geometry.projection import Slice
+from linviz.ui.keys import native
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.plot import Plot
 from linviz.ui.plot.sketch import Sketch
@@ -212,7 +213,7 @@ class Spray(Brush):
 
 
 class Erase(Brush):
-    hint = "drag over points to erase them · Ctrl+Del clears all"
+    hint = native("drag over points to erase them · Ctrl+Del clears all")
     label = "Erase"
 
     def dab(self, at: Pointer) -> None:

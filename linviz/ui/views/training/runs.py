@@ -14,6 +14,7 @@ from linviz.core.separation.verdict import stop_of
 from linviz.core.training.run import Run
 from linviz.core.training.study import Study
 from linviz.core.work import Work, part
+from linviz.ui.keys import native
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.views.buttons import trigger
@@ -43,7 +44,7 @@ class RunsView(TableView):
         self.pin_button, self.take_button, self.unpin_button = self.add_tools(
             ("pin-outline", "Pin the current run", self._pin),
             ("backup-restore", "Take the selected run's settings as the current ones", self._take_back),
-            ("pin-off-outline", "Unpin the selected runs (Del)", self.delete),
+            ("pin-off-outline", native("Unpin the selected runs (Del)"), self.delete),
         )
 
     def refresh(self) -> None:
@@ -59,7 +60,7 @@ class RunsView(TableView):
         if made_for != self._made_for:
             self._made_for, self._contents = made_for, self._compare()
         self.present(self._contents, self.mark)
-        self.set_hint("F2 renames" if pins else "")
+        self.set_hint(native("Enter renames") if pins else "")
         self._offer()
 
     def pick(self, keys: Indices) -> None:
@@ -134,7 +135,7 @@ class RunsView(TableView):
         ]
         note = "Each cost is that run's own objective, with its own λ."
         if not pins:
-            note = "To compare, pin this run (Ctrl+P), then change any setting."
+            note = native("To compare, pin this run (Ctrl+P), then change any setting.")
         if any(settings.standardize for settings in frame.study.all_settings):
             note += " ‖ω‖ is in the data's units."
         if not all(same_features(run.experiment.features, frame.features) for run in runs if run):
