@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel
 from linviz.core.errors import InputError
 from linviz.core.lessons.text import plain
 from linviz.core.notation import shortened
+from linviz.ui.faults.shield import shielded
 from linviz.ui.panels.formula import _ONE_AT_A_TIME, _SIZE, _svg
 
 _LARGER = 1.12  # than the words round it, whose letters are taller for their size
@@ -49,6 +50,7 @@ def typeset(latex: str, font: QFont, colour: str, width: float, sharpness: float
     return f'<img alt="{html.escape(latex)}" src="{source}" {place}>'
 
 
+@shielded
 class RichLabel(QLabel):
     """Shows HTML that `Text` has made, and hides while it has none."""
 
