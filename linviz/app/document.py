@@ -85,10 +85,10 @@ class Document(QObject):
         self.status_changed.emit()
 
     def edit(self, label: str, study: Study, follow: bool = False) -> None:
-        """One undo step. With `follow`, a suggested method follows a change of cost."""
+        """One undo step. With `follow`, a suggested method follows a change of cost, or to or from L1."""
         before = self.committed.settings
         choices = self.choices.after(before, study.settings)
-        if follow and study.settings.cost != before.cost:
+        if follow and (study.settings.cost, not study.settings.l1_share) != (before.cost, not before.l1_share):
             study, choices = choices.following_cost(study)
         self._push(study, label, self.epoch, choices)
 

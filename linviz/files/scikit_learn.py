@@ -3,6 +3,8 @@
 import math
 
 from linviz.core.features.vocabulary import WordChoices
+from linviz.core.objective.class_weights import ClassWeights
+from linviz.core.objective.penalty import Penalty
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import PLAIN_FEATURES
 
@@ -14,6 +16,8 @@ def scikit_learn_call(experiment: Experiment) -> str | None:
         "model",
         "cost",
         "lam",
+        "l1_share",
+        "class_weights",
         "standardize",
         "holdout",
         "seed",
@@ -55,32 +59,49 @@ def _transformers(experiment: Experiment) -> list[tuple[str, str]] | None:
 
 def _estimator(experiment: Experiment) -> tuple[str, str] | None:
     """Its module, and the call that makes it."""
-    data, settings = experiment.data, experiment.settings
+    data, settings, penalty = experiment.data, experiment.settings, experiment.penalty
+    totals = experiment.class_weights * experiment.split.train.counts
     if not settings.descends:
+        # scikit-learn sorts the classes in its own way, and takes the priors in that order.
+        priors = f", class_prior=np.array({(totals / totals.sum()).tolist()})[CLASSES.argsort()]"
+        call = f"MultinomialNB(alpha={settings.smoothing!r}{priors if settings.class_weights else ''})"
         # GaussianNB gives each class its own variances, and so is not linear.
-        return ("naive_bayes", f"MultinomialNB(alpha={settings.smoothing!r})") if data.is_documents else None
+        return ("naive_bayes", call) if data.is_documents else None
     if settings.max_norm is not None:
         return None
-    two, points = len(data.classes) == 2, len(experiment.split.train)
-    c = 1 / (2 * settings.lam * points) if settings.lam else math.inf
+    two, total, weighted = len(data.classes) == 2, float(totals.sum()), _class_weight(settings.class_weights)
+    c = penalty.inverse_strength(total)
     if settings.cost == "per-class-logistic":
-        return _logistic(2 * c) if two else None
+        return _logistic(2 * c, penalty, weighted) if two else None
     if settings.cost in ("softmax", "cross-entropy"):
-        return _logistic(c)
-    if two and settings.cost == "hinge" and c < math.inf:
-        return "svm", f'SVC(kernel="linear", C={c!r}, tol=1e-8)'
-    if two and settings.cost == "squared-hinge" and c < math.inf:
+        return _logistic(c, penalty, weighted)
+    if penalty.l1:
+        return None
+    if two and settings.cost == "squared-hinge" and penalty:
         # LinearSVC penalizes the bias, by an amount that this scaling makes negligible.
-        return "svm", f"LinearSVC(C={c!r}, dual=False, intercept_scaling=1000, tol=1e-12, max_iter=100_000)"
-    passes, rest = divmod(settings.steps, points)
-    if two and passes and not rest and _is_rosenblatt(experiment):
+        return "svm", f"LinearSVC(C={c!r}, dual=False, intercept_scaling=1000, tol=1e-12, max_iter=100_000{weighted})"
+    if settings.cost == "least-squares":
+        return "linear_model", f"RidgeClassifier(alpha={settings.lam * total!r}, tol=1e-12{weighted})"
+    if two and settings.cost == "hinge" and penalty:
+        return "svm", f'SVC(kernel="linear", C={c!r}, tol=1e-8{weighted})'
+    passes, rest = divmod(settings.steps, len(experiment.split.train))
+    if two and passes and not rest and not weighted and _is_rosenblatt(experiment):
         return "linear_model", f"Perceptron(eta0={settings.step_length!r}, max_iter={passes}, shuffle=False, tol=None)"
     return None
 
 
-def _logistic(c: float) -> tuple[str, str]:
+def _class_weight(chosen: ClassWeights) -> str:
+    if isinstance(chosen, tuple):
+        return f", class_weight=dict(zip(CLASSES.tolist(), {list(chosen)}))"
+    return f', class_weight="{chosen}"' if chosen else ""
+
+
+def _logistic(c: float, penalty: Penalty, weighted: str) -> tuple[str, str]:
     strength = repr(c) if c < math.inf else 'float("inf")'
-    return "linear_model", f'LogisticRegression(C={strength}, solver="newton-cg", tol=1e-8, max_iter=1000)'
+    solver = 'solver="newton-cg", tol=1e-8, max_iter=1000'
+    if penalty.l1:
+        solver = f'l1_ratio={penalty.l1_ratio!r}, solver="saga", tol=1e-8, max_iter=100_000'
+    return "linear_model", f"LogisticRegression(C={strength}, {solver}{weighted})"
 
 
 def _is_rosenblatt(experiment: Experiment) -> bool:

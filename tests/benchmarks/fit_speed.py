@@ -69,6 +69,24 @@ def against_scikit_learn(points, repeats, target):
     return rows
 
 
+def against_liblinear(points=20_000, features=200, lam=0.005):
+    """L1, where a tenth of the features matter and neighbours are correlated.
+
+    liblinear gets the loosest tolerance at which its weights are ours to 1e-4. It penalizes the bias, unless scaled.
+    """
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(points, features))
+    x += 0.5 * np.roll(x, 1, axis=1)
+    y = (x[:, ::10] @ rng.normal(size=features // 10) + rng.logistic(size=points) > 0).astype(int)
+    ours = partial(linviz.fit, x, y, lam=lam, l1_share=1)
+    weights, same = ours().weights, {"C": 1 / (lam * points), "l1_ratio": 1, "intercept_scaling": 1000}
+    fits = (partial(LogisticRegression(solver="liblinear", tol=10.0**-k, **same).fit, x, y) for k in range(2, 9))
+    theirs = next(job for job in fits if np.allclose(job().coef_[0], weights, rtol=0, atol=1e-4))
+    times = timed({"linviz": ours, "liblinear": theirs}, 5)
+    times["linviz"].update(faster_cpu=times["liblinear"]["cpu_ms"] / times["linviz"]["cpu_ms"], target=1.5)
+    return {f"L1, {points:,} × {features}: {name}": figures for name, figures in times.items()}
+
+
 def descent(points=10_000, steps=50, features=10, classes=2):
     """A job whose every step is taken, on points that no earlier call has prepared."""
     data, settings = generate(Recipe("clusters", points, 3, 0, features, classes)), Settings(steps=steps, tolerance=0)
@@ -129,6 +147,7 @@ def measure():
         **timed({"200 gradient steps on 200 points": descent(200, 200, 2)}, 100),
         **against_scikit_learn(200, 200, target=2),
         **against_scikit_learn(1_000_000, 5, target=1.5),
+        **against_liblinear(),
         **growth(),
         **separation_tests(),
         **longest_stall(1_000_000),

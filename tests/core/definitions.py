@@ -21,8 +21,10 @@ OF_MARGIN = {
     "hinge": lambda m: max(0, 1 - m),
     "squared-hinge": lambda m: max(0, 1 - m) ** 2,
     "per-class-logistic": lambda m: 2 * math.log(1 + math.exp(-m)),
+    "least-squares": lambda m: (1 - m) ** 2,
 }
 OF_SCORES = {
+    "least-squares": lambda z, y: sum(((1 if j == y else -1) - z[j]) ** 2 for j in range(len(z))),
     "perceptron": lambda z, y: max(z) - z[y],
     "softmax": lambda z, y: math.log(sum(map(math.exp, z))) - z[y],
     "cross-entropy": lambda z, y: -math.log(sigma(z, y)),
@@ -38,36 +40,51 @@ OF_SCORES = {
 KINKED = {"perceptron": (0, 1), "hinge": (1, 1), "squared-hinge": (1, 2)}
 
 
-def written_cost(data, cost, lam, w):
+def written_cost(data, cost, lam, w, l1_share=0, class_weights=None):
     points = [(w[:, 0] + w[:, 1:] @ x, int(y)) for x, y in zip(data.x, data.labels, strict=True)]
     each = [OF_MARGIN[cost](z[0] * (2 * y - 1)) if len(w) == 1 else OF_SCORES[cost](z, y) for z, y in points]
-    return np.mean(each) + lam * np.sum(w[:, 1:] ** 2)
+    penalty = (1 - l1_share) * np.sum(w[:, 1:] ** 2) + l1_share * np.abs(w[:, 1:]).sum()
+    return np.dot(fractions(data, class_weights), each) + lam * penalty
 
 
-def least_cost(data, cost, lam):
-    """With a slack for each point, a cost with kinks becomes a smooth problem with linear constraints."""
+def fractions(data, class_weights):
+    each = 1 / data.counts if class_weights == "balanced" else np.array(class_weights or np.ones(len(data.classes)))
+    return each[data.labels] / each[data.labels].sum()
+
+
+def least_cost(data, cost, lam, l1_share=0, class_weights=None):
+    """With w as a positive less a negative part, and a slack for each point of a cost with kinks, all is smooth."""
     shape = (len(data.classes) if len(data.classes) > 2 else 1, data.x.shape[1] + 1)
     size = math.prod(shape)
+    parts = np.hstack([np.eye(size), -np.eye(size)]) if l1_share else np.eye(size)
+    count, bound = parts.shape[1], (0 if l1_share else None, None)
+    penalized = lam * (np.arange(size) % shape[1] > 0)
+    squares, sizes = (1 - l1_share) * penalized, l1_share * penalized @ np.abs(parts)
     if cost not in KINKED:
         return optimize.minimize(
-            lambda w: written_cost(data, cost, lam, w.reshape(shape)), np.zeros(size), tol=1e-7
+            lambda v: (
+                written_cost(data, cost, lam * (1 - l1_share), (parts @ v).reshape(shape), 0, class_weights) + sizes @ v
+            ),
+            np.zeros(count),
+            **({"bounds": [bound] * count, "tol": 1e-13} if l1_share else {"tol": 1e-7}),
         ).fun
-    corner, power = KINKED[cost]
+    (corner, power), shares = KINKED[cost], fractions(data, class_weights)
     scored, slacks = np.eye(len(data.classes))[:, -shape[0] :], np.eye(len(data))
     leads = [
-        [*np.outer(scored[y] - scored[rival], [1, *x]).ravel(), *slack]
+        [*np.outer(scored[y] - scored[rival], [1, *x]).ravel() @ parts, *slack]
         for x, y, slack in zip(data.x, data.labels, slacks, strict=True)
         for rival in range(len(scored))
         if rival != y
     ]
-    penalized = lam * (np.arange(size) % shape[1] > 0)
     found = optimize.minimize(
-        lambda v: np.mean(v[size:] ** power) + penalized @ v[:size] ** 2,
-        np.append(np.zeros(size), np.full(len(data), corner + 1.0)),
-        jac=lambda v: np.append(2 * penalized * v[:size], power * v[size:] ** (power - 1) / len(data)),
+        lambda v: shares @ v[count:] ** power + squares @ (parts @ v[:count]) ** 2 + sizes @ v[:count],
+        np.append(np.zeros(count), np.full(len(data), corner + 1.0)),
+        jac=lambda v: np.append(
+            2 * squares * (parts @ v[:count]) @ parts + sizes, power * shares * v[count:] ** (power - 1)
+        ),
         method="SLSQP",
-        bounds=[(None, None)] * size + [(0, None)] * len(data),
+        bounds=[bound] * count + [(0, None)] * len(data),
         constraints=optimize.LinearConstraint(leads, corner),
         options={"ftol": 1e-13, "maxiter": 1000},
     )
-    return written_cost(data, cost, lam, found.x[:size].reshape(shape))
+    return written_cost(data, cost, lam, (parts @ found.x[:count]).reshape(shape), l1_share, class_weights)

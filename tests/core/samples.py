@@ -84,6 +84,8 @@ def changes_of_setting():
             yield from ((name, key) for key in kind.titles if key != default)
         elif isinstance(kind, Number):
             yield name, 3 if kind.whole else 0.25
+        elif name == "class_weights":
+            yield name, "balanced"
         elif isinstance(kind, Names):
             yield name, ("x1", "x1^3") if name == "terms" else ("the", "free")
         else:

@@ -100,15 +100,25 @@ ROSENBLATT = {"cost": "perceptron", "optimizer": "sgd", "batch": 1, "shuffle": F
         (points(), {**ROSENBLATT, "steps": 180}, 1e-9),
         (documents(), {"standardize": True}, 1e-6),
         (documents(3), {"model": "naive-bayes", "holdout": 0.3}, 1e-9),
+        (documents(3), {"model": "naive-bayes", "class_weights": (1, 5, 2)}, 1e-9),
+        (points(), {"l1_share": 1, "degree": 2, "standardize": True}, 1e-4),
+        (points(3), {"l1_share": 0.3, "class_weights": (1, 4, 2), "standardize": True}, 1e-4),
+        (points(), {"cost": "squared-hinge", "class_weights": (1, 4)}, 1e-4),
+        (points().subset(np.arange(45)), {"class_weights": "balanced", "degree": 3, "holdout": 0.2}, 1e-5),
+        (points(), {"cost": "hinge", "optimizer": "rounded", "class_weights": (3, 1)}, 1e-3),
+        (points(), {"cost": "least-squares", "lam": 0}, 1e-9),
+        (points(3), {"cost": "least-squares", "degree": 2, "class_weights": (1, 4, 2)}, 1e-9),
+        (documents(3), {"cost": "least-squares", "class_weights": "balanced"}, 1e-6),
     ],
 )
 def test_the_scikit_learn_call_finds_the_same_classifier(data, settings, tolerance, exported):
     run, script, source = exported(data, **settings)
     train = run.experiment.split.train
     x = list(train.texts) if train.texts else np.ascontiguousarray(train.x)
-    script |= {"X": x, "y": train.labels}
+    script |= {"X": x, "y": script["CLASSES"][train.labels]}
     exec("\n".join(line[6:] for line in source.splitlines() if line.startswith("#     ")), script)
-    z = model.scores(run.final, train.x)
+    z = run.classifier_at(run.steps).scores(train)
+    z = z[script["CLASSES"].argsort()] if len(z) > 1 else z
     if settings.get("model"):
         np.testing.assert_allclose(script["model"].predict_proba(x).T, model.probabilities(z), atol=tolerance)
     else:

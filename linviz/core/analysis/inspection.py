@@ -16,12 +16,13 @@ _SHARE_NUMBERS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Update:
-    """From one step to the next: `projected` is w + length·direction, put back on the constraint or centred."""
+    """From one step to the next: w + length·direction is shrunk, and then put back on the constraint or centred."""
 
     w: Floats
     length: float
     direction: Floats
     moved: Floats  # w + α·d
+    shrunk: Floats | None  # by αλs, if the method takes L1 that way
     projected: Floats
 
 
@@ -40,7 +41,7 @@ class Inspection:
     distances: Floats  # in the data's units, and NaN where there is no boundary
     costs: Floats
     slopes: Floats  # K×R, each cost's derivative by the scores
-    fractions: Floats  # how much of the mean each point makes: 1/P
+    fractions: Floats  # how much of the mean each point makes: 1/P, or β/Σβ with class weights
     # R×K×(N+1), slope·(1, x)/P. Those of all the points and `penalty_gradient` sum to `gradient`. None if they are too
     # many to hold: ask again for fewer rows.
     shares: Floats | None
@@ -103,4 +104,7 @@ def _update(run: Run, index: int) -> Update | None:
         return None
     w, length, direction = run.trained[index], float(run.lengths[run.kept[index] + 1]), run.departures[index]
     moved = w + length * direction
-    return Update(w, length, direction, moved, run.experiment.objective.project(moved, w) if length else w)
+    objective, method = run.experiment.objective, run.experiment.settings.method
+    shrunk = objective.penalty.shrunk(moved, length) if objective.penalty.l1 and not method.second_order else None
+    projected = objective.project(moved if shrunk is None else shrunk, w) if length else w
+    return Update(w, length, direction, moved, shrunk, projected)

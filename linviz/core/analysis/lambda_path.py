@@ -8,6 +8,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.scores import norm
+from linviz.core.objective.class_weights import misfit
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.minimum import minimum
@@ -83,14 +84,15 @@ def _no_path(experiment: Experiment) -> str | None:
         return "Under unit norm ‖ω‖ is always 1, so λ only adds a constant to the cost."
     if settings.point_cost.least_at_zero:
         return "The perceptron cost is least at w = 0 whatever λ is. Choose the softmax or a hinge cost."
-    return unlearnable(experiment.data)
+    return unlearnable(experiment.data) or misfit(settings.class_weights, len(experiment.data.classes))
 
 
 def _lambdas(experiment: Experiment) -> Floats:
     """From 1e-6 to 100 for features of unit spread. λ acts against a feature's variance, so the span follows that."""
     low, high, settings = -6.0, 2.0, experiment.settings
     if not (settings.standardize or experiment.features.are_words):
-        decades = np.round(2 * np.log10(experiment.features.scaling.spread[1:]))
+        # L1 acts against the spread itself.
+        decades = np.round((1 if settings.l1_share == 1 else 2) * np.log10(experiment.features.scaling.spread[1:]))
         low, high = low + decades.min(), high + decades.max()
     if settings.lam:
         low, high = min(low, np.floor(np.log10(settings.lam))), max(high, np.ceil(np.log10(settings.lam)))

@@ -10,6 +10,7 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.naive_bayes import uncountable
+from linviz.core.objective.class_weights import misfit
 from linviz.core.training.availability import fastest_optimizer, unlearnable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.minimum import minimum
@@ -77,7 +78,7 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
     split = Experiment(data, settings).split
     train, test = split.train, split.test
     lam = chosen.lam or float(f"{0.5 / max(len(train), 1):.2g}")
-    refusal = unlearnable(data) or uncountable(data) or uncountable(data)
+    refusal = unlearnable(data) or uncountable(data) or misfit(chosen.class_weights, len(data.classes))
     if refusal or test is None:
         refusal = refusal or "There are too few points to hold any out for testing. Add some more."
         return ModelComparison(experiment, refusal, lam, settings.holdout, 0, np.zeros(0, dtype=int), 0, None, None)

@@ -27,7 +27,13 @@ class PlaneCosts:
         objective = self._objective
         value = objective.loss.value
         totals = yield from self._over_points(places, rough, lambda z, t, weights: value(z, t) @ weights, np.add, 0)
-        return np.asarray(objective.cost_from(totals, np.tensordot(_mix(places), self._penalized, 1)))
+        mix, cells = _mix(places), max(10 * _BLOCK // self._penalized.shape[-1], 1)
+        for first in range(0, len(places), cells):  # L1 needs every weight at every place
+            if first:
+                yield 1.0
+            chunk = slice(first, first + cells)
+            totals[chunk] = objective.cost_from(totals[chunk], np.tensordot(mix[chunk], self._penalized, 1))
+        return totals
 
     def worst_margins(self, places: Floats) -> Generator[float, None, Floats]:
         margins = self._objective.loss.margins

@@ -12,7 +12,8 @@ from linviz.core.models.naive_bayes import bayes_name, naive_bayes, uncountable
 class Model(NamedTuple):
     title: str
     name: Callable[[FeatureMap], str]  # in full, as it is reported for these features
-    closed_form: Callable[[FeatureMap, float], Floats] | None = None  # gives the weights at once, for a smoothing
+    # Gives the weights at once, for a smoothing and class weights.
+    closed_form: Callable[[FeatureMap, float, Floats], Floats] | None = None
     refusal: Callable[[Dataset], str | None] = lambda data: None
 
 

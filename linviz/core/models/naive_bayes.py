@@ -24,7 +24,7 @@ def uncountable(data: Dataset) -> str | None:
     )
 
 
-def naive_bayes(features: FeatureMap, smoothing: float = 1.0) -> Floats:
+def naive_bayes(features: FeatureMap, smoothing: float = 1.0, class_weights: Floats | float = 1.0) -> Floats:
     """Multinomial with added `smoothing` for words; Gaussian with one variance per feature for numbers."""
     data = features.train
     if refusal := uncountable(data):
@@ -33,7 +33,7 @@ def naive_bayes(features: FeatureMap, smoothing: float = 1.0) -> Floats:
     totals = np.asarray(members @ data.x)
     # A class with no points yet gets a negligible prior, since log 0 is no weight.
     counts = np.maximum(data.counts, 1e-9)
-    bias = np.log(counts / len(data))
+    bias = np.log(counts * class_weights / len(data))
     if features.are_words:
         omega = np.log((totals + smoothing) / (totals + smoothing).sum(axis=1, keepdims=True))
     else:

@@ -4,8 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from linviz.core.objective.losses import BestRival, Loss, PerClassLogistic, RoundedHinge, Softmax, TwoClasses
-from linviz.core.objective.shapes import DoubleSoftplus, Ramp, Shape, Softplus, SquaredRamp
+from linviz.core.objective.losses import (
+    BestRival,
+    LeastSquares,
+    Loss,
+    PerClassLogistic,
+    RoundedHinge,
+    Softmax,
+    TwoClasses,
+)
+from linviz.core.objective.shapes import DoubleSoftplus, Parabola, Ramp, Shape, Softplus, SquaredRamp
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,7 @@ class Cost:
     logistic: bool = False  # never reaches zero, and its scores are log odds
     convex_with_many: bool = True
     least_at_zero: bool = False  # w = 0 costs nothing, and no more does any boundary that separates
+    two_sided: bool = False  # a point costs more when it is far on its own side, too
     zero_one: bool = False  # its formula writes the labels as 0 and 1
     per_class: bool = False  # every class adds a term, and not only the point's own
     rounded: Callable[[int, float], Loss] | None = None  # for so many rows, with its kinks rounded off by so much
@@ -91,6 +100,15 @@ COSTS = {
             logistic=True,
             convex_with_many=False,
             per_class=True,
+        ),
+        Cost(
+            "least-squares",
+            "Least squares",
+            Parabola(),
+            LeastSquares(),
+            (r"(y_p - z_p)^2", r"\sum_j (t_j - z_j)^2"),
+            two_sided=True,
+            nickname="Least squares",
         ),
     )
 }

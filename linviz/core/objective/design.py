@@ -20,7 +20,8 @@ class Design(Protocol):
 
     def take(self, points: slice | Indices) -> "Design": ...
 
-    def columns(self) -> Floats: ...
+    def columns(self, only: slice | Indices = slice(None)) -> Floats:
+        """The matrix itself, or `only` some of its rows, which ascend from the bias's."""
 
 
 class _Dense:
@@ -38,8 +39,8 @@ class _Dense:
     def take(self, points: slice | Indices) -> Design:
         return _Dense(self._matrix[:, points])
 
-    def columns(self) -> Floats:
-        return self._matrix
+    def columns(self, only: slice | Indices = slice(None)) -> Floats:
+        return self._matrix[only]
 
 
 class _Sparse:
@@ -63,8 +64,10 @@ class _Sparse:
     def take(self, points: slice | Indices) -> Design:
         return _Sparse(self._x[points], self._scaling)
 
-    def columns(self) -> Floats:
-        return design_of(self._x.toarray(), self._scaling).columns()
+    def columns(self, only: slice | Indices = slice(None)) -> Floats:
+        features = np.arange(-1, self._x.shape[1])[only][1:]
+        scaling = self._scaling and Scaling(self._scaling.mean[only], self._scaling.spread[only])
+        return design_of(self._by_word[:, features].toarray(), scaling).columns()
 
 
 def design_of(x: Matrix, scaling: Scaling | None) -> Design:

@@ -133,6 +133,21 @@ class PerClassLogistic(Softmax):
         raise NotImplementedError("This cost is not convex, so no optimizer asks for its curvature.")
 
 
+class LeastSquares(_ManyClasses):
+    """Σ (t − z)², where t is +1 for the point's own class and −1 for the others"""
+
+    ignores_shift = False
+
+    def value(self, z: Floats, t: np.ndarray) -> Floats:
+        return np.square(z - 2.0 * t + 1).sum(axis=-2)
+
+    def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
+        return self.value(z, t), 2 * (z - 2.0 * t + 1), self.margins(z, t)
+
+    def curvature(self, z: Floats, t: np.ndarray) -> Floats:
+        return 2 * np.eye(len(z))[:, :, None] * np.ones(z.shape[1])
+
+
 class RoundedHinge:
     """The hinge with a smooth maximum in place of the true one. It lies within rounding·log(classes) above it."""
 

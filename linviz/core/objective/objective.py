@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linviz.core.arrays import Floats, Indices
+from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.features.scaling import Scaling
 from linviz.core.lazy import lazy
 from linviz.core.objective.design import Design
 from linviz.core.objective.losses import Loss
-from linviz.core.objective.penalty import Penalty
+from linviz.core.objective.penalty import Penalty, shortest_subgradient
 
 # Scores per block: the temporaries then stay in the processor's cache, and BLAS does not wake its threads.
 _BLOCK = 8_192
@@ -21,7 +21,7 @@ _Block = tuple[Design, np.ndarray, Floats]  # of some points, with their targets
 class Evaluation(NamedTuple):
     w: Floats
     cost: float
-    gradient: Floats
+    gradient: Floats  # of all but the L1 part
     errors: int
 
 
@@ -39,6 +39,7 @@ class Objective:
     scaling: Scaling  # from training to standardized coordinates, which here pay no heed to outliers
     counts_words: bool
     far_columns: Indices = field(default_factory=lambda: np.zeros(0, int))  # the weights whose features have outliers
+    mean_weight: float | None = None  # of all the points, if these are only some
 
     @lazy
     def targets(self) -> np.ndarray:
@@ -46,7 +47,7 @@ class Objective:
 
     @lazy
     def total_weight(self) -> float:
-        return float(self.point_weights.sum()) or 1.0
+        return (self.mean_weight * len(self.labels) if self.mean_weight else float(self.point_weights.sum())) or 1.0
 
     @lazy
     def blocks(self) -> list[_Block]:
@@ -60,9 +61,10 @@ class Objective:
             yield design, self.targets[:, points], self.point_weights[points]
 
     def on(self, points: Indices) -> "Objective":
-        """The same objective over some of the points."""
+        """The same objective over some of the points. Their weights still tell, even in a batch of 1."""
         design, labels = self.design.take(points), self.labels[points]
-        return replace(self, design=design, labels=labels, point_weights=self.point_weights[points])
+        mean = self.total_weight / (len(self.labels) or 1)
+        return replace(self, design=design, labels=labels, point_weights=self.point_weights[points], mean_weight=mean)
 
     def evaluate(self, w: Floats) -> Evaluation:
         total, errors, pulled = 0.0, 0, np.zeros(w.shape)
@@ -100,10 +102,28 @@ class Objective:
         hessian /= scaling.spread * self.total_weight
         return (hessian.reshape(rows, width, -1) / scaling.spread[:, None]).reshape(w.size, w.size)
 
+    def curvature_among(self, w: Floats, free: Mask) -> Floats:
+        """The same, standardized, for only some of the weights. The biases are among them."""
+        rows, columns = np.nonzero(free)
+        used, places = np.unique(columns, return_inverse=True)
+        hessian, size = np.zeros((len(rows), len(rows))), max(2_000_000 // max(len(rows), self.rows**2), 1)
+        for design, t, weights in self.blocks if len(self.labels) <= size else self._blocks_of(size):
+            bends = self.loss.curvature(design.scores(w), t) * weights
+            centred = (design.columns(used) - self.scaling.mean[used, None])[places]
+            for row in range(self.rows):
+                hessian[rows == row] += centred[rows == row] @ (centred * bends[row, rows]).T
+        spread = self.scaling.spread[columns]
+        return hessian / (spread * self.total_weight) / spread[:, None]
+
     def project(self, w: Floats, previous: Floats | None = None) -> Floats:
         """Back onto ‖ω‖ = 1 with b left alone; or else centred, if the loss ignores a shift. Takes a stack too."""
         if not self.unit_norm:
-            return w - w.mean(axis=-2, keepdims=True) if self.loss.ignores_shift else w
+            if not self.loss.ignores_shift:
+                return w
+            shift = w.mean(axis=-2, keepdims=True)
+            if self.penalty.l1:  # centring ω would undo its zeros
+                shift[..., 1:] = 0
+            return w - shift
         out = w.copy()
         lengths = np.sqrt(np.square(w[..., 1:]).sum(axis=-1, keepdims=True))
         if lengths.all():
@@ -137,6 +157,13 @@ class Objective:
         spread[self.far_columns] *= np.hypot.reduce(self.far_values * np.sqrt(shares / len(shares)), axis=1, initial=1)
         return Scaling(self.scaling.mean, spread)
 
+    def standard_slope(self, here: Evaluation, scaling: Scaling) -> Floats:
+        """The gradient in the coordinates that `scaling` leads to. With L1, the shortest subgradient."""
+        gradient = scaling.gradient_to_standard(here.gradient)
+        if not self.penalty.l1:
+            return gradient
+        return shortest_subgradient(here.w, gradient, self.penalty.pulls(here.w) / scaling.spread)
+
     def steepness(self, here: Evaluation) -> float:
         """The size of the gradient that the stopping test uses: standardized, and tangent under unit norm."""
         scaling = self.scaling
@@ -146,7 +173,7 @@ class Objective:
             scaling = Scaling(scaling.mean, np.min([self.counting_far_points(row).spread for row in pulling], axis=0))
             if scaling.blurred[self.far_columns].any():
                 return np.inf
-        gradient = scaling.gradient_to_standard(here.gradient)
+        gradient = self.standard_slope(here, scaling)
         if self.unit_norm:
             normal = here.w / scaling.spread
             normal[:, 0] = 0

@@ -54,6 +54,19 @@ def _log1p(u: Floats) -> Floats:
     return u
 
 
+class Parabola:
+    """(1 − m)², which for y = ±1 is (y − z)²"""
+
+    def value(self, m: Floats) -> Floats:
+        return np.square(1 - m)
+
+    def slope(self, m: Floats, value: Floats) -> Floats:
+        return 2 * (m - 1)
+
+    def curvature(self, m: Floats) -> Floats:
+        return np.full_like(m, 2)
+
+
 class Softplus:
     """log(1 + exp(−m)), in forms that cannot overflow."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from linviz.core.arrays import Floats
 from linviz.core.features.scaling import Scaling
 from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.objective.penalty import shortest_subgradient
 from linviz.core.optimizers.base import Arrival, Optimizer
 
 _RESCALE = 4  # the change of scale at which the method starts afresh
@@ -57,11 +58,12 @@ class PastFarPoints(Optimizer):
         onward = np.zeros_like(move)
         onward[:, columns] = (move * objective.scaling.spread)[:, columns]
         onward = objective.project(objective.scaling.to_data(onward))
-        slope, walled = np.vdot(best.gradient, onward), False
+        pulls = objective.penalty.pulls(move)
+        slope, walled = np.vdot(shortest_subgradient(best.w, best.gradient, pulls), onward), False
         share = 1.0
         for _ in range(_TRIES if slope < 0 else 0):
             tried = objective.evaluate(best.w + share * onward)
-            ahead = np.vdot(tried.gradient, onward)
+            ahead = np.vdot(shortest_subgradient(tried.w, tried.gradient, pulls), onward)
             if ahead < 0 and tried.cost <= best.cost * (1 + 1e-12):
                 if walled and np.array_equal(tried.w, best.w):
                     break

@@ -6,28 +6,30 @@ import numpy as np
 
 from linviz.core.arrays import Floats
 from linviz.core.features.scaling import Scaling
-from linviz.core.objective.objective import Evaluation
+from linviz.core.objective.objective import Evaluation, Objective
 from linviz.core.optimizers.base import Optimizer
 
-_MEMORY = 10
+MEMORY = 10
+
+
+def first_scaling(objective: Objective) -> Scaling:
+    """Before any step is remembered, the method is plain descent in these coordinates."""
+    spread = objective.scaling.spread
+    # Standardizing would inflate rare words, whose curvature comes mostly from the penalty.
+    stiffness = spread**-2 * (objective.penalty.curvature(spread) / 2 + objective.unit_norm + objective.counts_words)
+    stiffness[0] = 0
+    return Scaling(objective.scaling.mean, spread * np.sqrt(1 + 8 * stiffness))
 
 
 class LimitedMemoryBfgs(Optimizer):
     def reset(self) -> None:
         self._last: tuple[Floats, Floats] | None = None
         self._scale = 1.0
-        objective, spread = self.objective, self.objective.scaling.spread
-        # Standardizing would inflate rare words, whose curvature comes mostly from the penalty.
-        stiffness = spread**-2 * (
-            objective.penalty.curvature(spread) / 2 + objective.unit_norm + objective.counts_words
-        )
-        stiffness[0] = 0
-        # Before any step is remembered, the method is plain descent in these coordinates.
-        self._scaling = Scaling(objective.scaling.mean, spread * np.sqrt(1 + 8 * stiffness))
+        self._scaling = first_scaling(self.objective)
         # The remembered moves s and changes of gradient y are rows, so one product serves each loop of the recursion.
-        self._s, self._y = np.empty((2, _MEMORY, objective.rows * len(spread)))
-        self._sy = np.zeros((_MEMORY, _MEMORY))  # sᵢ·yⱼ, where i is no newer than j
-        self._rows: deque[int] = deque(maxlen=_MEMORY)  # oldest first
+        self._s, self._y = np.empty((2, MEMORY, self.objective.rows * len(self._scaling.spread)))
+        self._sy = np.zeros((MEMORY, MEMORY))  # sᵢ·yⱼ, where i is no newer than j
+        self._rows: deque[int] = deque(maxlen=MEMORY)  # oldest first
 
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         gradient = self.objective.tangent(here.w, here.gradient)
@@ -52,7 +54,7 @@ class LimitedMemoryBfgs(Optimizer):
         return self.objective.tangent(here.w, d)
 
     def _remember(self, w: Floats, gradient: Floats, last_w: Floats, last_gradient: Floats) -> None:
-        row = self._rows[0] if len(self._rows) == _MEMORY else len(self._rows)
+        row = self._rows[0] if len(self._rows) == MEMORY else len(self._rows)
         s = np.subtract(w, last_w, out=self._s[row].reshape(w.shape))
         y = np.subtract(gradient, last_gradient, out=self._y[row].reshape(w.shape))
         standard = self._scaling.gradient_to_standard(y)

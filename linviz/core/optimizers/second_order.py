@@ -46,7 +46,7 @@ class RoundedKinks(Optimizer):
             there, taken, direction = self._method.step(seen, step, rule, length)
         except CurvatureVanished:
             there, taken = seen, 0.0
-        if not taken:  # too few points lie near a kink to give any curvature
+        if not taken and not smooth.penalty.l1:  # too few points lie near a kink to give any curvature
             downhill = smooth.scaling.to_data(smooth.scaling.gradient_to_standard(seen.gradient))
             direction = -smooth.tangent(seen.w, downhill)
             taken, there = backtrack(smooth, seen, direction, length)

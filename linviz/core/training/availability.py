@@ -1,6 +1,7 @@
 """Why a combination of data and settings cannot be run."""
 
 from linviz.core.data.dataset import Dataset
+from linviz.core.objective.class_weights import misfit
 from linviz.core.objective.costs import COSTS
 from linviz.core.optimizers.second_order import NEWTON_WEIGHTS
 from linviz.core.training.settings import Settings
@@ -8,10 +9,12 @@ from linviz.core.training.settings import Settings
 
 def unavailable(settings: Settings, shape: tuple[int, int]) -> str | None:
     """The reason that these settings do not work together on weights of this shape, or None if they do."""
-    if not settings.descends:
-        return None
     cost, method = settings.point_cost, settings.method
     rows, width = shape
+    if (reason := misfit(settings.class_weights, max(rows, 2))) or not settings.descends:
+        return reason
+    if settings.penalty.l1 and (reason := _without_zeros(settings)):
+        return reason
     if method.rounds_kinks and cost.has_kinks(rows) and not cost.rounded:
         return (
             f"{method.title} would lead straight to w = 0, where the {cost.name} cost is least: "
@@ -37,6 +40,17 @@ def unavailable(settings: Settings, shape: tuple[int, int]) -> str | None:
     return None
 
 
+def _without_zeros(settings: Settings) -> str | None:
+    method = settings.method
+    if settings.unit_norm:
+        return "L1 can shrink ω to 0, which unit norm cannot rescale: use L2, or turn unit norm off."
+    if not method.with_l1:
+        return f"{method.title} cannot put a weight at exactly 0, as L1 needs: use gradient descent or active set."
+    if method.second_order and (settings.step_length != 1 or settings.rule == "diminishing"):
+        return f"{method.title} needs its full step to land on L1's zeros: use α = 1 with backtracking."
+    return None
+
+
 def unlearnable(data: Dataset) -> str | None:
     """The reason that there is nothing to learn from these points, or None."""
     present = [name for name, count in zip(data.classes, data.counts.tolist(), strict=True) if count]
@@ -47,11 +61,12 @@ def unlearnable(data: Dataset) -> str | None:
     return None
 
 
-def fastest_optimizer(cost: str, shape: tuple[int, int]) -> str:
+def fastest_optimizer(cost: str, shape: tuple[int, int], l1_share: float = 0.0) -> str:
     """For a run to the minimum."""
     if COSTS[cost].has_kinks(shape[0]):
         return "rounded" if COSTS[cost].rounded else "gd"
-    return curvature_method(cost, shape)
+    method = curvature_method(cost, shape)
+    return "active-set" if l1_share and method == "lbfgs" and COSTS[cost].convex(shape[0]) else method
 
 
 def curvature_method(cost: str, shape: tuple[int, int]) -> str:

@@ -39,6 +39,7 @@ def _step_lengths(study: Study) -> _Plan:
 def _cures(study: Study) -> _Plan:
     fastest = fastest_optimizer("softmax", study.shape)
     free: dict[str, Any] = {"cost": "softmax", "optimizer": fastest, "step_length": 1.0, "lam": 0.0, "unit_norm": False}
+    free["l1_share"] = 0.0
     # Early stopping is a cure only for weights that start small and grow.
     experiment = Experiment(study.data, replace(study.settings, start=None, unit_norm=False))
     start = experiment.start()
@@ -83,11 +84,13 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
         parts.append(settings.step_rule)
     if settings.lam:
         parts.append(f"λ = {number(settings.lam, 3)}")
+    if settings.penalty.l1:
+        parts.append("L1" if settings.l1_share == 1 else f"L1 share {number(settings.l1_share, 3)}")
     if settings.unit_norm:
         parts.append("unit norm")
     if settings.max_norm:
         parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
-    others = settings.beyond("cost", "lam", "unit_norm", "standardize", "holdout", "seed")
+    others = settings.beyond("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")
     return ", ".join([*parts, *(_setting(name, value) for name, value in others.items())])
 
 

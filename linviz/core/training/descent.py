@@ -18,7 +18,7 @@ def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
     """
     settings, objective = experiment.settings, experiment.objective
     if (count := MODELS[settings.model].closed_form) and not experiment.refusal:
-        w = experiment.features.to_training(count(experiment.features, settings.smoothing))
+        w = experiment.features.to_training(count(experiment.features, settings.smoothing, experiment.class_weights))
         yield objective.evaluate(w), 0.0, np.zeros(w.shape)
         return "converged"
 

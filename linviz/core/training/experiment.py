@@ -20,6 +20,7 @@ from linviz.core.lazy import lazy
 from linviz.core.models import MODELS
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.naive_bayes import naive_bayes
+from linviz.core.objective.class_weights import weights_of_classes
 from linviz.core.objective.design import Design, design_of
 from linviz.core.objective.objective import Objective
 from linviz.core.objective.penalty import Penalty
@@ -79,7 +80,12 @@ class Experiment:
 
     @property
     def penalty(self) -> Penalty:
-        return Penalty(self.settings.lam)
+        return self.settings.penalty
+
+    @lazy
+    def class_weights(self) -> Floats:
+        """β: how much a training point of each class counts."""
+        return weights_of_classes(self.settings.class_weights, self.split.train.counts)
 
     @property
     def model_name(self) -> str:
@@ -94,10 +100,9 @@ class Experiment:
     @lazy
     def objective(self) -> Objective:
         train, features, outliers = self.features.train, self.features, self.outliers
-        objective = self._objective(
-            train, self._shared("design", "features", lambda: self._design(train)), self.penalty
-        )
-        if not len(outliers.columns):
+        design = self._shared("design", "features", lambda: self._design(train))
+        objective = self._objective(train, design, self.penalty, self.class_weights[train.labels])
+        if not len(outliers.columns) or self.settings.point_cost.two_sided:  # then a far point never stops counting
             return objective
         if features.standardize:
             outliers = outliers.standardized(features.scaling)
@@ -108,17 +113,17 @@ class Experiment:
 
     @lazy
     def test_objective(self) -> Objective | None:
-        """The mean point cost of the held-out points, without the penalty."""
+        """The mean point cost of the held-out points, without the penalty or the class weights."""
         test = self.features.test
-        return None if test is None else self._objective(test, self._design(test), Penalty())
+        return None if test is None else self._objective(test, self._design(test), Penalty(), np.ones(len(test)))
 
     def _design(self, points: Dataset) -> Design:
         return design_of(points.x, self.features.scaling if self.features.standardize else None)
 
-    def _objective(self, points: Dataset, design: Design, penalty: Penalty) -> Objective:
+    def _objective(self, points: Dataset, design: Design, penalty: Penalty, weights: Floats) -> Objective:
         settings, features, (rows, width) = self.settings, self.features, self.shape
         scaling = Scaling.identity(width - 1) if features.standardize else features.scaling
-        loss, weights = settings.point_cost.loss(rows), np.ones(len(points))
+        loss = settings.point_cost.loss(rows)
         return Objective(
             design, points.labels, weights, rows, loss, penalty, settings.unit_norm, scaling, features.are_words
         )
@@ -126,7 +131,10 @@ class Experiment:
     def optimizer(self) -> Optimizer:
         settings, objective = self.settings, self.objective
         method, cost = settings.method, settings.point_cost
-        make = method.make or OPTIMIZERS[curvature_method(cost.name, self.shape)].make
+        plain = method if method.make else OPTIMIZERS[curvature_method(cost.name, self.shape)]
+        make = plain.make
+        if self.penalty.l1 and method.with_l1:
+            make = plain.with_l1 if plain.uses_hessian or not cost.convex(objective.rows) else method.with_l1
         assert make
         if method.rounds_kinks and cost.rounded and cost.has_kinks(objective.rows):
             return RoundedKinks(make, objective, cost.rounded)
@@ -140,7 +148,7 @@ class Experiment:
 
     def naive_bayes(self) -> Classifier:
         """On the same features, whatever the model."""
-        return Classifier(self.features, naive_bayes(self.features, self.settings.smoothing))
+        return Classifier(self.features, naive_bayes(self.features, self.settings.smoothing, self.class_weights))
 
     def start(self) -> Floats:
         """The chosen start in the data's units, before it is projected."""

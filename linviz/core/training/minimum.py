@@ -19,7 +19,7 @@ def minimum(experiment: Experiment, start: Floats, steps: int | None = None) -> 
     The experiment's optimizer and stopping rules play no part. It is not for the perceptron cost.
     """
     settings, objective, shape = experiment.settings, experiment.objective, experiment.shape
-    fastest = replace(settings, optimizer=fastest_optimizer(settings.cost, shape))
+    fastest = replace(settings, optimizer=fastest_optimizer(settings.cost, shape, settings.l1_share))
     optimizer = Experiment(experiment.data, fastest).optimizer()
     most, tolerance = (150, 1e-9) if curvature_method(settings.cost, shape) == "newton" else (500, 1e-6)
     most *= 4 if settings.point_cost.has_kinks(objective.rows) else 1

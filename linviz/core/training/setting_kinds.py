@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Collection, Mapping, Sequence, Set
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -9,7 +10,8 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.errors import InputError
-from linviz.core.notation import parse_names
+from linviz.core.notation import parse_names, parse_numbers
+from linviz.core.objective.class_weights import BALANCED
 from linviz.core.training.start import LongStart, start_of
 
 
@@ -74,3 +76,21 @@ class Names(NamedTuple):
         if not isinstance(items, Collection) or not all(isinstance(item, str) and item.strip() for item in items):
             raise InputError(f"{name} must be a list of texts, such as {self.example}.")
         return tuple(dict.fromkeys(item.strip() for item in (sorted(items) if isinstance(items, Set) else items)))
+
+
+class PerClass(Names):
+    """A positive number for each class, or the word "balanced". Flags and fields give them as pieces of text."""
+
+    def checked(self, name: str, value: Any) -> Any:
+        items = parse_names(value) if isinstance(value, str) else value
+        if isinstance(items, Sequence | np.ndarray) and np.iterable(items):
+            text = ",".join(map(str, items)).strip("[]()")
+            if text.lower() == BALANCED:
+                return BALANCED
+            with suppress(InputError):
+                weights = parse_numbers(text)
+                if len(weights) > 1 and all(1e-9 <= weight <= 1e9 for weight in weights):
+                    return weights
+        raise InputError(
+            f"{name} must be {BALANCED}, or a number from 1e-9 to 1e9 for each class in order, such as {self.example}."
+        )

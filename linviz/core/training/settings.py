@@ -13,9 +13,10 @@ from linviz.core.features.terms import TermChoices
 from linviz.core.features.vocabulary import COUNTS, WordChoices
 from linviz.core.models import MODELS
 from linviz.core.objective.costs import COSTS, Cost
+from linviz.core.objective.penalty import Penalty
 from linviz.core.optimizers import OPTIMIZERS, Method
 from linviz.core.optimizers.step_rules import STEP_RULES
-from linviz.core.training.setting_kinds import Names, Number, OneOf, Switch, Weights
+from linviz.core.training.setting_kinds import Names, Number, OneOf, PerClass, Switch, Weights
 
 # In the order of the pipeline. A change to a setting outdates its own stage and all later ones.
 Stage = Literal["split", "features", "objective", "descent"]
@@ -56,7 +57,12 @@ class Settings:
     steps: int = _entry(200, "descent", Number("N", 0, limits.STEPS, whole=True, slider=(0, 4)),
         "Steps", f"The most steps to take, up to {limits.STEPS}")
     lam: float = _entry(0.0, "objective", Number("LAMBDA", 0, 1e30, slider=(-6, 1)),
-        "Penalty λ", "Adds λ‖ω‖² to the cost")
+        "Penalty λ", "Adds λ‖ω‖² to the cost, or with an L1 share s, λ((1 − s)‖ω‖² + s‖ω‖₁)")
+    l1_share: float = _entry(0.0, "objective", Number("S", 0, 1),
+        "L1 share", "The share s of the penalty that is ‖ω‖₁, which puts weights at exactly 0: 0 is L2, and 1 is L1")
+    class_weights: str | tuple[float, ...] | None = _entry(None, "objective", PerClass("balanced|A,B", "1, 5"),
+        "Class weights", "How much a point of each class counts, in the classes' order. "
+        "With balanced, every class counts the same in all", unset="none")
     unit_norm: bool = _entry(False, "objective", Switch("‖ω‖ = 1"),
         "Unit norm", "After every step, divide ω by its length and leave b alone")
     max_norm: float | None = _entry(None, "descent", Number("R", 0, limits.MAGNITUDE, above=True),
@@ -123,6 +129,10 @@ class Settings:
     @property
     def point_cost(self) -> Cost:
         return COSTS[self.cost]
+
+    @property
+    def penalty(self) -> Penalty:
+        return Penalty(self.lam, self.l1_share)
 
     @property
     def method(self) -> Method:

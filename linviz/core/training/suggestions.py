@@ -9,7 +9,7 @@ from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Study
 
 _STEP = frozenset({"step_length", "step_rule"})
-_KINKED_STEPS = 2_000  # L-BFGS closes in on a kink slowly
+_KINKED_STEPS = 2_000  # L-BFGS closes in on a kink slowly, be it the cost's or L1's
 
 
 def suggested_method(study: Study, chosen: Collection[str]) -> dict[str, Any]:
@@ -17,12 +17,12 @@ def suggested_method(study: Study, chosen: Collection[str]) -> dict[str, Any]:
     if "optimizer" in chosen:
         return {}
     settings, shape = study.settings, study.shape
-    optimizer = fastest_optimizer(settings.cost, shape)
-    if optimizer != "rounded":
+    optimizer = fastest_optimizer(settings.cost, shape, settings.l1_share)
+    if optimizer == "gd" or (optimizer != "rounded" and not settings.l1_share):
         return {"optimizer": optimizer}
     method = curvature_method(settings.cost, shape)
     if _STEP.intersection(chosen):  # they are meant for steps on the cost itself
-        return {"optimizer": method if settings.point_cost.smooth else "gd"}
+        return {"optimizer": method if settings.point_cost.smooth and not settings.l1_share else "gd"}
     return {"optimizer": optimizer} | ({"steps": _KINKED_STEPS} if method == "lbfgs" and "steps" not in chosen else {})
 
 
@@ -55,7 +55,7 @@ class Choices:
         return _with(study, free), Choices(self.chosen, frozenset(free))
 
     def following_cost(self, study: Study) -> tuple[Study, "Choices"]:
-        """A method that was suggested for one cost gives way to the one for another."""
+        """A method that was suggested for one cost or kind of penalty gives way to the one for another."""
         if "optimizer" not in self.suggested or self.chosen & _STEP:
             return study, self
         free = ({"steps": SETTINGS["steps"].default} if "steps" in self.suggested else {}) | suggested_method(

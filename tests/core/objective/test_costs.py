@@ -104,6 +104,5 @@ def test_a_point_with_a_weight_counts_as_that_many_points(classes):
         lambda objective: complete(PlaneCosts(objective, plane).costs(np.array([[1.0, -2.0]]))),
     ):
         assert_allclose(measure(weighted), measure(repeated), atol=1e-12)
-    assert weighted.on(np.arange(9)).evaluate(w).cost == pytest.approx(
-        repeated.on(np.arange(times[:9].sum())).evaluate(w).cost
-    )
+    alone = [weighted.on(np.array([point])).evaluate(w).gradient for point in range(60)]
+    assert_allclose(np.mean(alone, axis=0), repeated.evaluate(w).gradient, atol=1e-12)

@@ -156,27 +156,37 @@ def test_sparse_and_dense_points_give_the_same_run(name, standardize):
 @pytest.mark.parametrize("name", OPTIMIZERS)
 def test_every_combination_runs_soundly_or_says_why_not(name, classes):
     data, method = blobs(30, classes=classes), OPTIMIZERS[name]
-    constraints = [{}, {"lam": 0.1}, {"unit_norm": True}, {"max_norm": 1.5}]
+    constraints = [{}, {"lam": 0.1}, {"unit_norm": True}, {"max_norm": 1.5}, {"class_weights": (3, 1, 2)[:classes]}]
+    constraints += [{"lam": 0.1, "l1_share": 1}, {"lam": 0.1, "l1_share": 0.5, "step_length": 1, "bumps": 3}]
+    constraints += [{"degree": 2, "standardize": True}]
     for title, constraint, rule in itertools.product(COSTS, constraints, STEP_RULES):
         settings = {"cost": title, "optimizer": name, "step_rule": rule, "step_length": 0.1, "steps": 8, **constraint}
         impossible = (
-            (name in ("newton", "lbfgs") and title in ("perceptron", "hinge"))
+            (name in ("newton", "lbfgs", "active-set") and title in ("perceptron", "hinge"))
             or (name == "newton" and title == "per-class-logistic" and classes > 2)
             or (name == "rounded" and title == "perceptron")
             or ("search" in name and rule == "backtracking")
+            or ("l1_share" in constraint and name not in ("gd", "sgd") and not method.second_order)
+            or (
+                "l1_share" in constraint
+                and method.second_order
+                and (rule == "diminishing" or "bumps" not in constraint)
+            )
         )
         if impossible:
             assert method.title.lower() in experiment(data, **settings).refusal.lower()
             with pytest.raises(InputError, match="use "):
                 run(data, **settings)
             continue
+        if "bumps" in constraint and not (method.second_order and rule == "backtracking"):
+            settings |= {"step_length": 1, "step_rule": "backtracking"} if method.second_order else {"step_length": 0.1}
         found = run(data, **settings)
         assert complete(stop_of(found)) in ("converged", "step-limit", "weight-limit"), settings
         assert np.isfinite(found.path).all() and found.costs.min() < found.costs[0], settings
         if "unit_norm" in constraint:
             assert_allclose(np.linalg.norm(found.path[:, :, 1:], axis=2), 1)
-        elif classes > 2:
-            assert_allclose(found.path.sum(axis=1), 0, atol=1e-12)
+        elif classes > 2 and title != "least-squares":
+            assert_allclose(found.path.sum(axis=1)[:, : 1 if "l1_share" in constraint else None], 0, atol=1e-12)
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "newton"])

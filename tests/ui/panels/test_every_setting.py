@@ -25,7 +25,7 @@ def test_every_setting_has_a_control_and_the_map_follows_it(launch, documents):
         elif isinstance(control, QComboBox):
             app.choose(control, value)
         else:
-            app.type(control, as_typed(value))
+            app.type(control, as_typed(value).replace("−", "-"))
         assert getattr(app.settings, name) == pytest.approx(value), name
         shown, jobs = app.session.landscape_jobs.landscape, app.session.landscape_jobs
         fresh = complete(survey(app.frame.run, jobs.plane, jobs.extent))

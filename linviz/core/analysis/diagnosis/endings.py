@@ -7,6 +7,7 @@ from linviz.core.analysis.diagnosis.case import Case, Diagnosis, has_stalled
 from linviz.core.analysis.diagnosis.remedies import Remedy, ends_lower, faster, rises, shorter, step_lengths
 from linviz.core.arrays import Floats
 from linviz.core.notation import counted, number
+from linviz.core.objective.penalty import Penalty
 from linviz.core.training.run import Run
 from linviz.core.training.start import start_of
 
@@ -55,8 +56,9 @@ def _gains(run: Run, factors: Floats) -> Floats:
     """How far the cost would fall if the last step were taken again, at these multiples of its length."""
     objective, w = run.experiment.objective, run.trained[-1]
     with np.errstate(all="ignore"):
-        moves = (factor * run.lengths[-1] * run.directions[-1] for factor in factors)
-        costs = np.array([objective.costs(objective.project(w + move, w)[None])[0] for move in moves])
+        shrinking = Penalty() if run.experiment.settings.method.second_order else objective.penalty
+        moved = (shrinking.shrunk(w + t * run.directions[-1], max(t, 0)) for t in factors * run.lengths[-1])
+        costs = np.array([objective.costs(objective.project(each, w)[None])[0] for each in moved])
     gains: Floats = run.costs[-1] - costs
     return gains
 

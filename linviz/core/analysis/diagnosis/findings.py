@@ -22,6 +22,7 @@ from linviz.core.analysis.diagnosis.remedies import (
     switch_to,
 )
 from linviz.core.notation import number, shortened
+from linviz.core.objective.class_weights import BALANCED
 from linviz.core.training.availability import fastest_optimizer, unlearnable
 
 _START_SMALL = Remedy("Start small", {"start": None}, promise=ends_lower)
@@ -40,7 +41,9 @@ def refused(case: Case) -> Diagnosis | None:
         place = Remedy(f"Place “{shortened(data.classes[other], 16)}” points", action=f"class-{other + 1}")
         return Diagnosis("one-class", refusal, (sample,) if data.is_documents else (place, sample))
     ways = (
-        switch_to(fastest_optimizer(case.settings.cost, experiment.shape), promise=None),
+        switch_to(fastest_optimizer(case.settings.cost, experiment.shape, case.settings.l1_share), promise=None),
+        *[Remedy("Use L2", {"l1_share": 0.0})] * bool(experiment.penalty.l1),
+        *[Remedy("Balance the classes", {"class_weights": BALANCED})] * bool(case.settings.class_weights),
         SOFTMAX,
         Remedy("Use fixed steps", {"step_rule": "fixed"}),
         Remedy("Use descent", {"model": "descent"}),

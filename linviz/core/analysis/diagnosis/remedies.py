@@ -107,7 +107,7 @@ def switch_to(optimizer: str, promise: Promise | None = ends_lower) -> Remedy:
 
 def faster(run: Run) -> tuple[Remedy, ...]:
     settings = run.experiment.settings
-    best = fastest_optimizer(settings.cost, run.experiment.shape)
+    best = fastest_optimizer(settings.cost, run.experiment.shape, settings.l1_share)
     return (switch_to(best),) if best not in (settings.optimizer, "gd") else ()
 
 
@@ -121,6 +121,6 @@ def step_lengths(lengths: Sequence[float], promise: Promise = settles) -> Remedy
 def shorter(run: Run, promise: Promise = settles) -> tuple[Remedy, ...]:
     settings = run.experiment.settings
     # Above 1/λ the penalty alone makes every step overshoot.
-    longest = min(settings.step_length / 10, 0.5 / settings.lam if settings.lam else np.inf)
+    longest = min(settings.step_length / 10, 0.5 / settings.penalty.l2 if settings.penalty.l2 else np.inf)
     length = step_lengths([longest / 10**power for power in range(8)], promise)
     return (length, BACKTRACK) if settings.rule != "backtracking" else (length,)
