@@ -28,7 +28,7 @@ def surveyed(recipe, choice=None, extent=WIDE, rough=False, **settings):
 def test_the_grid_holds_the_objective(recipe, cost):
     landscape = surveyed(recipe, cost=cost, lam=0.03, step_length=0.1, steps=20)
     objective = landscape.run.experiment.objective
-    for row, column in np.random.default_rng(0).integers(100, size=(12, 2)):
+    for row, column in np.random.default_rng(0).integers(len(landscape.a), size=(12, 2)):
         w = landscape.plane.weights(landscape.a[column], landscape.b[row])
         assert landscape.costs[row, column] == pytest.approx(objective.evaluate(w).cost, rel=1e-4, abs=1e-6)
 
