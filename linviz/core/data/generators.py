@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -96,12 +97,54 @@ def _clusters(recipe: Recipe, rng: np.random.Generator) -> _Points:
     return x, labels
 
 
+def _flipped(recipe: Recipe, rng: np.random.Generator) -> _Points:
+    """Separable, but for a tenth of the labels."""
+    x, labels = _separable(recipe, rng)
+    wrong = rng.choice(recipe.count, recipe.count // 10, replace=False)
+    labels[wrong] = 1 - labels[wrong]
+    return x, labels
+
+
+def _along(curve: Callable[[Floats, Indices], Any], spread: float) -> Callable[[Recipe, np.random.Generator], _Points]:
+    """Each class along its own curve, which gives complex places for shares of the way from 0 to 1."""
+
+    def make(recipe: Recipe, rng: np.random.Generator) -> _Points:
+        index = np.arange(recipe.count)
+        labels = index % 2
+        places = curve((index // 2 + 0.5) / ((recipe.count + 1) // 2), labels)
+        x = rng.normal(size=(recipe.count, recipe.features)) * spread * recipe.noise
+        if recipe.features == 1:  # each point keeps its distance from the middle
+            x[:, 0] += np.abs(places) * np.where(places.real < 0, -1, 1)
+        else:
+            x[:, :2] += np.column_stack([places.real, places.imag])
+        return x, labels
+
+    return make
+
+
+def _circle(share: Floats, labels: Indices) -> Any:
+    return (2.2 - 1.3 * labels) * np.exp(2j * np.pi * share)
+
+
+def _moon(share: Floats, labels: Indices) -> Any:
+    return (1 - 2 * labels) * (1.6 * np.exp(1j * np.pi * share) - (0.8 + 0.4j))
+
+
+def _spiral(share: Floats, labels: Indices) -> Any:
+    turned = np.sqrt(0.03 + 0.97 * share)  # which spaces the points evenly
+    return (1 - 2 * labels) * 2.8 * turned * np.exp(2.5j * np.pi * turned)
+
+
 GENERATORS: dict[str, tuple[str, Callable[[Recipe, np.random.Generator], _Points]]] = {
     "separable": ("Separable", _separable),
     "overlapping": ("Overlapping", _overlapping),
     "outlier": ("One outlier", _outlier),
     "unbalanced": ("Unbalanced", _unbalanced),
+    "flipped": ("Flipped labels", _flipped),
     "xor": ("XOR", _xor),
+    "circles": ("Circles", _along(_circle, 0.22)),
+    "moons": ("Moons", _along(_moon, 0.22)),
+    "spirals": ("Spirals", _along(_spiral, 0.1)),
     "badly-scaled": ("Badly scaled", _badly_scaled),
     "correlated": ("Correlated features", _correlated),
     "clusters": ("Several classes", _clusters),
