@@ -76,6 +76,7 @@ class Document(QObject):
         self.committed = study  # without the gesture in progress
         self._place = 0
         self._draft: Study | None = None
+        self._draft_choices: Choices | None = None
         self._saved = None if modified else study
         self.path = path
         self._announce()
@@ -84,10 +85,10 @@ class Document(QObject):
         self._saved, self.path = study, path
         self.status_changed.emit()
 
-    def edit(self, label: str, study: Study, follow: bool = False) -> None:
+    def edit(self, label: str, study: Study, follow: bool = False, choices: Choices | None = None) -> None:
         """One undo step. With `follow`, a suggested method follows a change of cost, or to or from L1."""
         before = self.committed.settings
-        choices = self.choices.after(before, study.settings)
+        choices = choices or self.choices.after(before, study.settings)
         if follow and (study.settings.cost, not study.settings.l1_share) != (before.cost, not before.l1_share):
             study, choices = choices.following_cost(study)
         self._push(study, label, self.epoch, choices)
@@ -96,14 +97,14 @@ class Document(QObject):
         """One undo step that brings in another data set, so the views start over."""
         self._push(study, label, next(_epochs), choices or self.choices.after(self.committed.settings, study.settings))
 
-    def preview(self, study: Study) -> None:
+    def preview(self, study: Study, choices: Choices | None = None) -> None:
         """Show the state of a gesture in progress. `commit` makes the whole gesture one undo step."""
-        self._draft = study
+        self._draft, self._draft_choices = study, choices
         self.changed.emit()
 
     def commit(self, label: str) -> None:
         if self._draft:
-            self.edit(label, self._draft)
+            self.edit(label, self._draft, choices=self._draft_choices)
 
     def abandon(self) -> None:
         if self._draft:

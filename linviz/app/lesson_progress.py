@@ -14,6 +14,7 @@ from linviz.core.lessons.attempt import LONGEST_TEXT, Attempt, Inputs, strayed
 from linviz.core.lessons.lesson import Change, Lesson, Step
 from linviz.core.lessons.measures import Scene
 from linviz.core.training.study import Study
+from linviz.core.training.suggestions import Choices
 from linviz.files.lessons.studies import changed, first_inputs, set_up
 
 
@@ -158,7 +159,9 @@ class LessonProgress(QObject):
         with self._own_changes():
             self.clearing.emit()
             if state.before is None or self._returning or session.study != state.set_up:
-                session.document.open(state.set_up)
+                # The lesson chose its method, so none is suggested when a student adds terms.
+                chosen = Choices.of(state.set_up.settings).chosen | {"optimizer"}
+                session.document.open(state.set_up, choices=Choices(chosen))
             self._epoch, self.obstacle = session.document.epoch, ""
             self._scores, self._sentence = (), ""
             session.select([])

@@ -42,6 +42,7 @@ class Session(QObject):
     changed = Signal()  # `frame` or `display`
     diagnosed = Signal()
     refused = Signal(str)  # an edit or a job was refused, for this reason
+    suggested = Signal(dict)  # these settings were changed for the user, who must be told
 
     def __init__(self, study: Study, parent: QObject | None = None, known: Runs = ()) -> None:
         super().__init__(parent)
@@ -84,6 +85,24 @@ class Session(QObject):
             self.document.commit(label)
             return True
         return self.edit(label, lambda study: study.changed(**settings), gesture)
+
+    def set_terms(self, label: str, gesture: bool = False, **settings: Any) -> bool:
+        """Like `set`, but settings that the user has not chosen follow: see `Choices.following_terms`."""
+        document, shown = self.document, vars(self.study.settings)
+        before = document.committed
+        try:
+            same = replace(before.settings, **settings) == before.settings
+            study = before if same else before.changed(**settings)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return False
+        choices = document.choices.after(before.settings, study.settings)
+        study, choices = (study, choices) if same else choices.following_terms(study)
+        document.preview(study, choices) if gesture else document.edit(label, study, choices=choices)
+        others = (name for name in shown if name not in (*settings, "start"))
+        if changed := {name: value for name in others if (value := getattr(study.settings, name)) != shown[name]}:
+            self.suggested.emit(changed)
+        return True
 
     def load(self, label: str, data: Dataset) -> None:
         """Bring in another data set as one undo step, keeping the settings."""

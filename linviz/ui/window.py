@@ -45,6 +45,7 @@ from linviz.ui.lessons.commands import lesson_actions, lesson_menu
 from linviz.ui.lessons.launcher import LessonLauncher
 from linviz.ui.panels.banner import Banner
 from linviz.ui.panels.notice import Notice
+from linviz.ui.panels.sections import changes_text
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.panels.timeline import Timeline
 from linviz.ui.panels.toolbar import Toolbar
@@ -93,6 +94,7 @@ class Window(QMainWindow):
         session.changed.connect(self._sync)
         session.document.status_changed.connect(self._sync_status)
         session.refused.connect(self.tell)
+        session.suggested.connect(lambda changes: self.tell(f"To suit these features: {changes_text(changes)}."))
         self.workspace.changed.connect(self.commands.sync)
         self.appearance.changed.connect(self._restyle)
         self._sync_status()

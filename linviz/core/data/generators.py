@@ -131,7 +131,7 @@ def _moon(share: Floats, labels: Indices) -> Any:
 
 
 def _spiral(share: Floats, labels: Indices) -> Any:
-    turned = np.sqrt(0.03 + 0.97 * share)  # which spaces the points evenly
+    turned = np.sqrt(0.07 + 0.93 * share)  # which spaces the points evenly
     return (1 - 2 * labels) * 2.8 * turned * np.exp(2.5j * np.pi * turned)
 
 

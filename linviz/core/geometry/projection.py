@@ -106,7 +106,8 @@ class Slice:
                 x = dense(features.of_inputs(self.inputs_at(_PROBES)))
                 plane = np.vstack([x[0], x[1:3] - x[0]])
                 misses = np.abs(plane[0] + _PROBES @ plane[1:] - x)
-                straight = np.isfinite(x).all() and (misses <= 1e-11 * (np.abs(x) + np.abs(plane[0]))).all()
+                rounding = 1e-11 * (np.abs(plane[0]) + np.abs(_PROBES) @ np.abs(plane[1:]))
+                straight = np.isfinite(x).all() and (misses <= rounding).all()
             self._planes[features] = plane if straight else None
         return self._planes[features]
 

@@ -32,6 +32,7 @@ class Number(NamedTuple):
     whole: bool = False
     above: bool = False  # whether `least` itself is out of range
     slider: tuple[int, int] | None = None  # the powers of ten at the ends of its slider
+    notches: tuple[int, ...] = ()  # or else the values that its slider stops at
 
     def checked(self, name: str, value: Any) -> float:
         if isinstance(value, Integral if self.whole else Real):

@@ -21,6 +21,8 @@ from linviz.core.training.setting_kinds import Names, Number, OneOf, PerClass, S
 # In the order of the pipeline. A change to a setting outdates its own stage and all later ones.
 Stage = Literal["split", "features", "objective", "descent"]
 
+_BUMPS = (*range(7), 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 120, 150, 200)
+
 
 class Setting(NamedTuple):
     default: Any
@@ -85,11 +87,11 @@ class Settings:
         "Held-out words too", "Give weights to words that only held-out documents have, which lets them leak in")
     smoothing: float = _entry(1.0, "objective", Number("ALPHA", 0, 1e30, above=True, slider=(-3, 2)),
         "Smoothing α", "Naive Bayes adds this to every word's count in every class")
-    degree: int = _entry(1, "features", Number("D", 1, 30, whole=True),
+    degree: int = _entry(1, "features", Number("D", 1, 30, whole=True, notches=tuple(range(1, 13))),
         "Degree", "Use all products of the inputs up to this degree")
     terms: tuple[str, ...] | None = _entry(None, "features", Names("A,B", "x1, x1*x2, sin(x2)"),
         "Terms", "Use exactly these terms, such as x1*x2 or sin(x2), in place of the degree's", unset="none")
-    bumps: int = _entry(0, "features", Number("K", 0, limits.ROWS, whole=True),
+    bumps: int = _entry(0, "features", Number("K", 0, limits.ROWS, whole=True, notches=_BUMPS),
         "Bumps", "Add Gaussian bumps, centred on this many training points")
     bump_width: float = _entry(1.0, "features", Number("S", 1e-6, 1e6, slider=(-2, 1)),
         "Bump width", "The bumps' width, in standard deviations of the inputs")

@@ -10,6 +10,8 @@ from linviz.core.training.study import Study
 
 _STEP = frozenset({"step_length", "step_rule"})
 _KINKED_STEPS = 2_000  # L-BFGS closes in on a kink slowly, be it the cost's or L1's
+# Products differ vastly in size and bumps nearly repeat each other. With these a run still has a minimum to reach.
+_FOR_TERMS = {"standardize": True, "lam": 1e-4}
 
 
 def suggested_method(study: Study, chosen: Collection[str]) -> dict[str, Any]:
@@ -32,6 +34,7 @@ class Choices:
 
     chosen: frozenset[str]
     suggested: frozenset[str] = frozenset()  # those set for the present data, which other data sets afresh
+    for_terms: bool = False  # whether they were set for terms or bumps instead, and go when those do
 
     @classmethod
     def of(cls, settings: Settings) -> "Choices":
@@ -40,13 +43,13 @@ class Choices:
     def after(self, before: Settings, after: Settings) -> "Choices":
         """Once the user has made this change."""
         changed = _differing(before, after)
-        return Choices(self.chosen | changed, self.suggested - changed)
+        return Choices(self.chosen | changed, self.suggested - changed, self.for_terms)
 
     def applied(self, study: Study, wanted: Mapping[str, Any] | None) -> tuple[Study, "Choices"]:
         """For new data: real data gets a fast method and the `wanted` settings, and generated data (None) neither."""
         study = _with(study, {name: SETTINGS[name].default for name in self.suggested})
         if wanted is None:
-            return study, Choices(self.chosen)
+            return Choices(self.chosen).following_terms(study)
         free = {name: value for name, value in wanted.items() if name not in self.chosen}
         if not self.chosen & _STEP:
             free |= suggested_method(_with(study, free), self.chosen)
@@ -61,7 +64,22 @@ class Choices:
         free = ({"steps": SETTINGS["steps"].default} if "steps" in self.suggested else {}) | suggested_method(
             study, self.chosen
         )
-        return _with(study, free), Choices(self.chosen, self.suggested | frozenset(free))
+        return _with(study, free), replace(self, suggested=self.suggested | frozenset(free))
+
+    def following_terms(self, study: Study) -> tuple[Study, "Choices"]:
+        """Fixed steps of gradient descent often oscillate on terms and bumps, so the default method gives way."""
+        settings = study.settings
+        if settings.term_choices.are_plain and self.for_terms:
+            return self.applied(study, None)
+        if "optimizer" in self.suggested:
+            return self.following_cost(study)
+        if settings.term_choices.are_plain or not settings.descends or self.chosen & {"optimizer", *_STEP}:
+            return study, self
+        free: dict[str, Any] = {name: value for name, value in _FOR_TERMS.items() if name not in self.chosen}
+        if settings.point_cost.least_at_zero or settings.unit_norm:
+            free.pop("lam", None)
+        free |= suggested_method(_with(study, free), self.chosen)
+        return _with(study, free), Choices(self.chosen, self.suggested | frozenset(free), for_terms=True)
 
 
 def _with(study: Study, changes: Mapping[str, Any]) -> Study:

@@ -1,5 +1,6 @@
 """Rows of controls that each show one setting and edit it."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,27 @@ from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Setting
 from linviz.core.training.study import Study
 from linviz.ui.panels.sections import as_typed
-from linviz.ui.widgets import Choice, Field, LogSlider, check_box, describe, label, one_number
+from linviz.ui.widgets import Choice, Field, LogSlider, Slider, check_box, describe, label, one_number
+
+
+class _NotchedSlider(Slider):
+    """Stops at each of these values, evenly spaced."""
+
+    slid = Signal(float)
+
+    def __init__(self, notches: tuple[int, ...]) -> None:
+        super().__init__()
+        self._notches = notches
+        self.setRange(0, len(notches) - 1)
+        self.setPageStep(2)
+        self.valueChanged.connect(lambda: self.slid.emit(self.number))
+
+    @property
+    def number(self) -> float:
+        return self._notches[self.value()]
+
+    def show_number(self, value: float) -> None:
+        self.show_value(bisect_left(self._notches, value))
 
 
 class Form(QWidget):
@@ -130,7 +151,7 @@ class Form(QWidget):
     def _typed(self, name: str, setting: Setting, read: Callable[[str], Any], stretch: tuple[int, int]) -> None:
         def accept(text: str) -> None:
             value = None if setting.unset and text.strip() in ("", setting.unset) else read(text)
-            self.session.set(setting.title, False, **{name: value})
+            self._set(name, value)
 
         field = self.field(name, setting.title, setting.help, accept)
         field.setPlaceholderText(setting.unset)
@@ -140,21 +161,30 @@ class Form(QWidget):
     def _number(self, name: str, setting: Setting, kind: Number) -> None:
         title, typed = setting.title, int if kind.whole else float
         self._typed(name, setting, one_number, (3, 2))
-        if kind.slider is None:
+        if kind.slider is None and not kind.notches:
             return
         zero = not (kind.above or kind.whole)
-        slider = LogSlider(kind.slider[0], kind.slider[1], zero)
+        slider = LogSlider(kind.slider[0], kind.slider[1], zero) if kind.slider else _NotchedSlider(kind.notches)
         self._name(slider, f"{name}_slider", title, setting.help + ". The slider's left end is exactly 0." * zero)
-        slider.slid.connect(lambda value: self.session.set(title, slider.isSliderDown(), **{name: typed(value)}))
-        slider.sliderReleased.connect(lambda: self.session.document.commit(title))
 
         def show(study: Study) -> None:
             # Several notches can round to one value, and snapping back would trap the arrow keys.
             if typed(slider.number) != getattr(study.settings, name):
                 slider.show_number(getattr(study.settings, name) or 0)
 
+        def slid(value: float) -> None:
+            if not self._set(name, typed(value), slider.isSliderDown()):
+                show(self.session.study)
+
+        slider.slid.connect(slid)
+        slider.sliderReleased.connect(lambda: self.session.document.commit(title))
+        slider.sliderReleased.connect(lambda: show(self.session.study))  # its last value may have been refused
         self.on_sync(show)
         self.column.addWidget(slider)
+
+    def _set(self, name: str, value: Any, gesture: bool = False) -> bool:
+        edit = self.session.set_terms if name in ("degree", "terms", "bumps") else self.session.set
+        return edit(SETTINGS[name].title, gesture, **{name: value})
 
     @staticmethod
     def caption(title: str, control: QWidget) -> QWidget:

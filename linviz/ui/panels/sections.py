@@ -1,6 +1,6 @@
 """Where each setting of the table stands in the sidebar, when it applies, and how a folded section mentions it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, get_args
 
 from linviz.core.notation import counted, number, numbers, shortened, typed_names
@@ -75,6 +75,13 @@ def summary(names: Sequence[str], study: Study) -> str:
     """Those of these settings that apply and are not at their defaults, such as "degree 3 · standardized"."""
     values = {name: getattr(study.settings, name) for name in names if applies(name, study)}
     return " · ".join(_phrase(name, value) for name, value in values.items() if value != SETTINGS[name].default)
+
+
+def changes_text(changes: Mapping[str, Any]) -> str:
+    return ", ".join(
+        "not standardized" if (name, value) == ("standardize", False) else _phrase(name, value).replace(": ", " ")
+        for name, value in changes.items()
+    )
 
 
 def _phrase(name: str, value: Any) -> str:

@@ -4,6 +4,8 @@ import pytest
 from linviz.core.data.generators import GENERATORS, Recipe, generate
 from linviz.core.errors import InputError
 from linviz.core.separation.verdict import separation
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 
 
@@ -39,3 +41,16 @@ def test_the_special_cases_are_special():
 def test_a_bad_recipe_is_refused(bad):
     with pytest.raises(InputError, match="generator"):
         generate(Recipe(**bad))
+
+
+@pytest.mark.parametrize(("kind", "degree"), [("circles", 2), ("moons", 3), ("spirals", 7)])
+def test_a_curved_shape_needs_its_degree(kind, degree):
+    data = generate(Recipe(kind, 100, 0.5))
+    assert complete(separation(data)) == "none"
+    products = Experiment(data, Settings(degree=degree)).features.train
+    assert complete(separation(products)) == "complete"
+
+
+def test_a_tenth_of_the_labels_are_flipped():
+    clean, flipped = (generate(Recipe(kind, 100)) for kind in ("separable", "flipped"))
+    assert np.array_equal(clean.x, flipped.x) and (clean.labels != flipped.labels).sum() == 10
