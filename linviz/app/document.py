@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.undo_storage import StoredDataset
+from linviz.core.data.dataset import Dataset
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Pin, Study
 from linviz.core.training.suggestions import Choices
@@ -25,6 +26,7 @@ class _Version:
     pins: tuple[Pin, ...]
     label: str
     epoch: int
+    origin: int
     choices: Choices
 
 
@@ -46,6 +48,11 @@ class Document(QObject):
     def epoch(self) -> int:
         """Stays the same while one data set is edited, and differs for another."""
         return self._versions[self._place].epoch
+
+    @property
+    def origin(self) -> int:
+        """The epoch at which this data came in. It outlasts another choice of its columns."""
+        return self._versions[self._place].origin
 
     @property
     def choices(self) -> Choices:
@@ -72,7 +79,8 @@ class Document(QObject):
     ) -> None:
         """Begin afresh, with no history."""
         choices = choices or Choices.of(study.settings)
-        self._versions = [_Version(StoredDataset(study.data), study.settings, study.pins, "", next(_epochs), choices)]
+        epoch = next(_epochs)
+        self._versions = [_Version(StoredDataset(study.data), study.settings, study.pins, "", epoch, epoch, choices)]
         self.committed = study  # without the gesture in progress
         self._place = 0
         self._draft: Study | None = None
@@ -91,11 +99,19 @@ class Document(QObject):
         choices = choices or self.choices.after(before, study.settings)
         if follow and (study.settings.cost, not study.settings.l1_share) != (before.cost, not before.l1_share):
             study, choices = choices.following_cost(study)
-        self._push(study, label, self.epoch, choices)
+        self._push(study, label, self.epoch, self.origin, choices)
 
     def load(self, label: str, study: Study, choices: Choices | None = None) -> None:
         """One undo step that brings in another data set, so the views start over."""
-        self._push(study, label, next(_epochs), choices or self.choices.after(self.committed.settings, study.settings))
+        epoch = next(_epochs)
+        self._push(study, label, epoch, epoch, choices or self.choices.after(self.committed.settings, study.settings))
+
+    def reread(self, label: str, data: Dataset) -> None:
+        """One undo step to other columns of the same table. The views start over, but the experiment is the same."""
+        study, choices = self.committed.with_data(data), self.choices
+        if "optimizer" in choices.suggested:
+            study, choices = choices.applied(study, {name: getattr(study.settings, name) for name in choices.suggested})
+        self._push(study, label, next(_epochs), self.origin, choices)
 
     def preview(self, study: Study, choices: Choices | None = None) -> None:
         """Show the state of a gesture in progress. `commit` makes the whole gesture one undo step."""
@@ -116,11 +132,12 @@ class Document(QObject):
     def redo(self) -> None:
         self._go(min(self._place + 1, len(self._versions) - 1))
 
-    def _push(self, study: Study, label: str, epoch: int, choices: Choices) -> None:
+    def _push(self, study: Study, label: str, epoch: int, origin: int, choices: Choices) -> None:
         if study != self.committed:
             now = self._versions[self._place]
             points = now.points if study.data is self.committed.data else StoredDataset(study.data)
-            self._versions[self._place + 1 :] = [_Version(points, study.settings, study.pins, label, epoch, choices)]
+            version = _Version(points, study.settings, study.pins, label, epoch, origin, choices)
+            self._versions[self._place + 1 :] = [version]
             self._move(self._place + 1, study)
             self._trim()
         self._go(self._place)

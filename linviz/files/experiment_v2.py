@@ -60,6 +60,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     levels: dict[int, Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]] = {}
     missing: Literal["skip", "mean", "median"] = "skip"
     notices: tuple[str, ...] = ()
+    source_notices: tuple[str, ...] = ()
     x: list[float] | None = None
     row_starts: list[int] | None = None
     columns: list[int] | None = None
@@ -106,6 +107,7 @@ def encode(study: Study) -> Iterator[tuple[bytes, float]]:
         "levels": {feature: tuple(map(_encodable, levels)) for feature, levels in data.levels.items()},
         "missing": data.missing,
         "notices": tuple(map(_encodable, data.notices)),
+        "source_notices": tuple(map(_encodable, data.source_notices)),
         "text_name": "text" if data.text_name == "text" else _encodable(data.text_name),
         "spare": _headings(data.spare),
         "skipped": _headings(skipped.columns if skipped else ()),
@@ -195,6 +197,7 @@ def _dataset(data: _Data, arrays: Mapping[str, LongArray]) -> Work[Dataset]:
         spare=spare,
         skipped=skipped,
         notices=data.notices,
+        source_notices=data.source_notices,
     ).checked()
     for feature in data.levels:
         _check_levels(found.column(feature))

@@ -1,5 +1,6 @@
 """Questions, messages and file choosers. None of them runs an event loop of its own."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 Role = QMessageBox.ButtonRole
 Tell = Callable[[str], None]  # shows a passing message
+
+
+def without_flags(text: str) -> str:
+    """Messages point to command-line flags, and the window has controls instead."""
+    return re.sub(r" \(--[a-z][^()]*\)", "", text)
 
 
 class Answer(NamedTuple):

@@ -82,7 +82,7 @@ def test_each_level_but_the_first_has_a_weight_in_its_columns_place(fitted, spar
 def test_text_stays_out_by_default_and_the_notice_names_the_flag(fitted):
     found, said = fitted(survey())
     assert found["features"] == ["age", "ward", "smokes"]
-    assert "To use “job” as categories, take all the columns (--all-columns)" in said
+    assert "“job” can be used as categories (--all-columns)" in said
 
 
 @pytest.mark.parametrize("rule", ["skip", "mean", "median"])
@@ -225,3 +225,9 @@ def test_exported_points_read_back(tmp_path):
     data = read(survey(gaps=True), **options).data
     complete(write_points(data, tmp_path / "points.csv"))
     assert read(tmp_path / "points.csv", **options).data.digest == data.digest
+
+
+def test_a_slip_among_the_levels_is_noticed():
+    rows = "".join(f"{i}.5,{('north', 'south')[i % 2]},{i % 3}\n" for i in range(20))
+    table = complete(read_table(f"x,region,label\n{rows}1.5,south.,0", ReadOptions(all_columns=True)))
+    assert table.notices == ("In “region”, “south.” (1 row) is nearly “south”, but is read as a level of its own.",)

@@ -281,5 +281,19 @@ def test_the_rows_are_limited(save, name, monkeypatch):
 
 
 def test_a_declared_table_cannot_be_turned(save):
-    with pytest.raises(InputError, match="--layout columns"):
+    with pytest.raises(InputError, match="not in columns"):
         read(save("t.jsonl", JSONL), layout="columns")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Notes\n\nage\tkind\nc\td\n\tclass\n",
+        "age\tkind\n \nc\td\n\n\tclass\n",
+        "age\tkind\t\nc\td\t\n\tclass\t\n",
+    ],
+)
+def test_oranges_roles_are_no_point_in_an_untidy_file(tmp_path, header):
+    (tmp_path / "t.tab").write_text(header + "1\tcat\n2\tdog\n3\tcat\n".replace("\n", header.rpartition("class")[2]))
+    data = complete(read_table(tmp_path / "t.tab", ReadOptions(missing="mean"))).data
+    assert (data.x.tolist(), data.classes) == ([[1], [2], [3]], ("cat", "dog"))

@@ -89,3 +89,20 @@ def test_a_views_tools_make_way_for_three_titles(launch):
     assert app.session.display.sharpness > 1
     app.act("reset-layout")
     assert beside()
+
+
+@pytest.mark.parametrize("settings", [{"ngrams": 2}, {"min_documents": 5, "holdout": 0.3}])
+def test_only_a_word_whose_copy_would_count_can_be_duplicated(launch, settings):
+    app = launch(Study(load_sample("messages"), Settings(model="naive-bayes", **settings)))
+    before = app.frame.features.names
+    menus = menus_under(app.window.menuBar().actions()[2].menu())
+    menu = next(menu for menu in menus if menu.title().startswith("Duplicate"))
+    offered = [action for action in menu.actions() if action.isEnabled() and not action.isSeparator()]
+    if "ngrams" in settings:
+        assert not offered and "would do nothing" in menu.actions()[0].text()
+        return
+    strongest = before[np.abs(app.frame.weights[0, 1:]).argmax()]
+    menu.popup(app.window.pos())
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+    app.settle()
+    assert app.frame.features.names == (*before, f"{strongest} copy")

@@ -1,5 +1,6 @@
 """Naive Bayes against logistic regression, along the number of training points."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 from linviz.core.analysis.paired_tests import mcnemar, paired_t
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.naive_bayes import uncountable
 from linviz.core.objective.class_weights import misfit
@@ -30,6 +33,7 @@ class Contender:
     """One model, measured on the held-out points."""
 
     name: str
+    features: FeatureMap
     w: Floats  # from all the training points, in the data's units
     accuracy: float
     log_loss: float
@@ -89,25 +93,31 @@ def model_comparison(experiment: Experiment) -> Work[ModelComparison]:
     models = yield from part(_both_models(train, each), 0.0, 0.2)
     final = [_measures(model, test) for model in models]
     won = winners(models[0], models[1], test)
+    drawn: list[int] = []
     curves: list[Floats] = []  # for each size, models × measures
 
     def so_far() -> ModelComparison:
         table = np.reshape(curves, (-1, 2, 2)).transpose(1, 2, 0)
         bayes, logistic = (
-            Contender(name, models[model].w, *final[model], table[model, 0], table[model, 1])
+            Contender(name, models[model].features, models[model].w, *final[model], table[model, 0], table[model, 1])
             for model, name in enumerate((NAIVE_BAYES, LOGISTIC))
         )
-        done = sizes[: len(curves)]
+        done = np.array(drawn, dtype=int)
         return ModelComparison(experiment, None, lam, settings.holdout, len(test), done, _DRAWS, bayes, logistic, *won)
 
     for index, size in enumerate(sizes[:-1]):
         yield so_far()
         measured, done = [], 0.2 + 0.8 * index / len(sizes)
-        for draw in range(_DRAWS):
-            points = _stratified(train, size, np.random.default_rng([chosen.seed, 5, index, draw]))
-            measured.append([_measures(m, test) for m in (yield from part(_both_models(points, each), done, done))])
-        curves.append(np.mean(measured, axis=0))
+        # A few points may have no word, or no second level of any category. Their size is then left off the curves.
+        with suppress(InputError):
+            for draw in range(_DRAWS):
+                points = _stratified(train, size, np.random.default_rng([chosen.seed, 5, index, draw]))
+                both = yield from part(_both_models(points, each), done, done)
+                measured.append([_measures(model, test) for model in both])
+            curves.append(np.mean(measured, axis=0))
+            drawn.append(size)
     curves.append(np.array(final))
+    drawn.append(len(train))
     return so_far()
 
 

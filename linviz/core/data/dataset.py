@@ -44,6 +44,7 @@ class Dataset:
     spare: tuple[Column, ...] = ()
     skipped: SkippedRows | None = None
     notices: tuple[str, ...] = ()
+    source_notices: tuple[str, ...] = ()  # those among them that hold whichever columns are chosen
 
     def __post_init__(self) -> None:
         if self.is_sparse:

@@ -60,6 +60,10 @@ class Vocabulary:
         frequencies = self._frequencies(self._kept(self._split.data))
         return 1 + np.log((1 + np.count_nonzero(~self._split.held_out)) / (1 + frequencies))
 
+    @lazy
+    def places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
     def of(self, points: Dataset) -> Matrix:
         x = self._kept(points)
         if self.choices.counts == "binary":
@@ -77,10 +81,11 @@ class Vocabulary:
             return x if self._columns is None else x[:, self._columns]
         from scipy import sparse
 
-        # Other documents have runs of their own. The added column of zeros stands for those that they lack.
-        place = {name: index for index, name in enumerate(every)}
-        padded = sparse.csr_array((x.data, x.indices, x.indptr), (len(points), len(every) + 1))
-        return padded[:, [place.get(name, len(every)) for name in self.names]]
+        # Other documents have runs of their own, of which some have a place here.
+        places = np.array([self.places.get(name, -1) for name in every], int)
+        known = np.flatnonzero(places >= 0)
+        shape = (len(every), len(self.names))
+        return (x @ sparse.csr_array((np.ones(len(known)), (known, places[known])), shape)).sorted_indices()
 
     def _counted(self, points: Dataset) -> tuple[Matrix, tuple[str, ...]]:
         if self.choices.ngrams == 1:

@@ -24,13 +24,17 @@ def uncountable(data: Dataset) -> str | None:
     )
 
 
+def class_totals(data: Dataset) -> Floats:
+    """The sum of each feature over each class's points."""
+    return np.asarray((data.labels == np.arange(len(data.classes))[:, None]).astype(float) @ data.x)
+
+
 def naive_bayes(features: FeatureMap, smoothing: float = 1.0, class_weights: Floats | float = 1.0) -> Floats:
     """Multinomial with added `smoothing` for words; Gaussian with one variance per feature for numbers."""
     data = features.train
     if refusal := uncountable(data):
         raise InputError(refusal)
-    members = (data.labels == np.arange(len(data.classes))[:, None]).astype(float)
-    totals = np.asarray(members @ data.x)
+    totals = class_totals(data)
     # A class with no points yet gets a negligible prior, since log 0 is no weight.
     counts = np.maximum(data.counts, 1e-9)
     bias = np.log(counts * class_weights / len(data))

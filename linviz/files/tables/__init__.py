@@ -2,7 +2,7 @@
 
 from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.options import LAYOUTS, ReadOptions
-from linviz.files.tables.reading import TABLE_SUFFIXES, read_table, survey
+from linviz.files.tables.reading import TABLE_SUFFIXES, TableSource, read_table, survey
 from linviz.files.tables.results import Survey, Table
 from linviz.files.tables.workbook import WORKBOOK_SUFFIXES
 
@@ -14,6 +14,7 @@ __all__ = [
     "ReadOptions",
     "Survey",
     "Table",
+    "TableSource",
     "read_table",
     "survey",
 ]

@@ -12,7 +12,6 @@ from linviz.core.data.columns import Column, SkippedRows
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.features.words import count_words
-from linviz.core.notation import counted
 from linviz.core.work import Work, part
 from linviz.files.csv_text import unguarded
 from linviz.files.tables.cells import is_missing
@@ -23,6 +22,7 @@ from linviz.files.tables.heading import Heading
 from linviz.files.tables.labels import NO_LABEL, UNWANTED, LabelColumn
 from linviz.files.tables.options import ReadOptions
 from linviz.files.tables.roles import Roles, check_features
+from linviz.files.tables.skips import Skips
 from linviz.files.tables.wording import filling_notice, listed, quoted
 
 
@@ -41,11 +41,11 @@ class Body:
         self._texts: list[str] = []
         self._codes: list[Indices] = []
         self._numbered: list[int] = []
-        self._has_gaps = False
-        self._count = self._unwanted = self._comments = 0
-        # For each reason, the number of rows and the first of them.
-        self._skipped: dict[str, tuple[int, int]] = {}
+        self._count = 0
+        self._skips = Skips(grid)
+        self.inputs: tuple[str, ...] = ()  # the columns that turned out to be usable
         self.notices: list[str] = []
+        self.source_notices: list[str] = []  # those among them that hold whichever columns are chosen
 
     def read(self, name: str) -> Work[Dataset]:
         share = 0.9 if self._roles.text is None else 0.2
@@ -58,7 +58,9 @@ class Body:
         columns = yield from part(self._labelled.columns(), share, share + 0.05)
         inputs = self._inputs(columns)
         keep = self._complete(inputs, columns, len(codes))
-        skips = self._skips()
+        skips = self._skips.malformed() + self._skips.unchosen(self._missing == "skip" and not keep.all())
+        # Skipped documents are not kept.
+        self.source_notices += self._skips.malformed() if self._roles.text is None else skips
         if not keep.any():
             raise InputError(" ".join([f"{self._grid.name} has no complete row of data.", *skips]))
         labels, classes, remarks = self._labels.classes(codes[keep])
@@ -86,7 +88,7 @@ class Body:
             name=name,
             label_name=self._names[roles.label],
             texts=None if roles.text is None else tuple(self._texts),
-            skipped_rows=sum(count for count, _ in self._skipped.values()),
+            skipped_rows=self._skips.count,
             kind="columns" if roles.text is None else "documents",
             levels=levels,
             missing=self._missing if roles.text is None else "skip",
@@ -125,7 +127,7 @@ class Body:
             # A document may start with a hashtag, and a class may be called #1.
             is_cell = roles.text == 0 or (roles.label == 0 and row[0].lstrip()[1:2].isalnum())
             if not (is_cell and len(row) == width and row[roles.label].strip()):
-                self._comments += len(row) == width
+                self._skips.comments += len(row) == width
                 return False
         if len(row) > width:
             if not is_blank(row[width:]):
@@ -139,7 +141,7 @@ class Body:
         elif len(row) < width:
             # Between spaces, there is no telling which cell is the missing one.
             if len(row) <= self._last_needed or grid.separator == " ":
-                self._skip("with too few cells", 1, line)
+                self._skips.short(line)
                 return False
             row.extend([""] * (width - len(row)))
         return True
@@ -148,12 +150,12 @@ class Body:
         roles = self._roles
         ranks = None if roles.class_number is None else [row[roles.class_number] for row in rows]
         codes = self._labels.codes([row[roles.label] for row in rows], ranks)
-        self._unwanted += int((codes == UNWANTED).sum())
-        self._skip_missing(roles.label, codes == NO_LABEL, lines)
+        self._skips.unwanted += int((codes == UNWANTED).sum())
+        self._skips.missing(self._names[roles.label], codes == NO_LABEL, lines)
         keep = codes >= 0
         if roles.text is not None and not self._exact:
             empty = np.array([is_missing(row[roles.text]) for row in rows], dtype=bool)
-            self._skip_missing(roles.text, keep & empty, lines)
+            self._skips.missing(self._names[roles.text], keep & empty, lines)
             keep &= ~empty
         if not keep.all():
             flags, others = keep.tolist(), (~keep).tolist()
@@ -175,7 +177,9 @@ class Body:
                 self.notices.append(f"Left out {listed([self._names[index] for index in group])} ({reason}).")
         inputs = [index for index in roles.features if index not in empty + varied]
         check_features(len(inputs))
+        self.inputs = tuple(self._names[index] for index in inputs)
         self.notices += self._labelled.notices
+        self.source_notices += self._labelled.notices
         self._numbered = sorted({*roles.numbered, *(index for index in inputs if index in roles.tentative)})
         return inputs
 
@@ -189,11 +193,10 @@ class Body:
         for index in inputs:
             gaps = np.isnan(columns[index].values) & keep
             if self._missing == "skip" or gaps.all():
-                self._skip_missing(index, gaps, lines)
+                self._skips.missing(self._names[index], gaps, lines)
                 keep &= ~gaps
             elif gaps.any():
                 self.notices.append(filling_notice(columns[index], self._missing))
-        self._has_gaps = not keep.all()
         return keep
 
     def _skipped_rows(
@@ -214,30 +217,3 @@ class Body:
         return SkippedRows(
             labelled[keep].searchsorted(lines), tuple(joined), None if tested is None else tested[lines - 1]
         )
-
-    def _skip_missing(self, column: int, missing: Mask, lines: Sequence[int] | Indices) -> None:
-        if missing.any():
-            reason = f"with no value in {quoted(self._names[column])}"
-            self._skip(reason, int(missing.sum()), int(lines[int(missing.argmax())]))
-
-    def _skip(self, reason: str, count: int, line: int) -> None:
-        before, first = self._skipped.get(reason, (0, line))
-        self._skipped[reason] = (before + count, first)
-
-    def _skips(self) -> list[str]:
-        unit = self._grid.unit
-        noun = "point" if self._grid.transposed else "row"
-        reasons = sorted(self._skipped.items(), key=lambda item: -item[1][0])
-        notices = [
-            f"Skipped {counted(count, noun)} {reason} ({'first at ' if count > 1 else ''}{unit} {line})."
-            for reason, (count, line) in reasons[:6]
-        ]
-        if more := sum(count for _, (count, _) in reasons[6:]):
-            notices.append(f"Skipped {counted(more, f'more {noun}')} with no value in other columns.")
-        if self._has_gaps and self._missing == "skip":
-            notices.append("To keep the rows with gaps, fill in the missing values (--missing).")
-        if self._comments:
-            notices.append(f"Passed over {counted(self._comments, 'comment')} among the {noun}s.")
-        if self._unwanted:
-            notices.append(f"Left out {counted(self._unwanted, noun)} of other classes.")
-        return notices

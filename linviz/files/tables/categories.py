@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
-from linviz.core.data.columns import BOOLEAN, Column, class_order
+from linviz.core.data.columns import BOOLEAN, Column, class_order, level_counts
 from linviz.core.errors import InputError
+from linviz.core.notation import counted
 from linviz.files.tables.cells import is_missing
-from linviz.files.tables.labels import label_key, label_name
+from linviz.files.tables.columns import USUAL_LEVELS
+from linviz.files.tables.labels import label_key, label_name, nearly_equal
 from linviz.files.tables.wording import listed, quoted
 
 
@@ -55,7 +58,20 @@ class CategoryColumn:
         levels = class_order(list(names.values()))
         place = {level: index for index, level in enumerate(levels)}
         places = np.array([*(place[names[label_key(cell)]] for cell in self._spellings), np.nan])
-        return Column(self.name, places[found], tuple(levels))
+        column = Column(self.name, places[found], tuple(levels))
+        self.notices += _slips(column)[:3] if len(levels) <= USUAL_LEVELS else []
+        return column
+
+
+def _slips(column: Column) -> list[str]:
+    """For each rare level that is nearly a much commoner one."""
+    sizes = dict(zip(column.levels, level_counts(column.values, len(column.levels)).tolist(), strict=True))
+    return [
+        f"In {quoted(column.name)}, {quoted(rare)} ({counted(sizes[rare], 'row')}) is nearly {quoted(usual)}, "
+        "but is read as a level of its own."
+        for rare, usual in permutations(sizes, 2)
+        if 5 * sizes[rare] <= sizes[usual] and nearly_equal(rare, usual, lopsided=False)
+    ]
 
 
 def matched(column: Column, levels: Sequence[str]) -> Column:

@@ -113,4 +113,5 @@ def read_folder(folder: Path, options: ReadOptions) -> Work[Table]:
         notices.append(f"Skipped {counted(empty, 'empty document')}.")
     name = folder.resolve().name
     data = Dataset(x, indices, words, classes, name, texts=tuple(texts), skipped_rows=empty, kind="documents")
-    return Table(replace(data.checked(), notices=tuple(notices)), tuple(notices), survey_folder(folder, options))
+    data = replace(data.checked(), notices=tuple(notices), source_notices=tuple(notices))
+    return Table(data, data.notices, survey_folder(folder, options))

@@ -130,7 +130,7 @@ class LabelColumn:
 def _doubts(column: str, sizes: dict[str, int]) -> list[str]:
     notices, named = [], set()
     for one, other in combinations(sizes, 2):
-        if _nearly_equal(one, other, min(sizes[one], sizes[other]) * 5 <= max(sizes[one], sizes[other])):
+        if nearly_equal(one, other, min(sizes[one], sizes[other]) * 5 <= max(sizes[one], sizes[other])):
             named |= {one, other}
             notices.append(
                 f"The labels {quoted(one)} ({counted(sizes[one], 'row')}) and {quoted(other)} "
@@ -147,7 +147,7 @@ def _doubts(column: str, sizes: dict[str, int]) -> list[str]:
     return notices
 
 
-def _nearly_equal(one: str, other: str, lopsided: bool) -> bool:
+def nearly_equal(one: str, other: str, lopsided: bool) -> bool:
     """Whether two labels differ only in accents and punctuation, or by a slip of the finger."""
     a, b = (re.sub(r"[^\w<>+]|_", "", unicodedata.normalize("NFKD", name[:200].casefold())) for name in (one, other))
     if not a or not b or (number(one) and number(other)):

@@ -89,7 +89,9 @@ def _grid(source: TableSource, options: ReadOptions, quoting: bool, whole: bool)
         grid = yield from part(_sheetless_grid(source, options, quoting, whole), 0.0, 0.0)
     if grid.declared is not None:
         if options.layout == "columns":
-            raise InputError(f"The format of {grid.name} says where its points are, so leave out --layout columns.")
+            raise InputError(
+                f"The format of {grid.name} says where its points are, so they are not in columns (--layout)."
+            )
         return grid
     if options.layout is None and (yield from part(has_points_in_columns(grid), 0.0, 0.0)):
         notice = "Each column is read as one point, with the labels in the last row (--layout rows overrides this)."
@@ -125,9 +127,9 @@ def _read(source: TableSource, options: ReadOptions, quoting: bool) -> Work[Tabl
     roles = choose_roles(heading.columns, options)
     body = Body(grid, heading, roles, options)
     data = yield from part(body.read(_title(source)), 0.1, 1.0)
-    seen = _described(grid, heading, roles)
-    notices = (*seen.notices, *body.notices)
-    return Table(replace(data, notices=notices), notices, seen)
+    seen = replace(_described(grid, heading, roles), features=body.inputs)
+    notices, lasting = (*seen.notices, *body.notices), (*grid.notices, *heading.notices, *body.source_notices)
+    return Table(replace(data, notices=notices, source_notices=lasting), notices, seen)
 
 
 def _survey(source: TableSource, options: ReadOptions, quoting: bool) -> Survey:

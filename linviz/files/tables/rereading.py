@@ -52,7 +52,8 @@ def dataset_grid(data: Dataset) -> Grid:
             rows = list(map(list, zip(*cells, strict=True)))
             yield Block(rows, range(start + 1, start + 1 + len(rows)), start / count)
 
-    return Grid(data.name or "The data", blocks, "row", declared=tuple(declared), from_test_file=tested)
+    name = data.name or "The data"
+    return Grid(name, blocks, "row", notices=data.source_notices, declared=tuple(declared), from_test_file=tested)
 
 
 def column_cells(column: Column, rows: slice) -> list[str]:

@@ -12,6 +12,7 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, class_name
 from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
+from linviz.files.tables.rereading import can_reread
 from linviz.ui.actions import Action, Entry, literal
 from linviz.ui.commands.generator import GeneratorDialog, SampleLoader
 from linviz.ui.prompts import Tell, ask_text
@@ -28,6 +29,7 @@ TOOLS = {
     "erase": ("Erase", "E", "eraser", "Drag over points to remove them"),
     "boundary": ("Boundary", "H", "vector-line", "Drag or turn the boundary by hand to set the start"),
 }
+_DUPLICABLE = 25  # features in the menu
 _FEATURES = {1: "One feature", 2: "Two features", 3: "Three features"}
 
 
@@ -173,9 +175,20 @@ def data_set_actions(session: Session, parent: QWidget) -> Iterator[Action]:
         "hold-out",
         "&Hold out points for testing",
         lambda: session.set("Holdout", holdout=0.0 if session.study.settings.holdout else 0.3),
-        tip="Keep 30% of each class out of training. More settings has the share.",
+        tip="Keep 30% of each class out of training. The share is under Split.",
         checked=lambda: session.study.settings.holdout > 0,
     )
+
+
+def column_actions(session: Session, choose_columns: Callable[[], object]) -> Iterator[Action]:
+    def needs_table() -> str | None:
+        data = session.study.data
+        if can_reread(data):
+            return None
+        return "These counts of words came without their table." if len(data) else "There are no points."
+
+    tip = "Choose the label, the features and their kinds, the classes, and what fills gaps"
+    yield Action("columns", "C&olumns…", choose_columns, "Ctrl+L", tip=tip, blocked=needs_table)
 
 
 CLASS_MENU: tuple[Entry, ...] = (
@@ -211,13 +224,17 @@ def data_menu(session: Session, tell: Tell) -> tuple[Entry, ...]:
             tell(f"“{shortened(name, 40)}” now counts twice. Naive Bayes takes the copy for fresh evidence.")
 
     def offer_duplicates(menu: QMenu) -> None:
-        frame = session.frame
-        features = np.arange(len(frame.data.features))
-        if len(features) > 25:
+        frame, settings = session.frame, session.study.settings
+        if settings.ngrams > 1 or settings.terms is not None:
+            cause = "Runs of words are counted in the texts" if settings.ngrams > 1 else "Only the typed terms are used"
+            menu.addAction(f"{cause}, so a copy would do nothing").setEnabled(False)
+            return
+        names = frame.experiment.features.names if frame.data.is_documents else frame.data.features
+        if len(names) > _DUPLICABLE and names == frame.features.names:
             menu.addSection("Strongest just now")
-            features = np.argsort(-np.abs(frame.weights[:, 1:]).max(axis=0))[:25]
-        for feature in features.tolist():
-            menu.addAction(literal(shortened(frame.data.features[feature], 40)), partial(duplicate, feature))
+            names = tuple(names[at] for at in np.argsort(-np.abs(frame.weights[:, 1:]).max(axis=0))[:_DUPLICABLE])
+        for name in names[: _DUPLICABLE if frame.data.is_documents else None]:
+            menu.addAction(literal(shortened(name, 40)), partial(duplicate, frame.data.features.index(name)))
 
     submenus = ("&Data set", DATA_SET_MENU), ("&Classes", CLASS_MENU), ("Duplicate a &feature", (offer_duplicates,))
-    return (*submenus, None, "standardize", "hold-out")
+    return ("columns", *submenus, None, "standardize", "hold-out")

@@ -1,6 +1,5 @@
 """The import dialog. It reads the whole table at each change, so its counts are exact and Import has nothing to do."""
 
-import re
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -18,16 +17,14 @@ from PySide6.QtWidgets import (
 from linviz.app.jobs import Jobs
 from linviz.core.data.dataset import Dataset
 from linviz.core.notation import counted, shortened
-from linviz.files.tables import ReadOptions, Table
+from linviz.files.tables import ReadOptions, Table, TableSource
 from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.import_choices import ImportChoices
 from linviz.ui.filing.import_preview import ImportPreview
 from linviz.ui.filing.progress import show_progress
 from linviz.ui.filing.read_attempt import Attempt, attempt
+from linviz.ui.prompts import without_flags
 from linviz.ui.widgets import describe, label
-
-# The reader's sentences point to command-line flags, and here there are controls instead.
-_FLAG = re.compile(rf" \(--(?:{'|'.join(vars(ReadOptions()))})\b[^)]*\)")
 
 
 @shielded
@@ -35,14 +32,14 @@ class ImportDialog(QDialog):
     imported = Signal(Table)
 
     def __init__(
-        self, parent: QWidget, jobs: Jobs, source: Path | str, options: ReadOptions, read: Attempt | None = None
+        self, parent: QWidget, jobs: Jobs, source: TableSource, options: ReadOptions, read: Attempt | None = None
     ) -> None:
         """`read` is an attempt that has already been made with these options."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(
-            f"Import {shortened(source.name, 60)}" if isinstance(source, Path) else "Import pasted text"
-        )
+        is_open = isinstance(source, Dataset)
+        name = "pasted text" if isinstance(source, str) else shortened(source.name, 60)
+        self.setWindowTitle(f"Columns of {name or 'the data'}" if is_open else f"Import {name}")
         self._source, self._jobs, self.job = source, jobs, jobs.job()
         self._table: Table | None = None
         self._wanted = False  # Import was pressed before the reading ended
@@ -56,7 +53,9 @@ class ImportDialog(QDialog):
         self.bar = QProgressBar(textVisible=False)
         describe(self.bar, "Progress")
         buttons = QDialogButtonBox()
-        self.import_button = buttons.addButton("&Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.import_button = buttons.addButton(
+            "&Apply" if is_open else "&Import", QDialogButtonBox.ButtonRole.AcceptRole
+        )
         buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self.again = buttons.addButton("&Read again", QDialogButtonBox.ButtonRole.ResetRole)
         describe(self.again, "Read again", "Read the file again, after correcting it in another program")
@@ -69,6 +68,8 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.again.clicked.connect(self._read)
         self.choices.changed.connect(self._read)
+        self.choices.codes.refused.connect(self._show_state)
+        self.preview.pointed.connect(self.choices.features.select)
         self.job.progressed.connect(self._show_progress)
         self.finished.connect(self._finish, Qt.ConnectionType.SingleShotConnection)
         self._show(read) if read else self._read()
@@ -78,7 +79,7 @@ class ImportDialog(QDialog):
             super().accept()
         elif self.job.busy:
             self._wanted = True
-            self.summary.setText("Reading, and then importing…")
+            self.summary.setText("Reading, and then closing…")
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         self._warning = QFrame()
@@ -87,7 +88,7 @@ class ImportDialog(QDialog):
         self.ensurePolished()
         line = self.fontMetrics().height()
         self.choices.setFixedWidth(20 * line)
-        self.notices.setFixedHeight(8 * line)
+        self.notices.setFixedHeight(7 * line)
         self.bar.setFixedWidth(14 * line)
         status = QHBoxLayout()
         status.addWidget(self.summary, 1)
@@ -105,7 +106,7 @@ class ImportDialog(QDialog):
         column = QVBoxLayout(self)
         column.addLayout(row, 1)
         column.addWidget(buttons)
-        self.resize(QSize(72 * line, 41 * line).boundedTo(self.screen().availableSize() * 0.92))
+        self.resize(QSize(72 * line, 43 * line).boundedTo(self.screen().availableSize() * 0.92))
 
     def _read(self) -> None:
         self._table, self._wanted = None, False
@@ -125,16 +126,16 @@ class ImportDialog(QDialog):
         self.choices.show_attempt(read)
         self.preview.show_attempt(read)
         notices = read.table.notices if read.table else read.survey.notices
-        self.notices.setPlainText(_FLAG.sub("", "\n".join(notices)))
+        self.notices.setPlainText(without_flags("\n".join(notices)))
         self._show_state(read.problem)
 
     def _show_state(self, problem: str | None) -> None:
-        self.problem.setText(_FLAG.sub("", problem or ""))
+        self.problem.setText(without_flags(problem or ""))
         self._warning.setVisible(problem is not None)
         self.import_button.setEnabled(problem is None)
         self.notices.setPlaceholderText("Nothing was skipped or left out." if self._table else "")
         if problem:
-            self.summary.setText("This cannot be imported yet")
+            self.summary.setText("This cannot be read yet")
         elif not self._wanted:
             self.summary.setText(_summary(self._table.data) if self._table else "Reading…")
         self._show_progress()
@@ -151,7 +152,7 @@ class ImportDialog(QDialog):
 
 
 def _summary(data: Dataset) -> str:
-    point, feature = data.noun, "word" if data.is_documents else "feature"
+    point, feature = data.noun, "word" if data.is_documents else "column" if data.levels else "feature"
     classes = f"{len(data.classes)} class{'es' * (len(data.classes) != 1)}"
     skipped = f", {data.skipped_rows:,} skipped" if data.skipped_rows else ""
     return f"{counted(len(data), point)}, {counted(len(data.features), feature)}, {classes}{skipped}"

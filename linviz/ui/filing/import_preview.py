@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from linviz.core.notation import shortened
 from linviz.files.tables import Survey
 from linviz.ui.faults.shield import shielded
-from linviz.ui.filing.import_choices import used_features
+from linviz.ui.filing.import_choices import kind_of
 from linviz.ui.filing.read_attempt import Attempt
 from linviz.ui.widgets import describe, plain_tip
 
@@ -53,23 +53,31 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
         if role != Item.DisplayRole or orientation != Qt.Orientation.Horizontal or section >= len(self.survey.columns):
             return None
-        name = self.survey.columns[section].name
-        return shortened(name, 40) + (f"\n{self.parts.get(name, 'left out')}" if self.parts else "")
+        column = self.survey.columns[section]
+        part = self.parts.get(column.name, "left out")
+        kind = {"label": "classes", "text": "documents"}.get(part) or kind_of(column, self.survey)
+        return shortened(column.name, 40) + (f"\n{part}\n{kind}" if self.parts else "")
 
 
 @shielded
 class _Header(QHeaderView):
     def sizeHint(self) -> QSize:
-        """Two lines. Qt would measure a thousand headings to find that out."""
-        return QSize(0, 2 * self.fontMetrics().height() + 8)
+        """Three lines. Qt would measure a thousand headings to find that out."""
+        return QSize(0, 3 * self.fontMetrics().height() + 8)
 
 
 class ImportPreview(QTableView):
+    pointed = Signal(str)  # the name of a column that was clicked
+
     def __init__(self) -> None:
         super().__init__()
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
         self._cells = _Cells(self)
+        self._shown: object = None
         self.setModel(self._cells)
+        self.horizontalHeader().setSectionsClickable(True)
+        self.horizontalHeader().sectionClicked.connect(self._point)
+        self.clicked.connect(lambda index: self._point(index.column()))
         describe(self, "The top of the table")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -80,14 +88,18 @@ class ImportPreview(QTableView):
         self.horizontalHeader().setResizeContentsPrecision(12)
         self.horizontalHeader().setMinimumSectionSize(76)
 
+    def _point(self, column: int) -> None:
+        self.pointed.emit(self._cells.survey.columns[column].name)
+
     def show_attempt(self, read: Attempt) -> None:
         survey, cells = read.survey, self._cells
         parts: dict[str | None, str] = {}
         if survey.label:
             parts = {survey.text: "text", survey.label: "label"}
-            parts.update((name, f"feature {place}") for place, name in enumerate(used_features(read), 1))
-        if (parts, survey.rows, survey.columns) == (cells.parts, cells.survey.rows, cells.survey.columns):
+            parts.update((name, f"feature {place}") for place, name in enumerate(survey.features, 1))
+        if (parts, survey.rows, survey.columns, survey.categories) == self._shown:
             return
+        self._shown = (parts, survey.rows, survey.columns, survey.categories)
         cells.beginResetModel()
         cells.survey, cells.parts = survey, parts
         cells.endResetModel()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -9,17 +10,19 @@ from PySide6.QtWidgets import QApplication
 
 from linviz.app.session import Session
 from linviz.core.data.generators import blank
+from linviz.core.errors import InputError
 from linviz.core.notation import shortened
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.experiment_file import SUFFIX
 from linviz.files.opening import open_study
 from linviz.files.tables import TABLE_SUFFIXES, ReadOptions, Table
+from linviz.files.tables.rereading import options_of
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.read_attempt import Attempt, attempt
 from linviz.ui.filing.recent import Recent
 from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
-from linviz.ui.prompts import Tell, file_dialog, report
+from linviz.ui.prompts import Tell, file_dialog, report, without_flags
 
 _TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 _KINDS = (f"Tables and experiments (*{SUFFIX} {_TABLES})", EXPERIMENTS, f"Tables ({_TABLES})", "All files (*)")
@@ -65,6 +68,20 @@ class Opener:
             self.progress.start("Reading", path.name, reading, lambda read: self._take(path, options, read))
         else:
             self._review(path, options)
+
+    def choose_columns(self) -> None:
+        """The import dialog, on the data that is open."""
+        from linviz.ui.filing.import_dialog import ImportDialog
+
+        data = self._document.committed.data
+        dialog = ImportDialog(self._window, self._session.jobs, data, options := options_of(data))
+
+        def apply(table: Table) -> None:
+            if dialog.choices.options != options:
+                self._unless_refused(lambda: self._document.reread("Choose columns", table.data))
+
+        dialog.imported.connect(apply)
+        dialog.open()
 
     def paste(self) -> None:
         if not self.receive(QApplication.clipboard().mimeData()):
@@ -112,12 +129,12 @@ class Opener:
             self._recent.add(path)
             study, choices = self._document.choices.applied(self._document.committed.with_data(read.table.data), {})
             self._document.open(study, choices=choices)
-        if read.table.notices:
-            self._tell("\n".join(read.table.notices))
 
     def _review(self, source: Path | str, options: ReadOptions, read: Attempt | None = None) -> None:
         from linviz.ui.filing.import_dialog import ImportDialog
 
+        if read is None:
+            options = replace(options, all_columns=True)
         dialog = ImportDialog(self._window, self._session.jobs, source, options, read)
         dialog.imported.connect(lambda table: self._load(source, table))
         dialog.open()
@@ -126,10 +143,17 @@ class Opener:
         if isinstance(source, Path):
             self._recent.add(source)
         label = f"Open {shortened(source.name, 40)}" if isinstance(source, Path) else "Paste"
-        self._session.load_suited(label, table.data, {})
+        self._unless_refused(lambda: self._session.load_suited(label, table.data, {}))
+
+    def _unless_refused(self, change: Callable[[], object]) -> None:
+        """The window's own settings may leave no features, as when a category's other levels are all held out."""
+        try:
+            change()
+        except InputError as error:
+            self._refuse(str(error))
 
     def _refuse(self, reason: str) -> None:
-        report(self._window, "Not opened", f"{reason}\n\nThe work that was open is untouched.")
+        report(self._window, "Not opened", f"{without_flags(reason)}\n\nThe work that was open is untouched.")
 
 
 def local_paths(offered: QMimeData) -> list[Path]:

@@ -5,8 +5,10 @@ from pathlib import Path
 from time import sleep
 
 from linviz.core.errors import InputError
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.core.work import Work, part
-from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Survey, Table, read_table, survey
+from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Survey, Table, TableSource, read_table, survey
 
 # Listing many columns takes ten times as long while a worker competes for the interpreter, so the worker waits.
 _PAUSE_PER_COLUMN = 1.5e-4
@@ -21,11 +23,11 @@ class Attempt:
     problem: str | None = None
 
 
-def is_workbook(source: Path | str) -> bool:
+def is_workbook(source: TableSource) -> bool:
     return isinstance(source, Path) and source.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def attempt(source: Path | str, options: ReadOptions, preview: bool) -> Work[Attempt]:
+def attempt(source: TableSource, options: ReadOptions, preview: bool) -> Work[Attempt]:
     """With `preview`, the top of the table comes first, unless that would mean unpacking a workbook twice."""
     yield 0.0
     seen = None
@@ -37,6 +39,7 @@ def attempt(source: Path | str, options: ReadOptions, preview: bool) -> Work[Att
         sleep(min(len(seen.columns) * _PAUSE_PER_COLUMN, 0.5))
     try:
         table = yield from part(read_table(source, options), 0.0, 1.0)
+        Study(table.data, Settings())  # refuses columns of which no features can be made
     except InputError as error:
         return Attempt(seen or _judged(survey(source, options)), problem=str(error))
     return Attempt(_judged(table.survey), table)
@@ -45,5 +48,5 @@ def attempt(source: Path | str, options: ReadOptions, preview: bool) -> Work[Att
 def _judged(seen: Survey) -> Survey:
     """With each column's kind worked out here, and so not in the window's thread."""
     for column in seen.columns:
-        _ = column.kind
+        _ = column.is_coded
     return seen

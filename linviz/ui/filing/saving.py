@@ -40,8 +40,8 @@ class Saver(QObject):
         self._window, self._document, self._recent, self._tell = progress.window(), document, recent, tell
         self.progress, self.job = progress, progress.job
         self._waiting: list[Then] = []
-        self._opened = -1  # the epoch that the history began with
-        self._filed = -1  # the epoch of the data set that is in the document's file
+        self._opened = -1  # the origin that the history began with
+        self._filed = -1  # the origin of the data set that is in the document's file
         self._stamp: tuple[int, int] | None = None
         self._suggested: Path | None = None
         self.job.progressed.connect(self._forget_waiting)
@@ -51,12 +51,12 @@ class Saver(QObject):
     @property
     def file(self) -> Path | None:
         """Where Save writes without asking. Another data set is another experiment, so it has no file yet."""
-        return self._document.path if self._document.epoch == self._filed else None
+        return self._document.path if self._document.origin == self._filed else None
 
     @property
     def name(self) -> Path:
         """The file, or else a name for one."""
-        if known := self.file or (self._suggested if self._document.epoch == self._opened else None):
+        if known := self.file or (self._suggested if self._document.origin == self._opened else None):
             return known
         stem = re.sub(r'[\x00-\x1f\\/:*?"<>|]', "-", self._document.committed.data.name[:80]).strip(". ")
         return Path(f"{stem or 'Untitled'}{SUFFIX}")
@@ -144,12 +144,12 @@ class Saver(QObject):
             self._waiting.append(lambda: self._write(path, then))
             return
         self.finish_typing()
-        study, epoch, opened = self._document.committed, self._document.epoch, self._opened
+        study, origin, opened = self._document.committed, self._document.origin, self._opened
 
         def done(_: None) -> None:
             self._recent.add(path)
             if opened == self._opened:
-                self._filed, self._stamp = epoch, stamp(path)
+                self._filed, self._stamp = origin, stamp(path)
                 self._document.mark_saved(study, path)
             self._tell(f"Saved {path.name}.")
             waiting, self._waiting = self._waiting, []
@@ -174,7 +174,7 @@ class Saver(QObject):
 
     def _follow(self) -> None:
         document = self._document
-        if document.undo_label is None and document.redo_label is None and document.epoch != self._opened:
-            self._opened = self._filed = document.epoch
+        if document.undo_label is None and document.redo_label is None and document.origin != self._opened:
+            self._opened = self._filed = document.origin
             self._stamp, self._suggested = stamp(document.path), None
         self.changed.emit()

@@ -64,9 +64,18 @@ class TickList(QWidget):
     def ticked(self) -> tuple[str, ...]:
         return tuple(item.data(_NAME) for item in self._items() if item.checkState() == Qt.CheckState.Checked)
 
+    @property
+    def current(self) -> str | None:
+        item = self.list.currentItem()
+        return item.data(_NAME) if item else None
+
+    def select(self, name: str | None) -> None:
+        names = self.names
+        self.list.setCurrentRow(names.index(name) if name in names else -1)
+
     def offer(self, notes: Mapping[str, str], ticked: Sequence[str]) -> None:
         """List the keys of `notes`. Nothing moves under the mouse if the list already says the same."""
-        chosen = set(ticked)
+        chosen, current = set(ticked), self.current
         with QSignalBlocker(self.list):
             if set(self.names) != set(notes) or [name for name in self.names if name in chosen] != list(ticked):
                 self.list.clear()
@@ -74,6 +83,7 @@ class TickList(QWidget):
                 for name in notes:
                     item = QListWidgetItem(self.list)
                     item.setData(_NAME, next(in_order) if name in chosen else name)
+                self.select(current)
             for item in self._items():
                 name = item.data(_NAME)
                 item.setText(shortened(name, 80) + (f"   ({notes[name]})" if notes[name] else ""))

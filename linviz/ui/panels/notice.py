@@ -5,6 +5,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from linviz.ui.faults.shield import shielded
+from linviz.ui.prompts import without_flags
 from linviz.ui.widgets import label
 
 
@@ -25,6 +26,7 @@ class Notice(QFrame):
         self.hide()
 
     def tell(self, text: str) -> None:
+        text = without_flags(text)
         self.message.setText(text)
         self._place()
         self.show()

@@ -14,9 +14,10 @@ from linviz.ui.commands.data import CLASS_MENU, DATA_SET_MENU, TOOLS
 from linviz.ui.commands.run import COMPARE_MENU
 from linviz.ui.export.commands import EXPORT_MENU
 from linviz.ui.faults.shield import shielded
+from linviz.ui.panels.data_notices import DataNotices
 from linviz.ui.plot.markers import class_icon
 from linviz.ui.theme import Theme
-from linviz.ui.widgets import menu_button
+from linviz.ui.widgets import describe, menu_button
 
 _CLASS_BUTTONS = 4  # the rest are in the menu
 
@@ -44,6 +45,11 @@ class Toolbar(QToolBar):
         self._shown: object = None
         self._menus: dict[QToolButton, str] = {}
 
+        self.label_button = QToolButton()
+        self.label_button.setObjectName("label-column")
+        self.label_button.setProperty("role", "flat")
+        self.label_button.clicked.connect(commands["columns"].trigger)
+        self.addWidget(self.label_button)
         self._classes = [QToolButton() for _ in range(_CLASS_BUTTONS)]
         self._class_places = [self.addWidget(button) for button in self._classes]
         for button in self._classes:
@@ -61,6 +67,12 @@ class Toolbar(QToolBar):
             self._menu_button("Compare", "Set up a comparison of runs", "compare-horizontal", COMPARE_MENU),
             self._menu_button("Export", "Save figures, animations or weights", "export-variant", EXPORT_MENU),
         ]
+        self.notices = DataNotices(session, commands["columns"])
+        self._menus[self.notices] = "information-outline"
+        self._notices_place = self.addWidget(self.notices)
+        self._notices_place.setVisible(False)
+        self.notices.changed.connect(self._show_notices)
+        self.notices.follow()
         session.changed.connect(self._sync)
         self.restyle(theme)
 
@@ -98,7 +110,7 @@ class Toolbar(QToolBar):
         # A class chosen from beyond the buttons takes the last one's place.
         labels = [*range(min(len(data.classes), _CLASS_BUTTONS))]
         labels[-1] = max(labels[-1], label)
-        shown = (data.classes, data.name, labels, self._session.study.settings.point_cost.zero_one)
+        shown = (data.classes, data.name, data.label_name, labels, self._session.study.settings.point_cost.zero_one)
         if shown == self._shown:
             return
         self._shown = shown
@@ -118,12 +130,19 @@ class Toolbar(QToolBar):
                     button.removeAction(action)
                 button.setDefaultAction(self._commands[f"class-{labels[index] + 1}"])
                 button.setAccessibleName(f"Place {data.classes[labels[index]]} points")
+        self.label_button.setText(literal(shortened(data.label_name, 16)) + ":")
+        name = f"The label is “{shortened(data.label_name, 60)}”"
+        describe(self.label_button, name, f"{name}. Click to choose another, or other features.")
         self._data_set.setText(literal(shortened(data.name, 20) or "Data set"))
+        self._fit()
+
+    def _show_notices(self) -> None:
+        self._notices_place.setVisible(bool(self.notices.notices))
         self._fit()
 
     def _fit(self) -> None:
         """Give up words for icons, a group at a time, until the row fits."""
-        groups = (self._tools, self._others, [self._data_set])
+        groups: tuple[list[QToolButton], ...] = (self._tools, self._others, [self._data_set], [self.notices])
         for bare in range(len(groups) + 1):
             for index, group in enumerate(groups):
                 for button in group:

@@ -34,7 +34,10 @@ class TableColumn:
     unit: str = ""
     names: Sequence[str] | None = None
     marker: Callable[[int], Marker] | None = None  # for a row
-    edit: Callable[[int, Any], object] | None = None  # takes a row's key and the typed text, or the choice
+    edit: Callable[[int, Any], object] | None = (
+        None  # takes a row's key and the typed text, or the choice (−1 for a gap)
+    )
+    gap: str = ""  # shown for NaN, among numbers or choices, if a cell may be left empty
     fixed_rows: int = 0  # so many rows at the top cannot be edited
 
     @property
@@ -46,7 +49,12 @@ class TableColumn:
         """Keeps text apart from the numbers before it, which are set to the right."""
         return "" if self.numeric or self.marker else "\N{EN SPACE}"
 
+    def has_gap(self, row: int) -> bool:
+        return bool(self.gap) and math.isnan(self.values[row])
+
     def text(self, row: int, digits: int | None = None) -> str:
+        if self.has_gap(row):
+            return self.gap
         value = self.values[row]
         if not self.numeric:
             return str(value if self.names is None else self.names[int(value)])
@@ -57,7 +65,7 @@ class TableColumn:
     def exact(self, rows: Sequence[int]) -> list[str]:
         """With every digit, as other programs read numbers."""
         if self.names is not None:
-            return [self.names[choice] for choice in self.values[rows].tolist()]
+            return ["" if math.isnan(choice) else self.names[int(choice)] for choice in self.values[rows].tolist()]
         if not self.numeric:
             return [self.values[row] for row in rows]
         return [repr(v + 0).removesuffix(".0") if math.isfinite(v) else "" for v in self.values[rows].tolist()]

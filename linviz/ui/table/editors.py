@@ -30,8 +30,8 @@ class CellEditors(QStyledItemDelegate):
             self._began_with = column.exact([row])[0]
             editor = QLineEdit(self._began_with)
         else:
-            self._began_with = int(column.values[row])
-            editor = Choice(dict(enumerate(column.names)))
+            self._began_with = -1 if column.has_gap(row) else int(column.values[row])
+            editor = Choice(dict(enumerate(column.names)) | ({-1: "(gap)"} if column.gap else {}))
             editor.show_key(self._began_with)
             editor.activated.connect(self._finish)
             QTimer.singleShot(0, editor, editor.showPopup)

@@ -93,7 +93,9 @@ class TableModel(QAbstractTableModel):
         column, row = cell
         if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
             return column.text(row)
-        return plain_tip(shortened(column.exact([row])[0], 1_000)) if role == _Role.ToolTipRole else None
+        if role != _Role.ToolTipRole:
+            return None
+        return plain_tip(column.tip if column.has_gap(row) else shortened(column.exact([row])[0], 1_000))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.contents.columns):

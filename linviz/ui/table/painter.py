@@ -62,8 +62,8 @@ class TablePainter:
         for column, left, width in spans:
             inset = self._pad + self._lead(column)
             room, align = width - inset - self._pad, int(alignment(column))
-            painter.setPen(text)
             for line, row in enumerate(rows):
+                painter.setPen(QColor(self.theme.muted) if column.has_gap(row) else text)
                 box = QRectF(left + inset, top + line * height, room + 1, height)
                 painter.drawText(box, align, self._fitted(column, row, room))
             if column.marker:

@@ -1,12 +1,14 @@
 """The columns that every table of points has."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from linviz.core.arrays import Indices, Mask
 from linviz.core.data.dataset import Dataset
-from linviz.core.notation import shortened
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.notation import number, shortened
 from linviz.ui.plot.markers import Marker, class_marker
 from linviz.ui.table.contents import TableColumn
 from linviz.ui.theme import Theme
@@ -38,6 +40,19 @@ def class_column(
 def held_out_column(held_out: Mask) -> TableColumn:
     tip = "Held-out points test the model, and take no part in training"
     return TableColumn("set", held_out, tip, room="held out", names=("training", "held out"))
+
+
+def input_column(features: FeatureMap, data: Dataset, feature: int, rows: Indices | slice, digits: int) -> TableColumn:
+    """A category by its levels' names, and a gap with what fills it."""
+    name, levels = data.features[feature], data.levels.get(feature)
+    room = shortened(max(levels, key=len), 16) + "nnn" if levels else "−0." + "0" * (digits + (digits > 4))
+    column = TableColumn(name, data.x[rows, feature], room=room, digits=digits, names=levels)
+    if data.missing == "skip":
+        return column
+    fill = features.encoding.fills[feature]
+    shown, rule = (shortened(levels[int(fill)], 16), "commonest level") if levels else (number(fill), data.missing)
+    gap, tip = f"gap → {shown}", f"A gap in “{name}” counts as {shown}, the {rule} of the training points"
+    return replace(column, gap=gap, tip=tip, room=max(room, gap, key=len) if np.isnan(column.values).any() else room)
 
 
 def text_column(data: Dataset, points: Indices) -> TableColumn:

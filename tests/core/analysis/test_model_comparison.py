@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import binomtest, ttest_rel
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.naive_bayes import MultinomialNB
@@ -11,6 +12,7 @@ from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import margins, scores
 from linviz.core.work import complete
+from linviz.files.samples import load_sample
 from tests.core.samples import blobs, dataset, documents, experiment, features_of
 
 
@@ -71,3 +73,10 @@ def test_a_comparison_needs_points_to_test_on(data, words):
 def test_negative_counts_leave_nothing_to_compare():
     data = documents()
     assert "negative" in complete(model_comparison(experiment(dataset(-data.x, data.labels)))).refusal
+
+
+def test_a_size_whose_draws_may_have_no_words_is_left_off_the_curves():
+    found = complete(model_comparison(experiment(load_sample("messages"), min_documents=6)))
+    assert found.sizes[0] > 4 and len(found.sizes) == len(found.logistic.accuracies) > 2
+    train = experiment(found.experiment.data, holdout=0.3).split.train
+    assert found.logistic.features.names == tuple(CountVectorizer(min_df=6).fit(train.texts).get_feature_names_out())

@@ -80,15 +80,15 @@ def test_the_preview_says_what_is_read_and_the_file_is_read_once(app, pets, read
     dialog = review(app, pets)
     cells = dialog.preview.model()
     headings = [cells.headerData(column, Qt.Orientation.Horizontal) for column in range(5)]
-    assert headings[2:] == ["age\nfeature 3", "home\nleft out", "label\nlabel"]
+    assert headings[2:] == ["age\nfeature 3\nnumbers", "home\nfeature 4\ncategories", "label\nlabel\nclasses"]
     assert cells.index(1, 4).data() == "dog"
-    assert dialog.summary.text() == "4 points, 3 features, 3 classes, 1 skipped"
+    assert dialog.summary.text() == "4 points, 4 columns, 3 classes, 1 skipped"
     assert dialog.choices.classes.list.item(0).text() == "cat   (2 points)"
     assert "no value in “height” (line 4)" in dialog.notices.toPlainText()
     assert app.session.study is before
     QTest.keyClick(dialog.choices.features.list, Qt.Key.Key_Return)
     carry_on(app)
-    assert (len(app.data), app.data.features, len(reads)) == (4, ("width", "height", "age"), 1)
+    assert (len(app.data), app.data.features, len(reads)) == (4, ("width", "height", "age", "home"), 1)
     app.press("Ctrl+Z")
     assert app.data.x.tolist() == before.data.x.tolist()
 
@@ -97,6 +97,7 @@ def test_choosing_features_and_classes_in_order(app, pets):
     dialog = review(app, pets)
     features, classes = dialog.choices.features, dialog.choices.classes
     toggle(app, features, "height")
+    toggle(app, features, "home")
     select(features, "width")
     app.push(features.down)
     app.push(features.down)
@@ -131,7 +132,7 @@ def test_a_typo_can_be_left_out_or_corrected(app, pets):
     pets.write_text(PETS)
     app.push(dialog.again)
     finish(app, dialog)
-    assert len(app.data.features) == 3
+    assert len(app.data.features) == 4
 
 
 def test_sheet_and_layout(app, tmp_path):
@@ -174,7 +175,7 @@ def test_the_command_line_opens_directly_with_notices(app, pets):
     app.window.open_path(pets, ReadOptions(classes=("hen", "cat")))
     app.settle()
     assert shown(app, ImportDialog) is None and app.data.classes == ("hen", "cat")
-    assert "Left out “home”" in app.window.notice.message.text()
+    assert "Left out “home” (not numbers)." in app.window.toolbar.notices.notices
     assert app.session.document.undo_label is None and app.window.windowTitle().startswith("pets")
     assert app.window.close()
 
@@ -185,7 +186,12 @@ def test_a_packed_file_that_declares_its_columns(app, tmp_path):
     path.write_bytes(gzip.compress(f"kind\twidth\tfold\tage\nd\tc\tc\tc\nclass\t\tmeta\t\n{rows}".encode("utf-16")))
     dialog = review(app, path)
     headings = [dialog.preview.model().headerData(column, Qt.Orientation.Horizontal) for column in range(4)]
-    assert headings == ["kind\nlabel", "width\nfeature 1", "fold\nleft out", "age\nfeature 2"]
+    assert [heading.rpartition("\n")[0] for heading in headings] == [
+        "kind\nlabel",
+        "width\nfeature 1",
+        "fold\nleft out",
+        "age\nfeature 2",
+    ]
     toggle(app, dialog.choices.features, "fold")
     finish(app, dialog)
     assert (len(app.data), set(app.data.features)) == (8, {"width", "fold", "age"})
@@ -284,7 +290,7 @@ def test_drop(app, pets):
     [
         ("FILE_BYTES", 10, "MB; the limit is"),
         ("ROWS", 3, "more than 3 rows"),
-        ("FEATURES", 2, "3 numeric features; the limit is 2"),
+        ("FEATURES", 2, "4 features; the limit is 2"),
         ("CLASSES", 2, "the limit is 2 classes"),
     ],
 )

@@ -1,6 +1,7 @@
 """The points as a table that can be edited."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,14 +10,15 @@ from PySide6.QtWidgets import QMenu
 
 from linviz.core import limits
 from linviz.core.arrays import Mask
+from linviz.core.data.columns import level_counts
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
 from linviz.ui.actions import literal
 from linviz.ui.keys import native
 from linviz.ui.prompts import ask_text
-from linviz.ui.table.contents import TableColumn, TableContents
-from linviz.ui.table.point_columns import class_column, held_out_column, number_column, text_column
+from linviz.ui.table.contents import TableContents
+from linviz.ui.table.point_columns import class_column, held_out_column, input_column, number_column, text_column
 from linviz.ui.views.table_view import TableView
 from linviz.ui.widgets import one_number
 
@@ -78,7 +80,7 @@ class DataTableView(TableView):
         if not len(data):
             return TableContents.saying("There are no points. Place some on the canvas, add a row or open a file.")
         points = np.arange(len(data))
-        held_out = self._held_out() if self.frame.study.settings.holdout else None
+        held_out = self._held_out() if self.frame.experiment.split.is_divided else None
         columns = [
             number_column(points, data),
             class_column(self.theme, data.label_name, data, data.labels, held_out, self._relabel),
@@ -91,15 +93,20 @@ class DataTableView(TableView):
             return TableContents(
                 [*columns, text_column(data, points)], points, f"{note}. Only their labels can be edited."
             )
+        features = self.frame.experiment.features
         columns += [
-            TableColumn(name, values, room="−0.00000000", digits=7, edit=partial(self._set_value, feature))
-            for feature, (name, values) in enumerate(zip(data.features, data.x.T, strict=True))
+            replace(input_column(features, data, feature, slice(None), 7), edit=partial(self._set_value, feature))
+            for feature in range(len(data.features))
         ]
-        return TableContents(columns, points, f"{note}, with {counted(len(data.features), 'feature')}.")
+        return TableContents(
+            columns, points, f"{note}, with {counted(len(data.features), 'column' if data.levels else 'feature')}."
+        )
 
     def _held_out(self) -> Mask:
         """It is slow to draw for a million rows, and a change of value leaves it as it was."""
         study = self.frame.study
+        if study.data.from_test_file is not None:
+            return study.data.from_test_file
         split_for = (study.settings.up_to("split"), study.data.labels.tobytes())
         if split_for != self._split_for:
             self._split_for, self._split = split_for, study.experiment().split.held_out
@@ -115,16 +122,16 @@ class DataTableView(TableView):
     def _relabel(self, point: int, label: int) -> None:
         self._edit("Change a label", lambda data: data.relabelled([point], label))
 
-    def _set_value(self, feature: int, point: int, text: str) -> None:
+    def _set_value(self, feature: int, point: int, given: str | int) -> None:
         def change(data: Dataset) -> Dataset:
             values = data.point(point).copy()
             try:
-                values[feature] = _value(text)
+                values[feature] = _value(given, data.missing != "skip")
             except InputError as error:
                 raise InputError(
                     f"Row {point + 1:,}, “{shortened(data.features[feature], 40)}”, keeps its value: {error}"
                 ) from None
-            return data if values[feature] == data.x[point, feature] else data.moved([point], values)
+            return data if np.array_equal(values, data.x[point], equal_nan=True) else data.moved([point], values)
 
         self._edit("Change a value", change)
 
@@ -132,7 +139,10 @@ class DataTableView(TableView):
         """A point of the chosen class, at the middle of that class so that it changes little until it is edited."""
         data, label = self.frame.data, self.display.label
         alike = np.flatnonzero(data.labels == label) if data.counts[label] else np.arange(len(data))
-        middle = data.x[alike[:1_000]].mean(axis=0) if len(alike) else np.zeros(len(data.features))
+        x = self.frame.experiment.features.encoding.filled(data.x[alike[:1_000]])
+        middle = x.mean(axis=0) if len(x) else np.zeros(len(data.features))
+        for feature, levels in data.levels.items():
+            middle[feature] = level_counts(x[:, feature], len(levels)).argmax()
         if self._edit("Add a row", lambda data: data.added(middle, label)):
             self.session.select([len(data)])
             self.grid.edit_cell(len(data), self._first_feature())
@@ -157,9 +167,14 @@ def _entry(name: str) -> str:
     return literal(shortened(name, 40)) + "…"
 
 
-def _value(text: str) -> float:
+def _value(text: str | int, fills_gaps: bool) -> float:
+    """Of a typed text, or of the choice of a level."""
+    if isinstance(text, int):
+        return np.nan if text < 0 else text
     if not text.strip():
-        raise InputError("a cell cannot be empty.")
+        if fills_gaps:
+            return np.nan
+        raise InputError("a cell cannot be empty unless gaps are filled in (Data ▸ Columns).")
     value = one_number(text)
     if not abs(value) <= limits.MAGNITUDE:
         raise InputError(f"“{shortened(text, 40)}” is not a finite number of size {limits.MAGNITUDE:g} or less.")

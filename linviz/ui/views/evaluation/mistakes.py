@@ -6,7 +6,14 @@ from linviz.app.frame import Frame
 from linviz.core.models.scores import probabilities
 from linviz.core.notation import counted
 from linviz.ui.table.contents import TableColumn, TableContents
-from linviz.ui.table.point_columns import FEW_FEATURES, class_column, held_out_column, number_column, text_column
+from linviz.ui.table.point_columns import (
+    FEW_FEATURES,
+    class_column,
+    held_out_column,
+    input_column,
+    number_column,
+    text_column,
+)
 from linviz.ui.theme import Theme
 from linviz.ui.views.table_view import TableView
 
@@ -50,7 +57,7 @@ def _mistakes(frame: Frame, theme: Theme) -> TableContents:
     if data.is_documents:
         columns.append(text_column(data, wrong))
     elif len(data.features) <= FEW_FEATURES:
-        columns += [TableColumn(name, data.x[wrong, at], room="−0.0000") for at, name in enumerate(data.features)]
+        columns += [input_column(frame.experiment.features, data, at, wrong, 4) for at in range(len(data.features))]
     # Even with no rows it has its columns, so that a sort outlasts a step without mistakes.
     return TableContents(
         columns, wrong, f"{note}." if len(wrong) else f"No {noun} is misclassified at step {frame.step:,}."

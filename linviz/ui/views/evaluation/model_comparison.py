@@ -1,6 +1,5 @@
 """Naive Bayes against logistic regression: their weights, their held-out measures and their learning curves."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -21,7 +20,6 @@ from linviz.core.analysis.weight_pairs import WeightPairs, weight_pairs
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number
-from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
 from linviz.core.work import Work, mapped
 from linviz.ui.plot.axes import Axis
@@ -30,6 +28,7 @@ from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.plot.strokes import Style
+from linviz.ui.prompts import without_flags
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import action_button
 from linviz.ui.views.evaluation.pair_plot import draw_pairs, draw_pointed_pair
@@ -63,8 +62,7 @@ def _contest(frame: Frame) -> Work[Contest]:
     def contest(found: ModelComparison) -> Contest:
         nonlocal pairs
         if pairs is None and found.naive_bayes and found.logistic:
-            whole = Experiment(frame.data, replace(frame.study.settings.up_to("features"), holdout=0.0))
-            pairs = weight_pairs(whole.features, found.naive_bayes.w, found.logistic.w)
+            pairs = weight_pairs(found.logistic.features, found.naive_bayes.w, found.logistic.w)
         return Contest(frame.epoch, _question(frame), found, pairs)
 
     return mapped(model_comparison(frame.experiment), contest)
@@ -169,6 +167,8 @@ class ModelComparisonView(CanvasView):
         comparison = self.contest.comparison
         settings = comparison.experiment.settings
         held, lam = f"{number(100 * comparison.holdout, 3)}% held out", f"λ = {number(comparison.lam, 3)}"
+        if comparison.experiment.data.from_test_file is not None:
+            held = "the test file"
         long = f"{held} ({comparison.test_points:,} points) · {lam}"
         why = "" if settings.lam else ", that is 1/(2P), as the run has none"
         return long + why + (" · standardized" if settings.standardize else ""), long, f"{held} · {lam}"
@@ -231,7 +231,7 @@ class ModelComparisonView(CanvasView):
     def _draw_summary(self, sketch: Sketch) -> None:
         if self.contest is None or self.contest.pairs is None:
             refusal = self._result.refusal or (self.contest and self.contest.comparison.refusal)
-            sketch.message(refusal or "Fitting both models…")
+            sketch.message(without_flags(refusal or "") or "Fitting both models…")
             return
         cells, theme, comparison = CellPainter(sketch), self.theme, self.contest.comparison
         column = min(0.24 * cells.width, 110)

@@ -1,15 +1,15 @@
 """A typed sentence, word by word."""
 
-from collections import Counter
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit
 
 from linviz.app.jobs import Derived, at_once
+from linviz.core.analysis.sentence import Lexicon
 from linviz.core.arrays import Floats
 from linviz.core.features.words import words
 from linviz.core.models.scores import class_scores, softmax
@@ -22,11 +22,13 @@ from linviz.ui.plot.sketch import Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import action_button
-from linviz.ui.widgets import describe
+from linviz.ui.views.model.likelihoods import Factor, draw_factors, factors
+from linviz.ui.widgets import check_box, describe
 
 _LINE = 16
 _CHIP = 29  # its height
 _MOST_CHIPS = 150
+_STOP = "stop word"
 _FULL_TINT = 1.5  # the least contribution that gets it
 
 
@@ -35,6 +37,7 @@ class Term(NamedTuple):
 
     name: str
     adds: Floats | None
+    lack: str = "unknown"  # why it adds nothing
 
     @property
     def strength(self) -> float:
@@ -62,9 +65,15 @@ class SentenceView(CanvasView):
         self.field = QLineEdit()
         self.field.setObjectName("sentence-text")
         self.field.setPlaceholderText("Type a sentence")
-        describe(self.field, "Sentence", "A word is two or more letters or digits. Case and order do not count.")
+        describe(self.field, "Sentence", "A word is two or more letters or digits. Case does not count.")
         self.field.textEdited.connect(self.follow)
-        self.column.insertWidget(0, self.field)
+        tip = "Show Naive Bayes's priors and each word's likelihood, (count + α)/(the class's words + α × vocabulary)"
+        self.likelihoods = check_box("likelihoods", tip, lambda _: self.follow())
+        top = QHBoxLayout()
+        top.setSpacing(8)
+        top.addWidget(self.field, 1)
+        top.addWidget(self.likelihoods)
+        self.column.insertLayout(0, top)
         self.sample = action_button(self, "sample-messages", "Open the film messages", "Open the bundled documents")
         self.column.addWidget(self.sample, 0, Qt.AlignmentFlag.AlignHCenter)
         tip = "What each word adds to the score. With several classes, click one or press Up and Down to see its own."
@@ -77,7 +86,8 @@ class SentenceView(CanvasView):
         self.scores: Floats = np.zeros(0)
         self.chosen: int | None = None
         self.message = ""  # why there are no terms
-        self._columns: Derived[dict[str, list[int]]] = self.derived()
+        self.factors: list[Factor] = []  # while the likelihoods are on show
+        self._lexicon: Derived[Lexicon] = self.derived()
         self._epoch: int | None = None
 
     @property
@@ -91,9 +101,10 @@ class SentenceView(CanvasView):
         self.follow()
 
     def camera(self) -> object:
-        return self.field.text(), self.chosen
+        return self.field.text(), self.chosen, self.likelihoods.isChecked()
 
-    def restore_camera(self, camera: tuple[str, int | None]) -> None:
+    def restore_camera(self, camera: tuple[str, int | None, bool]) -> None:
+        self.likelihoods.setChecked(camera[2])
         self.field.setText(camera[0])
         self.explain(camera[1])
 
@@ -102,11 +113,14 @@ class SentenceView(CanvasView):
         data = frame.data
         self.field.setVisible(data.is_documents)
         self.sample.setVisible(not data.is_documents)
-        self.terms, self.scores = [], np.zeros(0)
-        self.set_hint("click a class" if data.is_documents and len(data.classes) > 2 else "")
+        counted = data.is_documents and not frame.settings.descends
+        self.likelihoods.setVisible(counted)
+        in_full = counted and self.likelihoods.isChecked()
+        self.terms, self.factors, self.scores = [], [], np.zeros(0)
+        self.set_hint("click a class" if data.is_documents and len(data.classes) > 2 and not in_full else "")
         if not data.is_documents:
             self.message = "This view needs documents, and these points are numbers."
-            self._columns.forget()
+            self._lexicon.forget()
             return
         if frame.epoch != self._epoch:
             self._epoch, self.chosen = frame.epoch, None
@@ -114,21 +128,25 @@ class SentenceView(CanvasView):
             self.field.setCursorPosition(0)
         if self.chosen is not None and self.chosen >= len(data.classes):
             self.chosen = None
-        features, heavy = frame.features, frame.features.is_wide
-        # Inside a tuple, the same vocabulary is recognized without comparing its words.
-        columns = self._columns.ask((features.names,), lambda: at_once(lambda: features.word_columns), heavy, 0.05)
         self.message = frame.run.experiment.refusal or "Listing the words…"
-        if frame.learning and columns is not None and self._columns.fresh:
-            w = frame.weights
+        if not frame.learning:
+            return
+        features = frame.features
+        lexicon = self._lexicon.ask(features, lambda: at_once(lambda: Lexicon(features)), features.is_wide, 0.05)
+        if lexicon is not None and self._lexicon.fresh:
+            w, found = frame.weights, lexicon.words(self.field.text())
             self.terms = [Term("bias", class_scores(w[:, 0]))]
-            for word, count in Counter(words(self.field.text())).items():
-                adds = class_scores(count * w[:, 1:][:, columns[word]].sum(axis=1)) if word in columns else None
-                self.terms.append(Term(shortened(word, 18) + (f" ×{count}" if count > 1 else ""), adds))
+            for word in found:
+                name = shortened(word.name, 18) + (f" ×{word.times}" if word.times > 1 else "")
+                adds = class_scores(w[:, 1 + word.features] @ word.values) if len(word.features) else None
+                self.terms.append(Term(name, adds, _STOP if word.is_stop_word else "unknown"))
+            if in_full:
+                self.factors = factors(lexicon, found, w[:, 0], frame.settings.smoothing)
             self.scores = np.sum([term.adds for term in self.terms if term.adds is not None], axis=0)
 
     def class_cells(self) -> dict[int, Cell]:
         """A row for each class, or for the likeliest that fit."""
-        if not self.terms:
+        if not self.terms or self.factors:
             return {}
         width, height = (length / self.theme.scale for length in self.canvas.area)
         rank = np.where(np.arange(len(self.scores)) == self.chosen, np.inf, self.scores)
@@ -141,6 +159,10 @@ class SentenceView(CanvasView):
             sketch.message(self.message)
             return
         cells, theme, classes = CellPainter(sketch), self.theme, self.frame.data.classes
+        if self.factors:
+            draw_factors(cells, theme, self.factors, classes)
+            self.draw_mark(sketch, "bottom right")
+            return
         rows, chances = self.class_cells(), softmax(self.scores)
         heading = next(iter(rows.values()))._replace(top=0, height=_LINE)
         some = f", top {len(rows)} of {len(classes)}" if len(rows) < len(classes) else ""
@@ -175,13 +197,13 @@ class SentenceView(CanvasView):
         """A row for each term, where there is the height for it."""
         names = min(max(cells.measure(term.name, bold=True) for term in self.terms) + 24, 0.45 * area.width)
         height = min(area.height / len(self.terms), 44)
-        for row, (name, adds) in enumerate(self.terms):
+        for row, (name, adds, lack) in enumerate(self.terms):
             cell = area._replace(top=area.top + row * height, height=height)
             cells.text(
                 cell._replace(width=names - 18), name, 1, self.theme.muted if adds is None else None, 11, not row
             )
             if adds is None:
-                cells.note(cell.inset(names), "unknown")
+                cells.note(cell.inset(names), lack)
             else:
                 favoured, value = int(adds.argmax()), adds[self.explained]
                 cells.marker(cell.left + names - 9, cell.top + height / 2, favoured)
@@ -200,7 +222,7 @@ class SentenceView(CanvasView):
             chips, x, y = [], area.left, area.top
             for term in terms:
                 # The width allows for any usual number, so that the words stay put during playback.
-                width = min(max(cells.measure(term.name) + 8, 51), area.width)
+                width = min(max(cells.measure(term.name) + 8, 57 if term.lack == _STOP else 51), area.width)
                 if x + width > area.right and x > area.left:
                     x, y = area.left, y + _CHIP + 2
                 chips.append((term, Cell(x, y, width, _CHIP)))
@@ -222,7 +244,7 @@ class SentenceView(CanvasView):
             cells.marker(lower.left + 6, lower.top + 7, favoured, 7)
             lower = lower.inset(10)
         cells.text(upper, term.name, 0.5, colour, bold=term is self.terms[0])
-        cells.text(lower, "unknown" if term.adds is None else _signed(term.adds[self.explained]), 0.5, colour, 10)
+        cells.text(lower, term.lack if term.adds is None else _signed(term.adds[self.explained]), 0.5, colour, 10)
 
 
 def _signed(value: float) -> str:

@@ -11,7 +11,8 @@ def test_documents_come_worst_first_with_their_probabilities(app):
     app.settle()
     app.session.playback.seek(2)
     view, data, w = app.view("mistakes"), app.data, app.frame.weights
-    odds = np.exp(data.x.toarray() @ w[:, 1:].T + w[:, 0])
+    x = data.x.toarray()[:, np.isin(data.features, app.frame.features.names)]
+    odds = np.exp(x @ w[:, 1:].T + w[:, 0])
     chances = odds / odds.sum(axis=1, keepdims=True)
     wrong = np.flatnonzero(chances.argmax(axis=1) != data.labels).tolist()
     wrong.sort(key=lambda row: chances[row, data.labels[row]] / chances[row].max())
