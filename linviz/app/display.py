@@ -1,4 +1,4 @@
-"""How things are shown. None of it changes a run, so none of it is undone or saved with the study."""
+"""How things are shown. None of it changes a run, so none of it is undone."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Light or dark, ordinary or presenting."""
+"""Light or dark, ordinary or presenting, and the size of the text."""
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QGuiApplication
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from linviz.ui.theme import Theme
 
 SCHEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
-_PRESENTING = 1.5
+_SIZES = (0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 
 
 class Appearance(QObject):
@@ -28,14 +28,29 @@ class Appearance(QObject):
 
     def present(self, on: bool) -> None:
         self.presenting = on
-        self._update()
+        self.theme = self._wanted()
+        self.changed.emit()  # even if the text keeps its size
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if on else state & ~full)
+
+    def next_size(self, by: int) -> float | None:
+        place = _SIZES.index(self.theme.scale) + by
+        return _SIZES[place] if 0 <= place < len(_SIZES) else None
+
+    def resize_text(self, by: int) -> None:
+        """Presenting keeps a size of its own."""
+        self._preferences.setValue(self._size_key, str(self.next_size(by) or self.theme.scale))
+        self._update()
+
+    @property
+    def _size_key(self) -> str:
+        return "presenting-text-size" if self.presenting else "text-size"
 
     def _wanted(self) -> Theme:
         system = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"light": False, "dark": True}.get(self.scheme, system)
-        return Theme(dark, _PRESENTING if self.presenting else 1.0)
+        chosen = self._preferences.value(self._size_key)
+        return Theme(dark, next((size for size in _SIZES if str(size) == chosen), 1.5 if self.presenting else 1.0))
 
     def _update(self) -> None:
         if self._wanted() != self.theme:

@@ -1,8 +1,8 @@
-"""One card of the workspace: titles to choose a view by, its hint, its menu, and the view itself."""
+"""One card of the workspace: titles to choose a view by, a + for more, its hint, its menu, and the view itself."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -29,12 +29,14 @@ class Pane(Card):
         self.tabs.setProperty("role", "titles")
         self.tabs.setDrawBase(False)
         self.tabs.setExpanding(False)
+        self.tabs.setUsesScrollButtons(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setAccessibleName("Views")
         self.tabs.currentChanged.connect(self._switch)
         self.tabs.tabBarDoubleClicked.connect(lambda: self.title_double_clicked.emit())
         self._hint = Ticker("hint")
+        self.add_button = menu_button("Add a view", "Add a view to this pane", "flat")
         self.menu_button = menu_button("Options for this view", "", "flat")
         self.menu = self.menu_button.menu()
         self.options = menu_button("Options", "Choose what this view draws")
@@ -44,6 +46,7 @@ class Pane(Card):
         self._header.setContentsMargins(5, 0, 0, 0)
         self._header.setSpacing(6)
         self._header.addWidget(self.tabs)
+        self._header.addWidget(self.add_button)
         self._header.addWidget(self._hint, 1)
         self._header.addWidget(self.options)
         self._header.addWidget(self.menu_button)
@@ -60,6 +63,11 @@ class Pane(Card):
         return [self.tabs.tabData(index) for index in range(self.tabs.count())]
 
     @property
+    def titled(self) -> list[str]:
+        """The views whose titles there is room for."""
+        return [name for index, name in enumerate(self.names) if self.tabs.isTabVisible(index)]
+
+    @property
     def current(self) -> str | None:
         return self.tabs.tabData(self.tabs.currentIndex()) or None
 
@@ -70,19 +78,21 @@ class Pane(Card):
                     self.tabs.removeTab(0)
                 for name in names:
                     self.tabs.setTabData(self.tabs.addTab(VIEWS[name].title), name)
-                self.tabs.updateGeometry()  # a hidden tab bar does not tell its layout that it has changed
             self.tabs.setCurrentIndex(names.index(current) if current in names else len(names) - 1)
         self._show_current()
-        self._place_tools()
+        self._fit_header()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_tools()
+        self._fit_header()
 
     def restyle(self, theme: Theme) -> None:
-        self.menu_button.setIcon(icon("dots-vertical", theme))
+        for button, name in ((self.menu_button, "dots-vertical"), (self.add_button, "plus")):
+            button.setIcon(icon(name, theme))
+            button.setIconSize(QSize(16, 16) * theme.scale**0.6)
 
     def _switch(self) -> None:
         self._show_current()
+        self._fit_header()
         self.switched.emit()
 
     def _show_current(self) -> None:
@@ -111,18 +121,26 @@ class Pane(Card):
             if self._tools and self._tools_owner:
                 self._tools.setParent(self._tools_owner)
             self._tools, self._tools_owner = tools, view
-            self._place_tools()
+            self._fit_header()
             if tools:
                 tools.show()
 
-    def _place_tools(self) -> None:
-        """Beside the titles, unless that would cut them to stubs."""
+    def _fit_header(self) -> None:
+        """No title is cut: the tools move to a row of their own, and then titles behind give way to the + button."""
+        tabs = self.tabs
+        buttons = (self.add_button, self.menu_button, *([] if self.options.isHidden() else [self.options]))
+        room = self.width() - 36 - sum(button.sizeHint().width() + 6 for button in buttons)
+        with QSignalBlocker(tabs):
+            for index in range(tabs.count()):
+                tabs.setTabVisible(index, True)
+            for index in reversed(range(tabs.count())):
+                if tabs.sizeHint().width() > room and index != tabs.currentIndex():
+                    tabs.setTabVisible(index, False)
+        tabs.updateGeometry()  # a hidden tab bar does not tell its layout that it has changed
         if self._tools is None:
             return
-        others = (self._tools, self.menu_button, *([] if self.options.isHidden() else [self.options]))
-        free_width = self.width() - 40 - sum(widget.sizeHint().width() for widget in others)
-        if free_width < 0.85 * self.tabs.sizeHint().width():
+        if room - self._tools.sizeHint().width() < tabs.sizeHint().width():
             if self._second_row.indexOf(self._tools) < 0:
                 self._second_row.addWidget(self._tools, 0, Qt.AlignmentFlag.AlignRight)
         elif self._header.indexOf(self._tools) < 0:
-            self._header.insertWidget(2, self._tools)
+            self._header.insertWidget(3, self._tools)

@@ -1,5 +1,6 @@
 """The main window, which puts its parts together and hands each what it needs of the others."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -24,6 +25,7 @@ from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.resources import resource
+from linviz.files.samples import SAMPLES
 from linviz.files.tables import ReadOptions
 from linviz.ui.actions import Commands, literal
 from linviz.ui.appearance import Appearance
@@ -35,7 +37,7 @@ from linviz.ui.faults.dialog import FaultGuard
 from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.closing import Closer
 from linviz.ui.filing.drops import Drops
-from linviz.ui.filing.layout import remember_layout, restore_layout, usual_size
+from linviz.ui.filing.layout import LayoutKeeper, remember_layout, restore_layout, usual_size
 from linviz.ui.filing.opening import Opener
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.recent import Recent
@@ -44,6 +46,8 @@ from linviz.ui.filing.saving import Saver
 from linviz.ui.lessons.commands import lesson_actions, lesson_menu
 from linviz.ui.lessons.launcher import LessonLauncher
 from linviz.ui.panels.banner import Banner
+from linviz.ui.panels.cost_bar import CostBar
+from linviz.ui.panels.layout_bar import LayoutBar
 from linviz.ui.panels.notice import Notice
 from linviz.ui.panels.sections import changes_text
 from linviz.ui.panels.sidebar import Sidebar
@@ -88,7 +92,7 @@ class Window(QMainWindow):
         self._lay_out(centre)
         self._add_menus()
         self._show_name()
-        restore_layout(self.preferences, self.workspace, self.sidebar)
+        self._add_layouts()
 
         self._synced: object = None
         session.changed.connect(self._sync)
@@ -172,7 +176,9 @@ class Window(QMainWindow):
         add(*file.window_actions(self._new_window, self.closer))
 
     def _add_views(self) -> None:
-        self.commands.add(*view.overlay_actions(self.session), *view.layout_actions(self.workspace, self.sidebar))
+        self.commands.add(
+            *view.overlay_actions(self.session), *view.layout_actions(self.session, self.workspace, self.sidebar)
+        )
         self.commands.add(*view.appearance_actions(self.appearance), *help_actions(self))
         for place in self.workspace.panes:
             view.add_pane_menus(place, self.workspace, self.commands, self.exporter)
@@ -196,9 +202,25 @@ class Window(QMainWindow):
         ):
             self.menuBar().addMenu(self.commands.menu(title, entries))
 
+    def _add_layouts(self) -> None:
+        restore_layout(self.preferences, self.workspace, self.sidebar)
+        keeper = LayoutKeeper(self.session, self.workspace, lambda: self.lessons.active)
+        self.saver.layout = keeper.written
+        for key, sample in SAMPLES.items():
+            self.commands[f"sample-{key}"].triggered.connect(partial(keeper.suit, sample.layout))
+        self.layout_bar = LayoutBar(self.commands)
+        if self.menuBar().isNativeMenuBar():  # which is not in the window
+            self.toolbar.addWidget(self.layout_bar)
+        else:
+            self.menuBar().setCornerWidget(self.layout_bar)
+
     def _lay_out(self, centre: QWidget) -> None:
         self.addToolBar(self.toolbar)
         column = QVBoxLayout()
+        self.cost_bar = CostBar(self.session)
+        self.cost_bar.hide()
+        self.sidebar.hidden.connect(self.cost_bar.setVisible)
+        column.addWidget(self.cost_bar)
         column.addWidget(self.workspace, 1)
         column.addWidget(self.banner)
         column.addWidget(self.timeline)

@@ -12,6 +12,7 @@ from linviz.ui.pane import Pane
 from linviz.ui.theme import Theme
 from linviz.ui.views import DEFAULT_VIEWS, PANES, VIEWS
 from linviz.ui.views.base import View
+from linviz.ui.views.layouts import LAYOUTS
 
 _SIZES = [[700, 300], [535, 465], [535, 465]]
 _TABS = 3
@@ -19,8 +20,8 @@ _TABS = 3
 
 class Layout(msgspec.Struct):
     tabs: dict[str, list[str]]
-    current: dict[str, str | None]
-    sizes: list[list[int]]
+    current: dict[str, str | None] = {}
+    sizes: list[list[int]] = []
 
 
 class Workspace(QSplitter):
@@ -48,6 +49,7 @@ class Workspace(QSplitter):
             splitter.setHandleWidth(7)
             splitter.splitterMoved.connect(self._note_sizes)
         self._sizes = [list(sizes) for sizes in _SIZES]
+        self._least_lower = 0.0  # of the height
         self._make_views()
         self.reset()
 
@@ -112,10 +114,17 @@ class Workspace(QSplitter):
         self._switched(place)
 
     def reset(self) -> None:
-        tabs = {VIEWS[name].pane: [name] for name in DEFAULT_VIEWS}
-        current: dict[str, str | None] = {place: names[0] for place, names in tabs.items()}
-        tabs[VIEWS["surface"].pane].append("surface")
-        self.restore(Layout(tabs, current, _SIZES))
+        self.use("learning")
+
+    def use(self, layout: str) -> None:
+        """One of LAYOUTS."""
+        named = LAYOUTS[layout]
+        current: dict[str, str | None] = {place: names[0] for place, names in named.tabs.items() if names}
+        self.restore(Layout(named.tabs, current, [[named.upper, 1000 - named.upper], *_SIZES[1:]]))
+
+    def in_use(self, layout: str) -> bool:
+        """Whether the panes hold just that layout's views."""
+        return self.arrangement().tabs == LAYOUTS[layout].tabs
 
     def arrangement(self) -> Layout:
         panes = self.panes.items()
@@ -139,6 +148,8 @@ class Workspace(QSplitter):
         if [len(sizes) for sizes in layout.sizes] == [2, 2, 2] and all(0 < n < 1e5 for s in layout.sizes for n in s):
             self._sizes = [list(sizes) for sizes in layout.sizes]
         self.alone = None
+        # Large type would leave the lower plots no room between their labels.
+        self._least_lower = min(0.3 + 0.26 * (self._theme.scale - 1), 0.5) if self._theme.scale > 1 else 0.0
         self._arrange()
 
     def restyle(self, theme: Theme) -> None:
@@ -177,12 +188,15 @@ class Workspace(QSplitter):
             pane.setVisible(place in visible)
         for index, row in enumerate(self._rows):
             row.setVisible(any(place in visible for place in PANES[2 * index : 2 * index + 2]))
-        for splitter, sizes in zip((self, *self._rows), self._sizes, strict=True):
+        (upper, lower), least = self._sizes[0], self._least_lower
+        heights = [upper, max(lower, round(upper * least / (1 - least)))]
+        for splitter, sizes in zip((self, *self._rows), (heights, *self._sizes[1:]), strict=True):
             # Sizes far above the real ones are shared out in proportion, whatever the widgets' own hints.
             splitter.setSizes([20_000 * size // sum(sizes) for size in sizes])
         self.changed.emit()
 
     def _note_sizes(self) -> None:
+        self._least_lower = 0.0
         for index, splitter in enumerate((self, *self._rows)):
             if all(splitter.sizes()):
                 self._sizes[index] = splitter.sizes()

@@ -29,13 +29,14 @@ def test_a_wheel_made_from_the_sdist_is_whole_and_runs_elsewhere(tmp_path):
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
         archive.extractall(tmp_path / "site")
     code = {path.relative_to(ROOT).as_posix() for path in (ROOT / "linviz").rglob("*.py")}
-    files = (path for path in (ROOT / "resources").rglob("*") if path.is_file())
+    files = (path for folder in ("resources", "docs") for path in (ROOT / folder).rglob("*") if path.is_file())
     assert held == code | {"linviz/py.typed"} | {f"linviz/_{path.relative_to(ROOT).as_posix()}" for path in files}
 
     def run(*arguments):
         return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path / "site", encoding="utf-8")
 
     assert run("-c", "from linviz.files.resources import *; print(resource())").strip().endswith("_resources")
+    assert run("-c", "from linviz.files.resources import *; print(manual_folder())").strip().endswith("_docs")
     assert len(run("-m", "linviz", "lessons").splitlines()) == len(bundled_lessons()) > 0
 
 

@@ -71,7 +71,7 @@ DATA = {
 ACTIONS = [
     *("undo", "redo", "play", "step-on", "step-back", "to-start", "to-end", "stop", "rerun", "new-start", "start-here"),
     *("pin", "unpin-all", "select-all", "delete", "flip", "clear", "add-class", "remove-class", "class-1", "class-2"),
-    *("standardize", "hold-out", "naive-bayes", "descend-from-bayes", "fit", "alone", "next-view", "reset-layout"),
+    *("standardize", "hold-out", "naive-bayes", "descend-from-bayes", "fit", "alone", "next-view", "layout-learning"),
     *("features-1", "features-2", "features-3", "sample-iris", "sample-topics", "sample-messages", "keyboard-cursor"),
     *("theme-dark", "theme-light", "present", "settings-panel"),
     *(f"generate-{kind}" for kind in GENERATORS),

@@ -87,7 +87,7 @@ def test_a_views_tools_make_way_for_three_titles(launch):
     assert not beside() and tabs.width() >= 0.9 * tabs.sizeHint().width()
     app.slide(slider, 0.1, 0.9)
     assert app.session.display.sharpness > 1
-    app.act("reset-layout")
+    app.act("layout-learning")
     assert beside()
 
 

@@ -1,4 +1,4 @@
-"""The shortcut list and the About box."""
+"""The manual, the shortcut list and the About box."""
 
 import html
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from linviz.files.samples import SAMPLES
 from linviz.ui.actions import Action
 from linviz.ui.keys import native
 
-HELP_MENU = ("shortcuts", "about")
+HELP_MENU = ("manual", "shortcuts", "about")
 _GESTURES = {
     "Mouse on the data": (
         ("Click", "Place a point, or select the one under the mouse"),
@@ -41,8 +41,17 @@ _GESTURES = {
 
 
 def help_actions(window: QMainWindow) -> Iterator[Action]:
+    yield Action("manual", "&Manual", lambda: _show_manual(window), "Shift+F1", "book-open-outline")
     yield Action("shortcuts", "&Keyboard and mouse", lambda: _show_shortcuts(window), "F1 | ?", "keyboard-outline")
     yield Action("about", "&About linviz", lambda: _show_about(window))
+
+
+def _show_manual(window: QWidget) -> None:
+    from linviz.ui.commands.manual import Manual
+
+    manual = window.findChild(Manual) or Manual(window)
+    manual.show()
+    manual.activateWindow()
 
 
 def _shortcuts(menu: QMenu, within: str = "") -> Iterator[tuple[str, str]]:

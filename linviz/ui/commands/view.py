@@ -13,6 +13,7 @@ from linviz.ui.appearance import SCHEMES, Appearance
 from linviz.ui.export.commands import Exporter
 from linviz.ui.views import PANES, VIEWS
 from linviz.ui.views.data.switch import projection_of
+from linviz.ui.views.layouts import LAYOUTS, grouped_views
 from linviz.ui.workspace import Workspace
 
 GEOMETRY = ("shading", "normal", "distances", "levels", "widest_margin", "trail", "bayes", "probability_curve")
@@ -47,12 +48,12 @@ def overlay_actions(session: Session) -> Iterator[Action]:
         yield Action(field, title, partial(toggle, field), keys, checked=checked, blocked=blocked)
 
 
-def layout_actions(workspace: Workspace, sidebar: QWidget) -> Iterator[Action]:
+def layout_actions(session: Session, workspace: Workspace, sidebar: QWidget) -> Iterator[Action]:
     def is_showing(name: str) -> bool:
         return name in workspace.visible().values()
 
-    def toggle(name: str) -> None:
-        (workspace.close_view if is_showing(name) else workspace.show_view)(name)
+    def unsuited(layout: str) -> str | None:
+        return "This is for documents." if layout == "documents" and not session.study.data.is_documents else None
 
     def toggle_alone() -> None:
         workspace.toggle_alone(workspace.pane_of(workspace.active_view() or "") or PANES[0])
@@ -72,11 +73,15 @@ def layout_actions(workspace: Workspace, sidebar: QWidget) -> Iterator[Action]:
 
     for index, (name, kind) in enumerate(VIEWS.items(), 1):
         keys = f"Ctrl+{index}" if index < 10 else ""
-        yield Action(f"view-{name}", kind.title, partial(toggle, name), keys, checked=partial(is_showing, name))
+        show = partial(workspace.show_view, name)
+        yield Action(f"view-{name}", kind.title, show, keys, checked=partial(is_showing, name))
+    for name, layout in LAYOUTS.items():
+        use, in_use = partial(workspace.use, name), partial(workspace.in_use, name)
+        yield Action(f"layout-{name}", layout.title, use, "", "", layout.tip, in_use, partial(unsuited, name))
     yield Action("fit", "Zoom to &fit", fit, "0 | Ctrl+0", "fit-to-screen-outline", "Undo any panning and zooming")
     yield Action("alone", "&One view alone", toggle_alone, "M", checked=lambda: workspace.alone is not None)
     yield Action("next-view", "&Next view", next_view, "F6")
-    yield Action("reset-layout", "&Reset the layout", workspace.reset)
+    yield Action("close-view", "&Close this view", lambda: workspace.close_view(workspace.active_view() or ""))
     yield Action("settings-panel", "&Settings panel", toggle_sidebar, "F9", checked=lambda: not sidebar.isHidden())
 
 
@@ -93,6 +98,15 @@ def appearance_actions(appearance: Appearance) -> Iterator[Action]:
         "Full screen, with large type and thick lines",
         checked=lambda: appearance.presenting,
     )
+
+    def at_end(by: int) -> str | None:
+        return None if appearance.next_size(by) else "The text goes no further."
+
+    for name, title, keys, by in (
+        ("larger", "&Larger", "Ctrl+Shift+Up", 1),
+        ("smaller", "&Smaller", "Ctrl+Shift+Down", -1),
+    ):
+        yield Action(f"text-{name}", title, partial(appearance.resize_text, by), keys, blocked=partial(at_end, by))
     for name, title in SCHEMES.items():
         yield Action(f"theme-{name}", title, partial(appearance.use, name), checked=partial(in_use, name))
 
@@ -116,26 +130,34 @@ def add_pane_menus(place: str, workspace: Workspace, commands: Commands, exporte
         menu.addSeparator()
         alone = "Show the other views" if workspace.alone else "Show &only this view"
         menu.addAction(alone, lambda: workspace.toggle_alone(place))
-        adding, moving = menu.addMenu("&Add a view here"), menu.addMenu("&Move to")
-        for other, kind in VIEWS.items():
-            if other not in pane.names:
-                adding.addAction(kind.title, partial(workspace.show_view, other, place))
+        moving = menu.addMenu("&Move to")
         for other in PANES:
             if other != place:
                 moving.addAction(other.capitalize(), partial(workspace.show_view, name, other))
         menu.addAction("C&lose this view", lambda: workspace.close_view(name))
 
+    def offer_views(menu: QMenu) -> None:
+        menu.clear()
+        for title, names in grouped_views().items():
+            if offered := [name for name in names if name not in pane.titled]:
+                menu.addSeparator()
+                menu.addAction(title).setEnabled(False)  # a style sheet hides the titles of Qt's own sections
+                for name in offered:
+                    menu.addAction(f"    {VIEWS[name].title}", partial(workspace.show_view, name, place))
+
+    pane.add_button.menu().aboutToShow.connect(lambda: offer_views(pane.add_button.menu()))
     pane.menu.aboutToShow.connect(lambda: fill(pane.menu))
     pane.options.menu().aboutToShow.connect(lambda: fill_options(pane.options.menu()))
 
 
 VIEW_MENU: tuple[Entry, ...] = (
-    *(f"view-{name}" for name in VIEWS),
+    *((f"&{title}", tuple(f"view-{name}" for name in names)) for title, names in grouped_views().items()),
     None,
     ("&Geometry", (*GEOMETRY, None, "gradients")),
     "fit",
     None,
-    ("&Layout", ("alone", "next-view", "settings-panel", "reset-layout")),
-    ("&Theme", tuple(f"theme-{name}" for name in SCHEMES)),
+    ("&Layout", (*(f"layout-{name}" for name in LAYOUTS), None, "alone", "next-view", "close-view", "settings-panel")),
+    ("Text &size", ("text-larger", "text-smaller")),
+    ("T&heme", tuple(f"theme-{name}" for name in SCHEMES)),
     "present",
 )

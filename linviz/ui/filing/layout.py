@@ -1,12 +1,16 @@
-"""The window's size and the arrangement of its views, from one start to the next."""
+"""The window's size and the arrangement of its views, from one start to the next, and in an experiment's file."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import msgspec
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QObject, QSettings, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from linviz.app.saved_display import saved_display, written_display
+from linviz.app.session import Session
 from linviz.ui.workspace import Layout, Workspace
 
 _SIZE = QSize(1400, 900)
@@ -43,3 +47,38 @@ def restore_layout(preferences: QSettings, workspace: Workspace, sidebar: QWidge
         layout = msgspec.json.decode(str(preferences.value("layout", "")), type=Layout)
         if layout != workspace.arrangement():
             workspace.restore(layout)
+
+
+class LayoutKeeper(QObject):
+    """Gives an experiment the layout that it was saved with, and a sample the one that suits it."""
+
+    def __init__(self, session: Session, workspace: Workspace, in_lesson: Callable[[], bool]) -> None:
+        """A lesson arranges the views itself."""
+        super().__init__(workspace)
+        self._session, self._workspace, self._in_lesson = session, workspace, in_lesson
+        self._epoch = -1
+        session.document.status_changed.connect(self._follow)
+        self._follow()
+
+    def written(self) -> dict[str, Any]:
+        """For `Study.layout`."""
+        panes: dict[str, Any] = msgspec.to_builtins(self._workspace.arrangement())
+        return panes | {"alone": self._workspace.alone, "display": written_display(self._session.display)}
+
+    def suit(self, layout: str) -> None:
+        if not self._in_lesson():
+            self._workspace.use(layout)
+
+    def _follow(self) -> None:
+        document, workspace = self._session.document, self._workspace
+        if document.epoch == self._epoch:
+            return
+        self._epoch, study = document.epoch, document.committed
+        if study.layout and not (document.undo_label or document.redo_label or self._in_lesson()):
+            self._session.show(**saved_display(study))
+            with suppress(msgspec.ValidationError):
+                workspace.restore(msgspec.convert(study.layout, Layout))
+            if study.layout.get("alone") in list(workspace.visible()) and not workspace.alone:
+                workspace.toggle_alone(study.layout["alone"])
+        elif workspace.in_use("documents") and not study.data.is_documents:
+            self.suit("learning")

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit
@@ -39,6 +41,7 @@ class Saver(QObject):
         super().__init__(progress.window())
         self._window, self._document, self._recent, self._tell = progress.window(), document, recent, tell
         self.progress, self.job = progress, progress.job
+        self.layout: Callable[[], dict[str, Any]] = dict  # of the views, which is saved but is no unsaved change
         self._waiting: list[Then] = []
         self._opened = -1  # the origin that the history began with
         self._filed = -1  # the origin of the data set that is in the document's file
@@ -166,7 +169,7 @@ class Saver(QObject):
                 CANCEL,
             )
 
-        self.progress.start("Saving", path.name, save_study(study, path), done, failed)
+        self.progress.start("Saving", path.name, save_study(replace(study, layout=self.layout()), path), done, failed)
 
     def _forget_waiting(self) -> None:
         if not self.job.busy:

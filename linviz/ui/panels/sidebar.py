@@ -1,10 +1,11 @@
 """The settings, which scroll if they must, above the readout, which never does."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout
 
 from linviz.app.session import Session
 from linviz.ui.actions import Commands
+from linviz.ui.faults.shield import shielded
 from linviz.ui.panels.controls import Controls
 from linviz.ui.panels.form import Form
 from linviz.ui.panels.readout import Readout
@@ -14,7 +15,10 @@ from linviz.ui.widgets import Card
 _WIDTH = 252
 
 
+@shielded
 class Sidebar(Card):
+    hidden = Signal(bool)
+
     def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
         super().__init__()
         self.controls = Controls(session, theme, commands["new-start"])
@@ -35,6 +39,11 @@ class Sidebar(Card):
         column.addWidget(self.readout)
         self.controls.unfolded.connect(lambda part: QTimer.singleShot(0, self, lambda: self._scroll_to(part)))
         self.restyle(theme)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self.hidden.emit(self.isHidden())
+        return super().event(event)
 
     def _scroll_to(self, part: Form) -> None:
         """As much of a section as fits under its title."""

@@ -1,0 +1,155 @@
+"""Layouts, the panes' titles and menus, the manual, and presenting."""
+
+import re
+
+import pytest
+from PySide6.QtCore import QPoint, QSize, QUrl
+from PySide6.QtTest import QTest
+
+from linviz.app.display import Display
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.landscape.plane import PlaneChoice
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.core.work import complete
+from linviz.files.experiment_file import save_study
+from linviz.files.resources import manual_folder
+from linviz.files.samples import SAMPLES
+from linviz.ui.commands.manual import Manual, page_html
+from linviz.ui.views import DEFAULT_VIEWS, VIEWS
+from linviz.ui.views.layouts import LAYOUTS, grouped_views
+from tests.ui.driver import LEFT
+
+
+def showing(app):
+    return tuple(app.window.workspace.visible().values())
+
+
+def add_view(app, place, title):
+    menu = app.window.workspace.panes[place].add_button.menu()
+    menu.popup(QPoint(50, 50))
+    entry = next(action for action in menu.actions() if action.isEnabled() and action.text().strip() == title)
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+    app.settle()
+
+
+def test_the_tables_agree():
+    assert sorted(name for names in grouped_views().values() for name in names) == sorted(VIEWS)
+    assert {sample.layout for sample in SAMPLES.values()} <= set(LAYOUTS)
+
+
+def test_a_layout_is_one_click_and_no_undo_step(app):
+    assert showing(app) == DEFAULT_VIEWS and app.window.commands["layout-learning"].isChecked()
+    app.push("layout-evaluation")
+    assert "confusion" in showing(app) and not app.window.commands["layout-learning"].isChecked()
+    app.push("layout-learning")
+    assert showing(app) == DEFAULT_VIEWS
+    assert not app.session.document.undo_label and not app.session.document.modified
+
+
+def test_a_sample_brings_its_layout_and_numbers_leave_that_of_documents(app):
+    assert not app.window.commands["layout-documents"].isEnabled()
+    app.act("sample-messages")
+    assert "sentence" in showing(app)
+    app.push("layout-learning")
+    app.push("layout-documents")
+    assert "sentence" in showing(app)
+    app.press("Ctrl+Z")
+    assert showing(app) == DEFAULT_VIEWS
+
+
+def test_plus_adds_a_view_to_its_own_pane(app):
+    add_view(app, "top left", "Confusion")
+    assert app.window.workspace.panes["top left"].names == ["data", "confusion"]
+    for _ in range(2):
+        app.press("Ctrl+1")
+        assert showing(app) == DEFAULT_VIEWS
+
+
+def test_titles_are_never_cut(launch):
+    app = launch(size=(1000, 700))
+    pane = app.window.workspace.panes["bottom right"]
+    for title in ("Bayes and logistic", "Step inspector"):
+        add_view(app, "bottom right", title)
+    assert pane.titled == ["losses", "inspector"] and pane.tabs.width() >= pane.tabs.sizeHint().width()
+    add_view(app, "bottom right", "Bayes and logistic")
+    assert pane.current == "models" and "models" in pane.titled
+
+
+def test_an_experiment_comes_back_as_it_was_arranged(launch, tmp_path):
+    path = tmp_path / "lecture.linviz"
+    complete(save_study(Study(generate(Recipe(features=4)), Settings(steps=5)), path))
+    app = launch()
+    app.window.open_path(path)
+    app.settle()
+    add_view(app, "bottom left", "Weights")
+    app.press("Shift+D", "E", "Ctrl+1", "M")
+    app.session.show(axes=(3, 1), plane=PlaneChoice((0, 2)))
+    app.press("Ctrl+S")
+    assert not app.session.document.modified
+
+    other = launch()
+    other.window.open_path(path)
+    other.settle()
+    assert other.window.workspace.arrangement() == app.window.workspace.arrangement()
+    assert showing(other) == ("data",)
+    assert other.session.display == Display(axes=(3, 1), plane=PlaneChoice((0, 2)), distances=True)
+    other.push("layout-learning")
+    other.press("Ctrl+P", "Ctrl+Z")
+    assert "history" in showing(other)
+
+
+@pytest.mark.parametrize(
+    ("layout", "views"),
+    [
+        (
+            {"tabs": {"top left": ["hologram", "weights"], "attic": ["data"]}, "sizes": [[0, -1]], "alone": []},
+            ("weights",),
+        ),
+        ({"tabs": 7, "alone": "attic"}, DEFAULT_VIEWS),
+    ],
+)
+def test_what_is_damaged_in_a_layout_is_passed_over(launch, layout, views):
+    damaged = {"axes": [-1, 0], "sharpness": 0, "shading": "no", "plane": {"weights": [1, 1]}, "projection": "4D"}
+    layout = layout | {"display": damaged | {"glow": True, "levels": True}}
+    app = launch(Study(generate(Recipe()), Settings(steps=2), layout=layout))
+    assert showing(app) == views and app.session.display == Display(levels=True)
+
+
+def test_help_opens_the_manual_and_its_links_lead_on(app):
+    app.press("Shift+F1")
+    manual = app.window.findChild(Manual)
+    assert manual.isVisible() and manual.text.toPlainText().startswith("The window")
+    manual.text.anchorClicked.emit(QUrl("command-line-and-python.md#what-fit-reports"))
+    assert manual.contents.currentItem().text() == "Command line and Python"
+    assert manual.text.verticalScrollBar().value() > 0
+
+
+def test_every_link_in_the_manual_has_its_place():
+    pages = {path.name: page_html(path) for path in manual_folder().glob("*.md")}
+    for name, page in pages.items():
+        for target, anchor in re.findall(r'href="(?!http)([^"#]*)#?([^"]*)"', page):
+            assert (manual_folder() / (target or name)).exists(), (name, target)
+            assert not anchor or f'name="{anchor}"' in pages[target or name], (name, anchor)
+
+
+def test_presenting_has_a_text_size_of_its_own(app):
+    app.press("Ctrl+Shift+Up")
+    assert app.view("data").theme.scale == 1.15
+    app.press("F5", "Ctrl+Shift+Up", "Ctrl+Shift+Up", "Ctrl+Shift+Up")
+    assert app.view("data").theme.scale == 2
+    assert app.window.minimumSizeHint().boundedTo(QSize(1366, 768)) == app.window.minimumSizeHint()
+    app.press("F5")
+    assert app.window.theme.scale == 1.15
+    app.press("F5")
+    assert app.window.theme.scale == 2
+
+
+def test_the_cost_stays_in_sight_without_the_settings(app):
+    bar = app.window.cost_bar
+    assert not bar.isVisible()
+    app.press("F9", "Home")
+    assert bar.isVisible() and "Softmax" in bar.name.text()
+    assert f"cost {app.frame.run.costs[0]:.4g} " in bar.values.text()
+    app.press("F9")
+    assert not bar.isVisible()
