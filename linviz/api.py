@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 from linviz.files.tables.wording import quoted
 from linviz.files.weights import write_weights
+from linviz.notebook import Picture, run_html
 
 
 class FittedRun(Report):
@@ -82,6 +83,16 @@ class FittedRun(Report):
             complete(save_study(self._study(), file))
         else:
             write_weights(self.run, self.step, file)
+
+    def plot(self, view: str | Sequence[str] = "data", *, animate: bool = False, **options: Any) -> Picture:
+        """A view, or up to four side by side, to show in a notebook or to `save`. It needs no display.
+
+        The options are `size=(width, height)` and `step`, or with `animate` `step_range=(first, last)` and `rate`.
+        """
+        return Picture(self._study(), self.run, view, animate, **options)
+
+    def _repr_html_(self) -> str:
+        return run_html(self, self._study())
 
     def show(self) -> None:
         """Open this run's experiment in the window, as `linviz.show` does."""

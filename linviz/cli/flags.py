@@ -97,8 +97,8 @@ def _command_parser(command: str) -> _Parser:
         add("--history", type=Path, metavar="OUT.csv", help="write the figures and weights of every step")
         add("--save", type=Path, metavar="OUT.linviz", help="save the data and settings as an experiment")
     else:
-        views = [*VIEWS, "all"]
-        add("--view", default="data", choices=views, metavar="NAME", help=f"{', '.join(views)} (default: data)")
+        views = f"{', '.join(VIEWS)}, or all; up to four go side by side (default: data)"
+        add("--view", default="data", type=values.views, metavar="A,B", help=views)
         outputs = "a figure (.png, .svg, .pdf), an animation (.gif, .mp4), or with no suffix a new folder of PNG frames"
         add("--out", type=Path, required=True, help=outputs)
         add("--size", type=values.size, metavar="WxH", help="in pixels, such as 1600x900")

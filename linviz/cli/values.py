@@ -8,7 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from linviz.core.errors import InputError
 from linviz.core.notation import parse_names
+from linviz.ui.views.layouts import side_by_side
 
 T = TypeVar("T")
 
@@ -84,3 +86,12 @@ def rate(text: str) -> float:
     if not 0 < value < math.inf:
         raise ArgumentTypeError(f"{text!r} is not a number of frames per second")
     return value
+
+
+def views(text: str) -> str:
+    """Checked now, and not after a long run."""
+    try:
+        side_by_side(text)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from error
+    return text

@@ -19,7 +19,10 @@ MOST_FRAMES = 300
 _MOST_PIXELS = 64_000_000
 
 
-def usual_size(animated: bool, several: bool) -> Size:
+def usual_size(animated: bool, several: bool, pair: bool = False) -> Size:
+    """A `pair` of views stands side by side."""
+    if pair:
+        return (1280, 560) if animated else (1920, 840)
     if animated:
         return (1280, 800) if several else (800, 600)
     return (1920, 1200) if several else (1600, 1200)

@@ -27,10 +27,14 @@ class Page:
     def several(self) -> bool:
         return len(self.views) > 1
 
+    @property
+    def rows(self) -> int:
+        return len({PANES.index(pane) // 2 for pane in self.views})
+
     @cached_property
     def zoom(self) -> float:
         width, height = self.size
-        area, least = (1200 * 750, (860, 540)) if self.several else (720 * 540, (400, 260))
+        area, least = (1200 * 750, (860, 540 if self.rows > 1 else 300)) if self.several else (720 * 540, (400, 260))
         return float(min(max((width * height / area) ** 0.5, 1), width / least[0], height / least[1]))
 
     @property

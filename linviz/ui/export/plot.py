@@ -1,37 +1,43 @@
 """`linviz plot`: an export with no window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from linviz.app.saved_display import saved_display
 from linviz.app.session import Session
 from linviz.core.errors import InputError
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
+from linviz.core.training.run import Run
 from linviz.core.training.study import Study
 from linviz.core.work import Work, complete
 from linviz.ui.export.figure import Figure
 from linviz.ui.export.formats import ANIMATIONS, ExportRequest, Size, check_step, usual_size
 from linviz.ui.export.page import Page
 from linviz.ui.export.tasks import saving
-from linviz.ui.views import DEFAULT_VIEWS, VIEWS
+from linviz.ui.views.layouts import side_by_side
 
 
 def plot(
     study: Study,
-    view: str,
+    view: str | Sequence[str],
     out: Path,
     size: Size | None = None,
     step: int | None = None,
     rate: float | None = None,
     steps: tuple[int, int] | None = None,
     watch: Callable[[str, Work[Any]], Any] = lambda title, work: complete(work),
+    known: Sequence[Run] = (),
 ) -> None:
-    """Train, then write a figure of `step` or an animation of `steps`. `watch` does each stretch of the work."""
-    if view != "all" and view not in VIEWS:
-        raise InputError(f"There is no view called {view}. Choose from {', '.join(VIEWS)} or all.")
-    request = ExportRequest(out, size or usual_size(out.suffix.lower() in ANIMATIONS, view == "all"), rate, steps)
+    """Train, then write a figure of `step` or an animation of `steps`.
+
+    `watch` does each stretch of the work, and the `known` runs of this study are not trained again.
+    """
+    views = side_by_side(view)
+    size = size or usual_size(out.suffix.lower() in ANIMATIONS, len(views) > 1, len(views) == 2)
+    request = ExportRequest(out, size, rate, steps)
     if request.animated and step is not None:
         raise InputError("--step is for a figure. An animation takes --step-range.")
     if not request.animated and (rate or steps):
@@ -44,13 +50,15 @@ def plot(
     if first > most:
         raise InputError(f"There is no step {first:,}: the run takes at most {most:,}. --steps allows more.")
 
-    runs = tuple(watch("Training", train(Experiment(study.data, settings))) for settings in every)
+    done = {run.experiment.settings: run for run in known}
+    runs = tuple(done.get(each) or watch("Training", train(Experiment(study.data, each))) for each in every)
     check_step(first, max(run.steps for run in runs))
     session = Session(study, known=runs)
+    session.show(**saved_display(study))
     session.settle()
     if step is not None:
         session.playback.seek(step)
-    names = DEFAULT_VIEWS if view == "all" else (view,)
-    figure = Figure(session, Page({VIEWS[name].pane: name for name in names}, request.size))
+    page = Page(views, size) if view == "all" else Page(views, size, splits=((1, 1),) * 3)
+    figure = Figure(session, page)
     with closing(saving(figure, request)) as work:
         watch("Drawing", work)

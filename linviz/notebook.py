@@ -1,0 +1,157 @@
+"""Figures and weights that show inline in Jupyter.
+
+Another Python draws them. A process has one QApplication for life, and one made without a display could never open the
+window afterwards.
+"""
+
+import base64
+import dataclasses
+import html
+import io
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from functools import partial
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from linviz.core.analysis.strongest import strongest
+from linviz.core.errors import InputError
+from linviz.core.notation import number, shortened
+from linviz.core.training.run import Run
+from linviz.core.training.study import Study
+from linviz.files.report import Report
+from linviz.ui.views.layouts import side_by_side
+
+_ROWS = 20  # of weights
+_SIZES = {1: (720, 540), 2: (960, 420), 3: (1000, 720), 4: (1000, 720)}  # by the number of views
+
+
+class Picture:
+    """A figure or an animation, which shows itself in a notebook. `data` holds its PNG or GIF."""
+
+    def __init__(
+        self,
+        study: Study,
+        run: Run,
+        view: str | Sequence[str],
+        animate: bool = False,
+        size: tuple[int, int] | None = None,
+        step: int | None = None,
+        step_range: tuple[int, int] | None = None,
+        rate: float | None = None,
+    ) -> None:
+        if animate and step is not None:
+            raise InputError("step is for a figure. An animation takes step_range.")
+        if not animate and not (step_range is None and rate is None):
+            raise InputError("step_range and rate are for an animation. Add animate=True.")
+        if not (isinstance(step, Integral | None) and isinstance(rate, Real | None)):
+            raise InputError("step must be a whole number, and rate a number.")
+        step_range = _pair("step_range", step_range)
+        if step_range and step_range[0] > step_range[1]:
+            raise InputError("step_range must have its first step before its last.")
+        self.views, self.animated = list(side_by_side(view).values()), animate
+        self.size = _pair("size", size) or _SIZES[len(self.views)]
+        self._request = {"study": study, "known": [run], "view": self.views, "size": self.size}
+        self._request |= {"step": step, "steps": step_range, "rate": rate}
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "picture.gif" if animate else "picture.png"))
+            self.data = path.read_bytes()
+
+    def __repr__(self) -> str:
+        return f"<linviz {'animation' if self.animated else 'figure'}: {', '.join(self.views)}>"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it in any format that `linviz plot` does."""
+        request = io.BytesIO()
+        _Pickler(request).dump(self._request | {"out": Path(path).expanduser()})
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "utf-8"}
+        command = [sys.executable, "-P", "-m", __name__]
+        ended = subprocess.run(command, input=request.getbuffer(), capture_output=True, env=environment, check=False)
+        said = ended.stderr.decode(errors="replace").strip()
+        if ended.returncode == 2:
+            raise InputError(ended.stdout.decode(errors="replace") or said)
+        if ended.returncode:
+            raise RuntimeError(f"The figure could not be drawn.\n{said}")
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self.animated else self.data
+
+    def _repr_html_(self) -> str | None:
+        return self.tag() if self.animated else None
+
+    def tag(self) -> str:
+        """As an HTML image that needs no file."""
+        source = f"data:image/{'gif' if self.animated else 'png'};base64,{base64.b64encode(self.data).decode()}"
+        return f'<img alt="{", ".join(self.views)}" src="{source}" style="max-width: 100%">'
+
+
+def run_html(report: Report, study: Study) -> str:
+    """The run's one-line summary, its figure and its weights."""
+    views = ["data", "history"] if study.settings.descends else ["data"]
+    parts = [f"<p>{html.escape(repr(report)[1:-1])}</p>"]
+    for make in (lambda: Picture(study, report.run, views).tag(), lambda: _weights_table(report)):
+        try:
+            parts.append(make())
+        except InputError as error:
+            parts.append(f"<p>{html.escape(str(error))}</p>")
+    # Notebooks would typeset whatever stands between two dollar signs in a name.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def _weights_table(report: Report) -> str:
+    w, names, classes = report.w, report.features, report.classes
+    shown, caption = np.arange(len(names)), "Weights in the data's units"
+    if len(names) > _ROWS:
+        shown = strongest(np.abs(w[:, 1:]).max(axis=0), _ROWS)
+        caption = f"The {_ROWS} largest of {len(names):,} features' weights, in the data's units"
+
+    def row(name: str, cells: Sequence[str], kind: str = "td") -> str:
+        rest = "".join(f"<{kind}>{html.escape(cell)}</{kind}>" for cell in cells)
+        return f"<tr><th>{html.escape(shortened(name, 60))}</th>{rest}</tr>"
+
+    sides = [shortened(name, 40) for name in classes]
+    head = row("", [f"{sides[-1]} against {sides[0]}"] if len(w) == 1 else sides, "th")
+    rows = [("(bias)", w[:, 0]), *((names[place], w[:, place + 1]) for place in shown)]
+    body = "".join(row(name, [number(value) for value in values]) for name, values in rows)
+    return f"<p>{caption}:</p><table><thead>{head}</thead><tbody>{body}</tbody></table>"
+
+
+def _pair(name: str, given: Any) -> tuple[int, int] | None:
+    if given is None:
+        return None
+    if not (isinstance(given, Sequence) and len(given) == 2 and all(isinstance(each, Integral) for each in given)):
+        raise InputError(f"{name} must be two whole numbers, not {shortened(repr(given), 40)}.")
+    return int(given[0]), int(given[1])
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """A dataclass goes without whatever it has cached."""
+        if isinstance(value, type) or not dataclasses.is_dataclass(value):
+            return NotImplemented
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
+        return partial(type(value), **fields), ()
+
+
+def _draw() -> None:
+    from linviz.ui.startup import application
+
+    try:
+        application(headless=True)
+        from linviz.ui.export.plot import plot
+
+        plot(**pickle.load(sys.stdin.buffer))
+    except InputError as error:
+        print(error, end="")
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    _draw()
