@@ -107,9 +107,9 @@ def run_html(report: Report, study: Study) -> str:
 
 def _weights_table(report: Report) -> str:
     w, names, classes = report.w, report.features, report.classes
-    shown, caption = np.arange(len(names)), "Weights in the data's units"
+    shown, caption = list(range(len(names))), "Weights in the data's units"
     if len(names) > _ROWS:
-        shown = strongest(np.abs(w[:, 1:]).max(axis=0), _ROWS)
+        shown = strongest(np.abs(w[:, 1:]).max(axis=0), _ROWS).tolist()
         caption = f"The {_ROWS} largest of {len(names):,} features' weights, in the data's units"
 
     def row(name: str, cells: Sequence[str], kind: str = "td") -> str:
@@ -134,10 +134,11 @@ def _pair(name: str, given: Any) -> tuple[int, int] | None:
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         """A dataclass goes without whatever it has cached."""
+        kind: Any = type(value)
         if isinstance(value, type) or not dataclasses.is_dataclass(value):
             return NotImplemented
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
-        return partial(type(value), **fields), ()
+        return partial(kind, **fields), ()
 
 
 def _draw() -> None:

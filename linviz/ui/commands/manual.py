@@ -48,11 +48,14 @@ class Manual(QDialog):
         self._pages = sorted(
             manual_folder().glob("*.md"), key=lambda page: ((*_ORDER, page.stem).index(page.stem), page)
         )
-        self.contents = QListWidget(accessibleName="Pages", spacing=2)
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Pages")
+        self.contents.setSpacing(2)
         self.contents.addItems(
             [page.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ") for page in self._pages]
         )
-        self.text = QTextBrowser(accessibleName="Manual", openLinks=False, searchPaths=[str(manual_folder())])
+        self.text = QTextBrowser(openLinks=False, searchPaths=[str(manual_folder())])
+        self.text.setAccessibleName("Manual")
         self.text.document().setDefaultStyleSheet(_STYLE)
         self.text.document().setDocumentMargin(14)
         row = QHBoxLayout(self)
