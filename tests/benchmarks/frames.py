@@ -1,13 +1,19 @@
 """How long the window takes to follow the mouse and the timeline."""
 
+from itertools import cycle
+
 import numpy as np
 from PySide6.QtCore import QPoint
 
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.geometry.extent import Extent
 from linviz.core.landscape.plane import PlaneChoice, plane_for
 from linviz.core.landscape.plane_costs import PlaneCosts, grid
 from linviz.core.landscape.survey import survey
 from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.core.training.suggestions import Choices
 from linviz.core.work import complete
 from tests.benchmarks.bench import Bench, medians, now, report, since, study, timed
 
@@ -16,8 +22,18 @@ def circle(start, index, radius=40):
     return start + QPoint(round(radius * np.cos(index / 3)) + radius, round(radius * np.sin(index / 3)))
 
 
-def drag(points):
-    bench = Bench(study(points))
+def with_terms(points, **terms):
+    """With the method that the window suggests for them."""
+    plain = Study(generate(Recipe("overlapping", points)), Settings(**terms))
+    return Choices(frozenset()).following_terms(plain)[0]
+
+
+def described(points, terms):
+    return ", ".join([f"{points:,} points", *(f"{name} {value}" for name, value in terms.items())])
+
+
+def drag(points, **terms):
+    bench, what = Bench(with_terms(points, **terms) if terms else study(points)), described(points, terms)
     widget, start = bench.locate(bench.data.x[bench.data.x[:, 0].argmin()])
     bench.mouse("press", widget, start)
     bench.rest()
@@ -41,21 +57,21 @@ def drag(points):
     bench.spin(lambda: not bench.session.jobs.busy)
     exact = since(began)
     if points > 1000:
-        report(f"drag, {points:,} points: the point follows", medians(follows))
-    report(f"drag, {points:,} points: new run and landscape painted", medians(answers))
-    report(f"drag, {points:,} points: all exact after release (once)", exact)
+        report(f"drag, {what}: the point follows", medians(follows))
+    report(f"drag, {what}: new run and landscape painted", medians(answers))
+    report(f"drag, {what}: all exact after release (once)", exact)
     bench.close()
 
 
-def click(points):
-    bench = Bench(study(points))
+def click(points, **terms):
+    bench = Bench(with_terms(points, **terms) if terms else study(points))
     places = iter(np.random.default_rng(0).uniform(-2, 2, (1000, 2)))
     plot = bench.view("data").plot
 
     def repainted():
         shown = [frame for frame, _ in bench.painted.values()]
         fresh = len(shown) == 4 and all(frame.data is bench.data and frame.quality == "exact" for frame in shown)
-        return fresh and bench.painted["landscape"][1].run is bench.frame.run
+        return fresh and bench.painted["landscape"][1].run is bench.frame.run and bench.frame.run.outcome != "running"
 
     def place_a_point():
         free = next(place for place in places if plot.nearest(bench.data.x, plot.pixels(place), 12) is None)
@@ -75,7 +91,7 @@ def click(points):
     turns = [(medians([place_a_point() for _ in range(5)]), timed(redraw, 3)) for _ in range(9)]
     ours, theirs = (medians(column) for column in zip(*turns, strict=True))
     note = f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms"
-    report(f"click, {points:,} points: all four views repainted", ours, note)
+    report(f"click, {described(points, terms)}: all four views repainted", ours, note)
     bench.close()
 
 
@@ -101,7 +117,7 @@ def matplotlib_redraw(run, landscape):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    data = run.experiment.data
+    data, features = run.experiment.data, run.experiment.features
     figure = Figure((11.2, 7.2), dpi=100)
     canvas = FigureCanvasAgg(figure)
     (points, contours), (history, losses) = figure.subplots(2, 2, height_ratios=(7, 3))
@@ -116,15 +132,22 @@ def matplotlib_redraw(run, landscape):
     s = np.linspace(-7, 4, 100)
     losses.plot(s, np.maximum(s, 0), s, np.logaddexp(0, s))
     (dots,) = losses.plot([], [], "o")
-    steps = iter(range(100))
+    steps, curves = cycle(range(min(len(run.path), 100))), []
+    across, up = np.meshgrid(*[np.linspace(-5, 5, 100)] * 2)
+    on_grid = features.of_inputs(np.column_stack([across.ravel(), up.ravel()]))
 
     def frame():
         step = next(steps)
         b, *omega = run.path[step, 0]
-        boundary.set_data([-5, 5], [(-b + 5 * omega[0]) / omega[1], (-b - 5 * omega[0]) / omega[1]])
-        path.set_data(*run.path[: step + 1, 0, 1:].T)
+        if features.is_linear:
+            boundary.set_data([-5, 5], [(-b + 5 * omega[0]) / omega[1], (-b - 5 * omega[0]) / omega[1]])
+        else:
+            if curves:
+                curves.pop().remove()
+            curves.append(points.contour(across, up, (b + on_grid @ omega).reshape(up.shape), [0], colors="k"))
+        path.set_data(*run.path[: step + 1, 0, 1:3].T)
         playhead.set_xdata([step, step])
-        s = (1 - 2 * data.labels[:600]) * (b + data.x[:600] @ omega)
+        s = (1 - 2 * data.labels[:600]) * (b + features.train.x[:600] @ omega)
         dots.set_data(s, np.logaddexp(0, s))
         canvas.draw()
 
@@ -174,6 +197,8 @@ def landscape():
 def measure():
     landscape()
     click(200)
+    click(200, degree=6)
+    drag(200, bumps=200)
     for points in (200, 10_000, 100_000):
         drag(points)
     for points in (200, 10_000, 100_000, 1_000_000):

@@ -73,3 +73,20 @@ def test_every_view_paints_and_exports(launch, case, classes):
         check("data")
     for name in (name for name in VIEWS if (name, case) != ("models", "n-grams")):
         check(name)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_view_paints_a_run_whose_features_are_being_replaced(launch, classes, monkeypatch):
+    app = launch(Study(points(classes, 3), Settings(steps=5, optimizer="newton", degree=2)))
+    app.session.show(bayes=True, widest_margin=True)
+    app.session.select([0])
+    for name in VIEWS:
+        app.view(name)
+        for degree in (3, 1):
+            with monkeypatch.context() as patch:
+                patch.setattr(app.session.runner, "_begin", lambda: None)
+                app.session.set("Degree", degree=degree)
+                app.settle()
+            assert app.frame.quality == "stale" and app.frame.weights.shape == (app.data.score_count, 10)
+            assert app.pixels(app.window.workspace.view(name)).std() > 1, name
+            app.press("Ctrl+Z")
