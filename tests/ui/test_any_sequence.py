@@ -1,6 +1,7 @@
 """A seeded state machine over the real window. LINVIZ_SEQUENCES=300 runs it long, with fresh seeds."""
 
 import os
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -44,6 +45,7 @@ from linviz.ui.widgets import is_open
 from tests.core.samples import wordy
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver, discard
 from tests.ui.filing_driver import save_as
+from tests.ui.views.test_with_features import mixed_table
 
 _names = count()
 LONG = int(os.environ.get("LINVIZ_SEQUENCES", 0))
@@ -52,6 +54,11 @@ LONG = int(os.environ.get("LINVIZ_SEQUENCES", 0))
 def scaled(factor, offset=0):
     data = generate(Recipe("overlapping", 12))
     return Dataset(data.x * factor + offset, data.labels, data.features, data.classes)
+
+
+def only_categories():
+    data = mixed_table(3)
+    return replace(data, x=data.x[:, 2:], features=data.features[2:], levels={0: data.levels[2], 1: data.levels[3]})
 
 
 DATA = {
@@ -67,6 +74,8 @@ DATA = {
     "wide": lambda: generate(Recipe("clusters", 40, features=7, classes=5)),
     "many": lambda: generate(Recipe("overlapping", 13_000)),
     "wordy": wordy,
+    "categories and gaps": lambda: mixed_table(2),
+    "only categories": only_categories,
 }
 ACTIONS = [
     *("undo", "redo", "play", "step-on", "step-back", "to-start", "to-end", "stop", "rerun", "new-start", "start-here"),
@@ -85,6 +94,10 @@ TYPED = {
     "steps": ["0", "1", "7", "60", "900"],
     "max_norm": ["1e-3", "5"],
     "batch": ["1", "7"],
+    "degree": ["1", "2", "5", "30"],
+    "terms": ["", "x1*x2", "x1, log(x1 + 4)", "1/x1, abs(x2)", "age*pay", "x1 +"],
+    "bumps": ["0", "1", "12"],
+    "bump_width": ["1e-6", "0.3", "1e6"],
     "start": ["", "0 0 0", "0 0", "1e9 -1e9 3", "nonsense"],
 }
 CHOICES = {"cost": COSTS, "optimizer": OPTIMIZERS, "step_rule": STEP_RULES}
@@ -167,6 +180,11 @@ class Use(RuleBasedStateMachine):
     @rule(name=st.sampled_from(["lam_slider", "step_length_slider", "timeline"]), to=st.integers(0, 10))
     def slide(self, name, to):
         self.app.slide(name, 0.5, to / 10)
+
+    @rule(name=st.sampled_from(["degree_slider", "bumps_slider", "bump_width_slider"]), to=st.integers(0, 3))
+    def slide_the_features(self, name, to):
+        if self.app.reach(name).isVisible():
+            self.app.slide(name, 0.1, to / 10)
 
     @rule(
         pane=st.sampled_from([0, 0, 1, 2, 3]),

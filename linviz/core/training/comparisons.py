@@ -91,6 +91,11 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     if settings.max_norm:
         parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
     others = settings.beyond("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")
+    if not settings.term_choices.are_plain:  # first, since a long name is cut and the method is seldom the point
+        terms = [
+            _setting(name, others.pop(name)) for name in ("degree", "terms", "bumps", "bump_width") if name in others
+        ]
+        parts = [*terms, *parts[2:], *parts[:2]]
     return ", ".join([*parts, *(_setting(name, value) for name, value in others.items())])
 
 

@@ -71,7 +71,7 @@ def test_every_view_paints_and_exports(launch, case, classes):
     for projection in ("distance", "features", "auto"):
         app.session.show(projection=projection)
         check("data")
-    for name in (name for name in VIEWS if (name, case) != ("models", "n-grams")):
+    for name in VIEWS:
         check(name)
 
 

@@ -1,10 +1,12 @@
 """A classifier's boundary and shading on a slice: exact lines where it is straight, and else contours of a grid."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 
 from linviz.core.arrays import Floats
+from linviz.core.features.feature_map import FeatureMap
 from linviz.core.geometry.grid import Grid, leads
 from linviz.core.geometry.lines import clip, corners
 from linviz.core.geometry.projection import Slice
@@ -30,13 +32,14 @@ class Boundaries:
 
     def __init__(self) -> None:
         self._for: object = None
-        self._grids: dict[object, Grid] = {}
+        self._grids: dict[FeatureMap, Grid] = {}
 
-    def begin(self, cut: Slice, sketch: Sketch, runs: int) -> None:
-        """Grids are kept while the view holds still, for so many runs."""
-        self.cut, view = cut, (cut, sketch.extent, sketch.width, sketch.height, sketch.vector)
-        if view != self._for or len(self._grids) > runs:
-            self._for, self._grids = view, {}
+    def begin(self, cut: Slice, sketch: Sketch, in_use: Collection[FeatureMap]) -> None:
+        """The grids of these features are kept while the view holds still, whatever becomes of the points."""
+        self.cut = cut
+        view = (cut.axes, cut.levels, cut.anchor.tobytes(), sketch.extent, sketch.width, sketch.height, sketch.vector)
+        self._grids = {each: grid for each, grid in self._grids.items() if view == self._for and each in in_use}
+        self._for = view
 
     def grid(self, sketch: Sketch, classifier: Classifier) -> Grid:
         """As fine as its features allow."""

@@ -114,7 +114,7 @@ class PointsView(SliceView):
     def _draw_model(self, sketch: Sketch) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
         self._key = self.run_key(theme.text)
-        self.boundaries.begin(cut, sketch, 1 + len(frame.pinned))
+        self.boundaries.begin(cut, sketch, [run.experiment.features for run, _ in self.coloured_runs()])
         if not frame.learning:
             return
         boundaries, classifier, two = self.boundaries, frame.classifier, len(frame.weights) == 1

@@ -4,7 +4,7 @@ import pytest
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
-from tests.ui.figures import svg_of
+from tests.ui.figures import svg_of, words_in
 from tests.ui.tables import refusals
 from tests.ui.views.test_with_features import mixed_table, positive
 
@@ -55,3 +55,12 @@ def test_the_boundary_is_dragged_beside_a_held_category(launch):
     app.drag(on_it, on_it + np.array([1, 0]))
     after = app.view("data").cut.lines(app.frame.classifier)[0]
     assert after[1:] == pytest.approx(before[1:]) and -after[0] / after[1] == pytest.approx(on_it[0] + 1, abs=0.05)
+
+
+def test_runs_with_other_features_are_told_apart_and_stay_off_the_map(app):
+    for degree in ("2", "3"):
+        app.type("degree", degree)
+        app.act("pin")
+    key = words_in(app.view("data"))
+    assert all(any(text.startswith(f"degree = {degree}, λ") for text in key) for degree in "23")
+    assert "not on this plane: 1 pinned run with other features" in words_in(app.view("landscape"))
