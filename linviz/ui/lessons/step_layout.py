@@ -99,7 +99,7 @@ class StepLayout(QObject):
         if change.scores:
             self._built("probabilities").try_scores(np.array(change.scores))
         if change.sentence is not None:
-            self._built("sentence").restore_camera((change.sentence, None))
+            self._built("sentence").restore_camera((change.sentence, None, False))
 
     def _built(self, name: str) -> Any:
         view = self._workspace.view(name)

@@ -61,6 +61,5 @@ def test_runs_with_other_features_are_told_apart_and_stay_off_the_map(app):
     for degree in ("2", "3"):
         app.type("degree", degree)
         app.act("pin")
-    key = words_in(app.view("data"))
-    assert all(any(text.startswith(f"degree = {degree}, λ") for text in key) for degree in "23")
+    assert {"degree = 2, ", "degree = 3, "} <= set(words_in(app.view("data")))
     assert "not on this plane: 1 pinned run with other features" in words_in(app.view("landscape"))
