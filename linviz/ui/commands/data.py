@@ -188,7 +188,7 @@ def column_actions(session: Session, choose_columns: Callable[[], object]) -> It
         return "These counts of words came without their table." if len(data) else "There are no points."
 
     tip = "Choose the label, the features and their kinds, the classes, and what fills gaps"
-    yield Action("columns", "C&olumns…", choose_columns, "Ctrl+L", tip=tip, blocked=needs_table)
+    yield Action("columns", "C&olumns…", choose_columns, "Ctrl+K", tip=tip, blocked=needs_table)
 
 
 CLASS_MENU: tuple[Entry, ...] = (
