@@ -22,12 +22,14 @@ class Display:
     probability_curve: bool = False  # with one feature, tanh(z/2) instead of tanh(z)
     plane: PlaneChoice = field(default_factory=PlaneChoice)
     gradients: bool = False
+    split_penalty: bool = False
     log_height: bool = False
     history_cost: bool = True
     history_norm: bool = True
     history_errors: bool = True
     history_log: bool = False
     sharpness: float = 1.0
+    all_costs: bool = False
 
 
 PROJECTIONS = {"features": "Two features", "distance": "Distance", "space": "3D"}
@@ -43,6 +45,8 @@ TOGGLES = {
     "bayes": ("Show Naive Bayes beside the run", "Shift+B"),
     "probability_curve": ("Fitted probability instead of tanh(z)", ""),
     "gradients": ("Gradient arrows", "Shift+G"),
+    "split_penalty": ("The penalty apart from the cost", ""),
+    "all_costs": ("Every cost over the 0–1 loss", ""),
     "log_height": ("Log height", ""),
     "history_cost": ("Cost", ""),
     "history_norm": ("Norm ‖ω‖", ""),

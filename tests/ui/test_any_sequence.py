@@ -84,13 +84,17 @@ ACTIONS = [
     *("features-1", "features-2", "features-3", "sample-iris", "sample-topics", "sample-messages", "keyboard-cursor"),
     *("theme-dark", "theme-light", "present", "settings-panel"),
     *(f"generate-{kind}" for kind in GENERATORS),
-    *(f"compare-{name}" for name in COMPARISONS),
+    *(f"compare-{name}" for name in (*COMPARISONS, "far-points")),
     *(f"tool-{name}" for name in TOOLS),
     *TOGGLES,
 ]
 TYPED = {
     "step_length": ["1e-6", "1e-3", "0.5", "30", "1e6"],
     "lam": ["0", "1e-6", "0.1", "1e6"],
+    "l1_share": ["0", "0.5", "1", "2"],
+    "class_weights": ["", "balanced", "1, 50", "1e-9, 1, 1e9", "0"],
+    "degree": ["1", "2", "4"],
+    "bumps": ["0", "5"],
     "steps": ["0", "1", "7", "60", "900"],
     "max_norm": ["1e-3", "5"],
     "batch": ["1", "7"],

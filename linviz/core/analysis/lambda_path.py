@@ -7,7 +7,7 @@ import numpy as np
 
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.feature_map import FeatureMap
-from linviz.core.models.scores import norm
+from linviz.core.models.scores import norm, survivors
 from linviz.core.objective.class_weights import misfit
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.experiment import Experiment
@@ -30,6 +30,7 @@ class LambdaPath:
     features: Indices  # those in `weights`: all of them, or the strongest dozen
     weights: Floats  # λ × rows × (1 + features), the bias first, in the training coordinates that λ acts on
     norms: Floats  # ‖ω‖ over every feature, in the same coordinates
+    survivors: Indices  # how many of all the weights in ω are not 0
     errors: Indices
     test_errors: Indices | None
     settled: np.ndarray  # False where the optimizer ran out of steps before the gradient vanished
@@ -40,19 +41,18 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
     refusal, lams = _no_path(experiment), _lambdas(experiment)
     settings, test, features = experiment.settings.up_to("objective"), experiment.test_objective, experiment.features
     found: list[Floats] = []
-    figures: list[tuple[float, int, int, bool]] = []
+    figures: list[tuple[float, int, int, int, bool]] = []
     strength = np.zeros(len(features.names))
 
     def so_far() -> LambdaPath:
         shown = np.arange(len(strength)) if len(strength) <= _STRONGEST else np.argsort(-strength)[:_STRONGEST]
         columns = np.append(0, shown + 1)
         weights = np.array([w[:, columns] for w in found[::-1]]).reshape(-1, experiment.shape[0], len(columns))
-        norms, errors, test_errors, settled = np.array(figures[::-1]).reshape(-1, 4).T
-        tested = None if test is None else test_errors.astype(int)
+        table = np.array(figures[::-1]).reshape(-1, 5).T
+        norms, (alive, errors, test_errors, settled) = table[0], table[1:].astype(int)
+        tested = None if test is None else test_errors
         span, done = (float(lams[0]), float(lams[-1])), lams[len(lams) - len(found) :]
-        return LambdaPath(
-            experiment, refusal, span, done, shown, weights, norms, errors.astype(int), tested, settled > 0
-        )
+        return LambdaPath(experiment, refusal, span, done, shown, weights, norms, alive, errors, tested, settled > 0)
 
     if refusal:
         return so_far()
@@ -63,7 +63,8 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
         here, settled = yield from part(fitted, index / len(lams), (index + 1) / len(lams))
         w = here.w
         found.append(w)
-        figures.append((norm(w), here.errors, 0 if test is None else test.evaluate(w).errors, settled))
+        test_errors = 0 if test is None else test.evaluate(w).errors
+        figures.append((norm(w), survivors(w), here.errors, test_errors, settled))
         strength = np.maximum(strength, np.abs(w[:, 1:]).max(axis=0) * comparable_units(features))
         if perf_counter() > showing:
             yield so_far()

@@ -22,18 +22,25 @@ class PlaneCosts:
         self._scores = np.stack([objective.design.scores(w) for w in self._frame])
         self._penalized = objective.penalty.stand_ins(self._frame)
 
-    def costs(self, places: Floats, rough: bool = False) -> Generator[float, None, Floats]:
-        """g at each of the places (a, b). `rough` allows single precision, which is plenty for a picture."""
-        objective = self._objective
-        value = objective.loss.value
+    def costs(self, places: Floats) -> Generator[float, None, Floats]:
+        """g at each of the places (a, b)."""
+        return (yield from self.means(places)) + (yield from self.penalties(places))
+
+    def means(self, places: Floats, rough: bool = False) -> Generator[float, None, Floats]:
+        """g without the penalty. `rough` allows single precision, which is plenty for a picture."""
+        value = self._objective.loss.value
         totals = yield from self._over_points(places, rough, lambda z, t, weights: value(z, t) @ weights, np.add, 0)
-        mix, cells = _mix(places), max(10 * _BLOCK // self._penalized.shape[-1], 1)
-        for first in range(0, len(places), cells):  # L1 needs every weight at every place
+        return totals / self._objective.total_weight
+
+    def penalties(self, places: Floats) -> Generator[float, None, Floats]:
+        penalty, found = self._objective.penalty, np.zeros(len(places))
+        cells = max(10 * _BLOCK // self._penalized.shape[-1], 1)  # L1 needs every weight at every place
+        for first in range(0, len(places) if penalty else 0, cells):
             if first:
-                yield 1.0
+                yield first / len(places)
             chunk = slice(first, first + cells)
-            totals[chunk] = objective.cost_from(totals[chunk], np.tensordot(mix[chunk], self._penalized, 1))
-        return totals
+            found[chunk] = penalty.value(np.tensordot(_mix(places[chunk]), self._penalized, 1))
+        return found
 
     def worst_margins(self, places: Floats) -> Generator[float, None, Floats]:
         margins = self._objective.loss.margins
@@ -70,9 +77,12 @@ class PlaneCosts:
         return result
 
 
-def grid(extent: Extent, cells: int) -> tuple[Floats, Floats, Floats]:
-    """The two axes of a square grid, and its places row by row from the bottom."""
+def grid(extent: Extent, cells: int, creased: bool = False) -> tuple[Floats, Floats, Floats]:
+    """The two axes of a square grid, and its places row by row from the bottom. L1 is `creased` along 0."""
     a, b = np.linspace(extent.left, extent.right, cells), np.linspace(extent.bottom, extent.top, cells)
+    for axis in (a, b):
+        if creased and axis[1] <= 0 <= axis[-2]:
+            axis[np.abs(axis).argmin()] = 0
     return a, b, np.column_stack([np.tile(a, cells), np.repeat(b, cells)])
 
 

@@ -1,7 +1,7 @@
 """The cost over a stretch of a plane, with what is worth marking on it."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import contourpy
 import numpy as np
@@ -11,6 +11,7 @@ from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
 from linviz.core.landscape.plane import Plane
 from linviz.core.landscape.plane_costs import PlaneCosts, grid
+from linviz.core.lazy import lazy
 from linviz.core.training.run import Run
 from linviz.core.work import Work, part
 
@@ -31,6 +32,8 @@ class Landscape:
     a: Floats
     b: Floats
     costs: Floats  # a row for each b
+    means: Floats  # the two parts of the costs
+    penalties: Floats
     levels: Floats  # the edges of the bands, lowest first
     bands: list[Outline | None]
     contours: list[Outline]  # at the inner levels
@@ -38,6 +41,21 @@ class Landscape:
     feasible: list[Floats]  # where ‖ω‖ = 1, under that constraint
     flat: Outline | None  # the perceptron's perfect separators
     sampled: bool  # from a sample of the points, and so only a preview
+
+    @lazy
+    def unpenalized(self) -> "Landscape":
+        """With the bands and contours of the mean point cost alone."""
+        levels, bands, contours = _terrain(self.a, self.b, self.means)
+        return replace(self, costs=self.means, levels=levels, bands=bands, contours=contours)
+
+    def contour_through(self, heights: Floats, place: Floats) -> Outline | None:
+        """Of `means` or `penalties`."""
+        if not self.extent.holds(place):
+            return None
+        column = np.interp(place[0], self.a, np.arange(len(self.a)))
+        left = min(int(column), len(self.a) - 2)
+        level = np.interp(place[1], self.b, heights[:, left : left + 2] @ (left + 1 - column, column - left))
+        return _outline(_contours(self.a, self.b, heights).lines(float(level)))
 
 
 def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[Landscape]:
@@ -50,10 +68,12 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
         objective = objective.on(evenly(points, size))
     cells = _ROUGH_CELLS if rough else int(np.clip((4e8 / max(points, 1) / objective.rows**1.5) ** 0.5, 40, 80))
     measure = PlaneCosts(objective, plane)
-    a, b, places = grid(extent, cells)
-    costs = yield from part(measure.costs(places, rough=True), 0.0, 0.9)
+    a, b, places = grid(extent, cells, bool(objective.penalty.l1))
+    means = yield from part(measure.means(places, rough=True), 0.0, 0.8)
+    penalties = yield from part(measure.penalties(places), 0.8, 0.9)
     # Weights and points are finite, so a cost that is not has overflowed, and belongs in the highest band.
-    costs = np.where(costs < 1e300, costs, 1e300).reshape(cells, cells)
+    means, penalties = (np.fmin(each, 1e300).reshape(cells, cells) for each in (means, penalties))
+    costs = means + penalties
 
     flat = None
     if settings.point_cost.least_at_zero and points:
@@ -73,11 +93,14 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False) -> Work[
     if minimum is not None and run.outcome == "converged" and _close(minimum, ending, extent):
         minimum = ending
 
-    levels = _levels(costs)
-    lines = _contours(a, b, costs)
+    terrain = _terrain(a, b, costs)
+    return Landscape(run, plane, extent, a, b, costs, means, penalties, *terrain, minimum, feasible, flat, sampled)
+
+
+def _terrain(a: Floats, b: Floats, costs: Floats) -> tuple[Floats, list[Outline | None], list[Outline]]:
+    levels, lines = _levels(costs), _contours(a, b, costs)
     bands = [_outline(band) for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
-    contours = [_outline(line) or _NO_LINE for line in lines.multi_lines(levels[1:-1])]
-    return Landscape(run, plane, extent, a, b, costs, levels, bands, contours, minimum, feasible, flat, sampled)
+    return levels, bands, [_outline(line) or _NO_LINE for line in lines.multi_lines(levels[1:-1])]
 
 
 def _levels(costs: Floats) -> Floats:

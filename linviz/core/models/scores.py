@@ -68,3 +68,8 @@ def norm(w: Floats) -> float:
     """‖ω‖, over all rows."""
     omega = w[:, 1:]
     return float(np.vdot(omega, omega)) ** 0.5
+
+
+def survivors(w: Floats) -> int:
+    """How many weights of ω are not 0."""
+    return int(np.count_nonzero(w[:, 1:]))

@@ -60,7 +60,7 @@ class Penalty:
 
     def inverse_strength(self, total_weight: float) -> float:
         """scikit-learn's C, for points whose weights sum to this."""
-        return 1 / (self.lam * (2 - self.l1_share) * total_weight) if self else np.inf
+        return 1 / self.lam / (2 - self.l1_share) / total_weight if self else np.inf
 
     @property
     def l1_ratio(self) -> float:

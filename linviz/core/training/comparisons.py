@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
 from linviz.core.models import MODELS
 from linviz.core.notation import number, shortened
@@ -70,6 +71,15 @@ def compared(study: Study, comparison: str) -> Study:
         if reason := unavailable(pin.settings, study.shape):
             raise InputError(reason)
     return Study(study.data, replace(plain, **current), pins)
+
+
+def far_points() -> Study:
+    """Least squares against softmax. It brings its own points, since it takes far ones to tell the two apart."""
+    near = generate(Recipe("overlapping", 60, 0.6))
+    far = np.random.default_rng(0).normal((9.0, 1.0), 0.6, (12, 2)).round(3)
+    data = replace(near.added(far, 1), name="Far points")
+    softmax = Settings(optimizer="newton")
+    return Study(data, replace(softmax, cost="least-squares"), (Pin("Softmax", softmax),)).anchored()
 
 
 def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:

@@ -12,7 +12,7 @@ from linviz.core.arrays import Floats
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.training.availability import unlearnable
-from linviz.core.training.comparisons import COMPARISONS, compared, describe
+from linviz.core.training.comparisons import COMPARISONS, compared, describe, far_points
 from linviz.core.training.experiment import random_start
 from linviz.core.training.study import Study
 from linviz.ui.actions import Action, Entry
@@ -95,6 +95,10 @@ def comparison_actions(session: Session, workspace: Workspace) -> Iterator[Actio
             workspace.show_view("runs")
             session.playback.replay()
 
+    def compare_on_far_points() -> None:
+        session.document.load("Least squares against softmax", far_points())
+        workspace.show_view("runs")
+
     yield Action("pin", "&Pin this run", pin, "Ctrl+P", "pin-outline", "Keep this run to compare with", blocked=full)
     yield Action(
         "unpin-all",
@@ -106,10 +110,18 @@ def comparison_actions(session: Session, workspace: Workspace) -> Iterator[Actio
     )
     for name, (title, _) in COMPARISONS.items():
         yield Action(f"compare-{name}", title, partial(compare, name))
+    tip = "Brings its own points. The far ones are on the right side, and still drag the least-squares boundary"
+    yield Action("compare-far-points", "Least squares against softmax, on far points", compare_on_far_points, tip=tip)
     yield Action("compare-models", "Naive Bayes against logistic regression", lambda: workspace.show_view("models"))
 
 
-COMPARE_MENU: tuple[Entry, ...] = (*(f"compare-{name}" for name in COMPARISONS), "compare-models", None, "unpin-all")
+COMPARE_MENU: tuple[Entry, ...] = (
+    *(f"compare-{name}" for name in COMPARISONS),
+    "compare-far-points",
+    "compare-models",
+    None,
+    "unpin-all",
+)
 RUN_MENU: tuple[Entry, ...] = (
     *("play", "step-back", "step-on", "to-start", "to-end", "slower", "faster", None),
     *("stop", "rerun", "new-start", "start-here", None),

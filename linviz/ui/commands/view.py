@@ -153,7 +153,7 @@ def add_pane_menus(place: str, workspace: Workspace, commands: Commands, exporte
 VIEW_MENU: tuple[Entry, ...] = (
     *((f"&{title}", tuple(f"view-{name}" for name in names)) for title, names in grouped_views().items()),
     None,
-    ("&Geometry", (*GEOMETRY, None, "gradients")),
+    ("&Geometry", (*GEOMETRY, None, "gradients", "split_penalty", "all_costs")),
     "fit",
     None,
     ("&Layout", (*(f"layout-{name}" for name in LAYOUTS), None, "alone", "next-view", "close-view", "settings-panel")),

@@ -15,6 +15,7 @@ from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
 from linviz.ui.panels.form import Form
 from linviz.ui.panels.formula import Formula
+from linviz.ui.panels.objective_controls import add_class_weights, add_penalty_kind
 from linviz.ui.panels.scale import add_scale
 from linviz.ui.panels.sections import TITLES, applies, folded_in, summary
 from linviz.ui.theme import Theme
@@ -54,7 +55,8 @@ class Controls(Form):
         # Dragging a point changes the study many times a second, and none of the settings.
         present = [applies(name, study) for name in SETTINGS]
         drawn = study.settings.start is None and id(study.data)
-        followed = (study.settings, study.shape, study.data.is_documents, present, drawn)
+        counts = study.settings.lam and study.data.counts.tolist()  # λ's equivalents depend on them
+        followed = (study.settings, study.shape, study.data.is_documents, present, drawn, counts)
         if followed != self._followed:
             self._followed = followed
             self.sync(study)
@@ -82,6 +84,7 @@ class Controls(Form):
         form.add("step_length")
         form.heading("Regularization")
         form.add("lam")
+        add_penalty_kind(form)
         form.add("unit_norm")
         self.on_sync(self._name_model)
 
@@ -90,6 +93,7 @@ class Controls(Form):
         self._title.setText("Cost" if settings.descends else experiment.model_name)
         # The views still draw a cost, and its controls are out of sight.
         penalty = f", with λ = {number(settings.lam)}" if experiment.penalty else ""
+        penalty += f" ({experiment.penalty.name})" * bool(experiment.penalty.l1)
         self._counted.setText(
             f"Its weights are counted, not trained. The views measure them by the {settings.cost} cost{penalty}."
         )
@@ -107,7 +111,12 @@ class Controls(Form):
             lambda study: any(applies(name, study) for name in names),
             partial(summary, names),
         )
-        special = {"step_rule": self._add_rule, "start": self._add_start, "max_norm": self._add_limit}
+        special = {
+            "step_rule": self._add_rule,
+            "start": self._add_start,
+            "max_norm": self._add_limit,
+            "class_weights": add_class_weights,
+        }
         for name in names:
             form = section.part(partial(applies, name))
             special[name](form) if name in special else form.add(name)
@@ -164,11 +173,12 @@ class Controls(Form):
         """Grey the choices that will not work, with the reason. Choosing one anyway brings up its remedies."""
         settings, shape = study.settings, study.shape
         self.formula.sync()
-        explained = (settings.cost, settings.optimizer, settings.rule, settings.model, shape)
+        shrinking = bool(settings.penalty.l1) and (settings.unit_norm, settings.step_length == 1)
+        explained = (settings.cost, settings.optimizer, settings.rule, settings.model, shape, shrinking)
         if explained == self._explained:
             return
         self._explained = explained
-        plain = replace(settings, start=None)
+        plain = replace(settings, start=None, class_weights=None)
         for choice, name, base in (
             (self._cost, "cost", plain),
             (self._optimizer, "optimizer", replace(plain, step_rule=None)),

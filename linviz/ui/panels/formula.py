@@ -28,12 +28,18 @@ def objective_lines(experiment: Experiment) -> tuple[tuple[str, ...], tuple[str,
         factor = r"p(\text{word}_j | c)^{x_j}" if words else r"N(x_j; \mu_{cj}, \sigma_j^2)"
         return (rf"p(c | x) \propto p(c) \prod_j {factor}",), ()
     point = settings.point_cost.formulas[rows > 1]
-    lines = (r"g = \frac{1}{P} \sum_p " + point).split(r"\\")
+    mean = r"\frac{1}{P} \sum_p "
+    if settings.class_weights:
+        mean = r"\frac{1}{\Sigma \beta} \sum_p \beta_p \cdot "
+    lines = f"g = {mean}{point}".split(r"\\")
     if experiment.penalty:
         penalty = experiment.penalty.latex
+        lines += [""] * bool(experiment.penalty.l1 and experiment.penalty.l2)
         lines[-1] += " + " + (penalty.replace(r"\omega", r"\tilde{\omega}") if settings.standardize else penalty)
     labels = r"0, 1" if settings.point_cost.zero_one else r"{−1}, {+1}"
     symbols = [r"z = W x_p + b" if rows > 1 else rf"z_p = b + x_p^T \omega,\; y_p \in \{{{labels}\}}"]
+    if rows > 1 and settings.point_cost.two_sided:
+        symbols[0] += r",\; t_y = {+1}, \text{ others } {−1}"
     if settings.standardize:
         symbols.append(r"\text{standardized: } \tilde{\omega}_j = \omega_j \cdot \text{sd}(x_j)")
     return tuple(lines), tuple(symbols)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from linviz.app.frame import Frame
 from linviz.app.session import Session
-from linviz.core.models.scores import norm
+from linviz.core.models.scores import norm, survivors
 from linviz.core.notation import number, numbers
 from linviz.core.training.run import Run
 from linviz.ui.widgets import Ticker, label
@@ -17,6 +17,7 @@ _ROWS = {
     "test": "Held out",
     "bias": "b",
     "omega": "ω",
+    "survivors": "Weights not 0",
     "norm": "‖ω‖",
     "standard-norm": "‖ω̃‖, standardized",
 }
@@ -46,7 +47,11 @@ class Readout(QWidget):
         frame = self._session.frame
         settings = frame.study.settings
         standard = settings.standardize and settings.descends
-        for name, shown in (("test", settings.holdout > 0), ("standard-norm", standard)):
+        for name, shown in (
+            ("test", settings.holdout > 0),
+            ("standard-norm", standard),
+            ("survivors", settings.descends and settings.penalty.l1 > 0),
+        ):
             self.captions[name].setVisible(shown)
             self.values[name].setVisible(shown)
         self.captions["cost"].setText("Cost" if settings.descends else "Log loss")
@@ -82,6 +87,8 @@ def figures(frame: Frame) -> dict[str, str]:
         "norm": number(run.norms[step]),
     }
     texts["omega"] = texts["omega"] or f"{w[:, 1:].size:,} weights"
+    if frame.settings.penalty.l1:
+        texts["survivors"] = f"{survivors(w):,} of {w[:, 1:].size:,}"
     if frame.settings.standardize:
         texts["standard-norm"] = number(norm(run.trained[frame.index]))
     if frame.settings.unit_norm and frame.settings.descends and len(w) > 1:

@@ -8,7 +8,7 @@ from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Stage
 from linviz.core.training.study import Study
 
-IN_SIGHT = ("cost", "optimizer", "step_length", "lam", "unit_norm")
+IN_SIGHT = ("cost", "optimizer", "step_length", "lam", "l1_share", "unit_norm")
 TITLES = {stage: stage.capitalize() for stage in get_args(Stage)} | {"objective": "Model"}
 
 
@@ -32,6 +32,7 @@ def _has_columns(study: Study) -> bool:
 _APPLIES: dict[str, Callable[[Study], bool]] = {
     "cost": _descends,
     "lam": _descends,
+    "l1_share": lambda study: _descends(study) and bool(study.settings.lam or study.settings.l1_share),
     "unit_norm": _descends,
     "counts": _has_words,
     "ngrams": lambda study: study.data.texts is not None,

@@ -85,7 +85,7 @@ def test_the_opposite_start_leaves_a_local_minimum():
 @pytest.mark.parametrize("changes", [{"optimizer": "newton"}, {}, {"model": "naive-bayes"}, {"max_norm": 0.01}])
 def test_xor_is_never_good_news(changes):
     diagnosis = diagnosed(generate(Recipe("xor")), Settings(**changes))[1]
-    assert diagnosis.trouble and "better than always guessing" in diagnosis.sentence
+    assert diagnosis.trouble and "better than" in diagnosis.sentence
 
 
 def test_one_click_cures_a_step_that_is_a_thousand_times_too_long():

@@ -8,12 +8,15 @@ import pytest
 from scipy import optimize, special
 
 from linviz.core.analysis.diagnosis import advice_on
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.optimizers import OPTIMIZERS
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.work import complete
 from tests.core.definitions import least_cost
 from tests.core.samples import blobs, dataset, experiment
+
+WIDER = 1_000  # from this seed on, penalties, class weights and features vary too
 
 
 def drawn(seed):
@@ -42,6 +45,12 @@ def drawn(seed):
     elif twist == "outlier":
         far = np.eye(1, plain.x.shape[1]) * pick(1e8, -1e12, 1e40, 1e100)
         data = dataset(np.vstack([plain.x, far]), [*plain.labels, pick(0, 1)])
+    elif seed >= WIDER:
+        if pick(True, False):
+            data = plain = generate(Recipe(pick("xor", "unbalanced", "circles"), 36, pick(1, 2), seed))
+        settings |= {"cost": pick(settings["cost"], "softmax", "least-squares"), "l1_share": pick(0, 0.5, 1)}
+        settings["class_weights"] = pick(None, None, "balanced", (1, 4, 2)[: len(data.classes)])
+        settings |= pick({}, {}, {"degree": 2}, {"bumps": 3}, {"degree": 5, "holdout": 0.5, "standardize": True})
     return experiment(data, **settings), plain
 
 
@@ -74,14 +83,20 @@ def check(seed):
     chosen, plain = drawn(seed)
     run, data, settings = complete(train(chosen)), chosen.data, chosen.settings
     diagnosis = complete(advice_on(run))
-    said, cost = diagnosis.sentence, run.costs[-1]
+    said, cost, points = diagnosis.sentence, run.costs[-1], chosen.split.train
     assert said.endswith(".") and ". " not in said and "–" not in said
     if counted := re.search(r"misclassifies (\d+) of (\d+)", said):
-        assert tuple(map(int, counted.groups())) == (run.errors[-1], len(data))
-    guessed = len(data) - data.counts.max()
+        assert tuple(map(int, counted.groups())) == (run.errors[-1], len(points))
+    guessed = len(points) - points.counts.max()
     if diagnosis.is_good_news:
         assert run.errors[-1] < guessed
-    if "no better than" in said:
+    if never := re.search("“(.*)” is never predicted", said):
+        assert data.classes.index(never[1]) not in run.classifier_at(run.steps).predict(points)
+    if "overfitting" in said:
+        assert run.test_errors[-1] / len(chosen.split.test) > run.errors[-1] / len(points) + 0.1
+    if diagnosis.kind == "too-straight":
+        assert run.errors[-1] >= 0.66 * guessed
+    elif "no better than" in said and "held out" not in said:
         assert run.errors[-1] >= guessed
     if "weights grow forever" in said:
         assert run.errors[-1] == 0 and run.norms[-1] > run.norms[run.steps // 2]
@@ -96,12 +111,16 @@ def check(seed):
     if "blew up" in said:
         assert run.outcome == "diverged"
 
-    at_minimum = diagnosis.kind == "converged" or "all but stopped" in said
+    at_minimum = diagnosis.kind in ("converged", "never-predicted") or "all but stopped" in said
     above_it = diagnosis.kind in ("short-steps", "long-steps", "loose-tolerance") or "stalled" in said
     separable = "are separable" in said
     has_far = len(data) > len(plain)
     if (at_minimum or above_it or separable) and not settings.unit_norm and settings.cost != "perceptron":
-        lowest = least(plain, settings.cost, settings.lam) * len(plain) / len(data)
+        if seed >= WIDER and data is plain:
+            featured = dataset(chosen.features.points_to_training(chosen.features.train.x), points.labels)
+            lowest = least_cost(featured, settings.cost, settings.lam, settings.l1_share, settings.class_weights)
+        else:
+            lowest = least(plain, settings.cost, settings.lam) * len(plain) / len(data)
         if separable:
             assert lowest < 1e-4
         elif above_it:
@@ -114,7 +133,15 @@ def check(seed):
             continue
         after = complete(train(Experiment(data, replace(settings, **remedy.changes))))
         assert after.outcome != "refused"
-        if diagnosis.kind == "unavailable" or {"lam", "unit_norm", "cost"} & set(remedy.changes):
+        if diagnosis.kind == "too-straight":
+            assert f"gets {after.errors[-1]} wrong" in said and after.errors[-1] <= run.errors[-1] / 2
+        elif diagnosis.kind == "overfitting":
+            assert after.test_errors[-1] < run.test_errors[-1]
+        elif diagnosis.kind == "never-predicted":
+            assert len(set(after.classifier_at(after.steps).predict(points))) == len(data.classes)
+        if diagnosis.kind == "unavailable" or {"lam", "unit_norm", "cost", "degree", "class_weights"} & set(
+            remedy.changes
+        ):
             continue  # these promise another objective, not a lower cost
         assert after.outcome != "diverged"
         other_units = "standardize" in remedy.changes and (settings.lam or settings.unit_norm)
@@ -127,7 +154,7 @@ def test_a_run_lost_among_huge_weights_is_not_said_to_have_settled():
     check(219)
 
 
-@pytest.mark.parametrize("first", range(0, 120, 40))
+@pytest.mark.parametrize("first", [0, 40, 80, WIDER, WIDER + 40])
 def test_every_claim_is_true_and_every_remedy_helps(first):
     for seed in range(first, first + 40):
         check(seed)

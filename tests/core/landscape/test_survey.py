@@ -104,3 +104,14 @@ def test_tiny_costs_of_many_classes_keep_their_digits():
     a, b = plane.coordinates(run.trained[-1])
     landscape = complete(survey(run, plane, Extent(0, a, b, b + 5)))
     assert landscape.costs[0, -1] == pytest.approx(run.costs[-1], rel=1e-3, abs=0) and run.costs[-1] < 1e-7
+
+
+@pytest.mark.parametrize(("share", "power"), [(0, 2), (1, 1)])
+def test_the_penalty_is_a_circle_or_a_diamond_through_the_weights(share, power):
+    landscape = surveyed(Recipe("overlapping"), lam=0.1, l1_share=share, optimizer="newton")
+    here = landscape.run.trained[-1, 0, 1:]
+    sizes = np.linalg.norm(landscape.contour_through(landscape.penalties, here)[0], power, axis=1)
+    assert sizes == pytest.approx(np.linalg.norm(here, power), rel=5e-3 * (1 - share) + 1e-9)
+    bare = Experiment(landscape.run.experiment.data, Settings()).objective
+    w = landscape.plane.weights(landscape.a[7], landscape.b[30])
+    assert landscape.unpenalized.costs[30, 7] == pytest.approx(bare.evaluate(w).cost, rel=1e-4)

@@ -3,7 +3,7 @@ import pytest
 
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.training.comparisons import COMPARISONS, compared
+from linviz.core.training.comparisons import COMPARISONS, compared, far_points
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import fit
 from linviz.core.training.settings import Settings
@@ -39,3 +39,15 @@ def test_comparisons_differ_from_one_start(name):
     every = [study.settings, *(pin.settings for pin in study.pins)]
     assert len({settings.start for settings in every}) == 1
     assert len({fit(Experiment(study.data, settings)).final.tobytes() for settings in every}) == len(every) > 1
+
+
+def test_far_points_drag_least_squares_and_leave_softmax():
+    study = far_points()
+    near = study.data.subset(np.arange(60))
+
+    def turn(settings):
+        every, without = (fit(Experiment(data, settings)) for data in (study.data, near))
+        assert not every.classifier_at(every.steps).wrong(study.data)[60:].any()
+        return abs(np.degrees(np.arctan2(*every.final[0, 1:]) - np.arctan2(*without.final[0, 1:])))
+
+    assert turn(study.settings) > 20 and turn(study.pins[0].settings) < 0.1

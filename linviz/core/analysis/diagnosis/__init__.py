@@ -1,13 +1,14 @@
 """One plain sentence on how a run went, and what to try.
 
-A finding is a function from a `Case` to a `Diagnosis`, or None. It claims only what the case shows, and proposes
+A finding is a function from a `Case` to a `Diagnosis`, or None, or to work that ends in one. It
+claims only what the case shows, and proposes
 remedies; one that carries a promise is run first, and offered only if it keeps it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import replace
 
-from linviz.core.analysis.diagnosis import endings, findings
+from linviz.core.analysis.diagnosis import endings, findings, suitability
 from linviz.core.analysis.diagnosis.case import Case, Diagnosis, case_of
 from linviz.core.analysis.diagnosis.remedies import Remedy, tried
 from linviz.core.training.run import Run
@@ -16,7 +17,7 @@ from linviz.core.work import Work, part
 __all__ = ["Diagnosis", "Remedy", "advice_on", "diagnosis_of"]
 
 # The first that applies is the diagnosis.
-_FINDINGS: tuple[Callable[[Case], Diagnosis | None], ...] = (
+_FINDINGS: tuple[Callable[[Case], Diagnosis | Generator[float, None, Diagnosis | None] | None], ...] = (
     findings.refused,
     endings.not_descended,
     findings.overflow,
@@ -28,18 +29,26 @@ _FINDINGS: tuple[Callable[[Case], Diagnosis | None], ...] = (
     findings.oscillating,
     endings.early_stop,
     endings.short_steps,
+    suitability.too_straight,
+    suitability.overfitting,
     findings.no_minimum,
     findings.rounding,
     endings.local_minimum,
+    suitability.never_predicted,
     endings.converged,
-    endings.step_limit,
 )
 
 
 def diagnosis_of(run: Run) -> Work[Diagnosis]:
     """Its remedies have not been tried, so this is for when only the sentence is wanted."""
     case = yield from part(case_of(run), 0.0, 1.0)
-    return next(diagnosis for finding in _FINDINGS if (diagnosis := finding(case)))
+    for finding in _FINDINGS:
+        found = finding(case)
+        if isinstance(found, Generator):
+            found = yield from part(found, 1.0, 1.0)
+        if found:
+            return found
+    return endings.step_limit(case)
 
 
 def advice_on(run: Run) -> Work[Diagnosis]:

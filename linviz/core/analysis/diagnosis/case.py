@@ -15,7 +15,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.work import Work, part
 
 _LOOSE = 1e-6  # a tolerance above this does not show that a minimum is near
-_PROBE_STEPS = 60
+PROBE_STEPS = 60
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,11 @@ class Case:
     def falls_short(self) -> bool:
         """Whether a cost is known that is clearly below the run's last."""
         return self.lowest is not None and bool(self.run.costs[-1] > 1.001 * self.lowest + 1e-6)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the run ended at a minimum, or as near as makes no difference."""
+        return (self.run.outcome == "converged" or self.lowest is not None) and not self.falls_short
 
     @property
     def score(self) -> str:
@@ -98,9 +103,9 @@ def case_of(run: Run) -> Work[Case]:
     stalled = run.outcome == "step-limit" and has_stalled(run) and not oscillates(run)
     loose = run.outcome == "converged" and settings.tolerance > _LOOSE
     if (stalled or loose) and not settings.point_cost.least_at_zero:
-        here, settled = yield from part(minimum(experiment, run.trained[-1], _PROBE_STEPS), 0.8, 0.9)
+        here, settled = yield from part(minimum(experiment, run.trained[-1], PROBE_STEPS), 0.8, 0.9)
         lowest = here.cost
         if not settled:  # among huge weights it can be as lost as the run
             small = experiment.objective.project(np.zeros(experiment.shape))
-            lowest = min(lowest, (yield from part(minimum(experiment, small, _PROBE_STEPS), 0.9, 1.0))[0].cost)
+            lowest = min(lowest, (yield from part(minimum(experiment, small, PROBE_STEPS), 0.9, 1.0))[0].cost)
     return Case(run, separation, lowest)

@@ -30,6 +30,7 @@ class Remedy:
     action: str | None = None
     promise: Promise | None = None  # None if it needs no trial
     otherwise: "Remedy | None" = None  # to try in its place if it breaks its promise
+    is_a_guess: bool = False  # and so is never offered untried
 
 
 def tried(run: Run, remedies: Sequence[Remedy]) -> Work[tuple[Remedy, ...]]:
@@ -39,9 +40,9 @@ def tried(run: Run, remedies: Sequence[Remedy]) -> Work[tuple[Remedy, ...]]:
         remedy: Remedy | None = first
         while remedy:
             trial = Experiment(run.experiment.data, replace(run.experiment.settings, **remedy.changes))
-            if trial.refusal and remedy.changes:
+            if (trial.refusal and remedy.changes) or (remedy.is_a_guess and is_dear(trial)):
                 break
-            if not remedy.promise or _is_dear(trial):
+            if not remedy.promise or is_dear(trial):
                 others.append(remedy)
                 break
             after = yield from part(train(trial), index / len(remedies), (index + 1) / len(remedies))
@@ -52,11 +53,12 @@ def tried(run: Run, remedies: Sequence[Remedy]) -> Work[tuple[Remedy, ...]]:
     return (*cures, *others)
 
 
-def _is_dear(trial: Experiment) -> bool:
+def is_dear(trial: Experiment, products: float = _TRIAL_PRODUCTS) -> bool:
     settings, (rows, width) = trial.settings, trial.shape
     steps = min(settings.steps, 30) if settings.method.uses_hessian else settings.steps
     passes = steps * max(settings.method.passes(rows * width), 1)
-    return bool(steps > _TRIAL_STEPS or trial.data.x.size * rows * passes > _TRIAL_PRODUCTS)
+    values = trial.data.x.size if trial.data.is_documents else len(trial.data) * (width - 1)
+    return bool(steps > _TRIAL_STEPS or values * rows * passes > products)
 
 
 def rises(run: Run) -> np.ndarray:

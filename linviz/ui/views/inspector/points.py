@@ -68,6 +68,8 @@ def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[Tab
         return [figure(name, row, tip) for name, row in zip(names, values, strict=True)]
 
     columns = [number_column(seen.points, data), class_column(theme, "label", data, labels)]
+    if weighted := experiment.settings.class_weights is not None:
+        columns.append(figure("weight β", experiment.class_weights[labels], "How much a point of its class counts"))
     # What a narrow pane should show comes first, so a score for each class waits, and the point itself is last.
     scores = per_score("score z", seen.scores, "z = b + xᵀω")
     columns += scores if two else []
@@ -76,7 +78,7 @@ def _columns(experiment: Experiment, seen: Inspection, theme: Theme) -> list[Tab
     columns.append(figure("distance", seen.distances, f"{tip}, in the data's units"))
     columns.append(figure("cost", seen.costs, "The point's cost"))
     columns += [] if two else scores
-    tip = "slope·(1, x)/P, the point's share of the gradient"
+    tip = f"{'β·slope·(1, x)/Σβ' if weighted else 'slope·(1, x)/P'}, the point's share of the gradient"
     if seen.shares is not None and seen.w.size <= _FEW_WEIGHTS:
         for index, values in enumerate(seen.shares.reshape(len(labels), -1).T):
             columns.append(figure(f"share {features.weight_name(index, named=False)}", values, tip, zeros=2))

@@ -12,7 +12,9 @@ import numpy as np
 from linviz.core.analysis.inspection import Inspection, Update
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.feature_map import FeatureMap
+from linviz.core.models.scores import survivors
 from linviz.core.notation import counted, number, numbers, shortened
+from linviz.core.objective.penalty import shortest_subgradient
 from linviz.core.training.run import Run
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.theme import Theme
@@ -132,12 +134,23 @@ def working(run: Run, seen: Inspection) -> Working:
 def _derivatives(run: Run, seen: Inspection) -> Iterator[Line]:
     penalty = run.experiment.penalty
     parts = f"{_text(seen.cost - seen.penalty)} + {_text(seen.penalty)}"
-    yield Sentence("Cost", f"g = mean point cost + {penalty.formula} = {parts} = {_text(seen.cost)}")
-    yield Sentence("Gradient", f"∇g = Σ shares + {penalty.gradient_formula}, with λ = {_text(penalty.lam)}")
+    mean = "mean point cost"
+    if run.experiment.settings.class_weights:
+        weights, total = numbers(run.experiment.class_weights, DIGITS), _text(run.experiment.objective.total_weight)
+        yield Sentence("Class weights", f"β = {weights}, in the classes' order. Over the points, Σβ = {total}.")
+        mean = "Σβ·cost / Σβ"
+    yield Sentence("Cost", f"g = {mean} + {penalty.formula} = {parts} = {_text(seen.cost)}")
+    given = f"λ = {_text(penalty.lam)}" + f" and s = {_text(penalty.l1_share)}" * bool(penalty.l1_share)
+    corner = ". It leaves out the L1 part, which has a corner at 0." * bool(penalty.l1)
+    yield Sentence("Gradient", f"∇g = Σ shares + {penalty.gradient_formula}, with {given}{corner}")
     yield Vector("w", seen.w)
     yield Vector("Σ shares", seen.gradient - seen.penalty_gradient)
     yield Vector(penalty.gradient_formula, seen.penalty_gradient)
     yield Vector("∇g", seen.gradient)
+    if penalty.l1:
+        rule = f"add λs·sign(ω), with λs = {_text(penalty.l1)}. A weight at 0 stays there while its |∇g| is at most λs."
+        yield Sentence("", f"For the shortest subgradient, {rule}")
+        yield Vector("subgradient", shortest_subgradient(seen.w, seen.gradient, penalty.pulls(seen.w)))
     if seen.hessian is not None:
         block = " This is the first class's block; “Copy the working” has it all." if len(seen.w) > 1 else ""
         yield Sentence("Hessian", f"H = mean point curvature, plus {penalty.curvature_formula} on ω's diagonal.{block}")
@@ -152,22 +165,39 @@ def _step(run: Run, seen: Inspection) -> Iterator[Line]:
     elif update is None:
         rounded = settings.method.rounds_kinks and settings.point_cost.has_kinks(len(seen.w))
         where = " once the kinks are rounded off" if rounded and run.outcome == "converged" and seen.cost else ""
-        yield Sentence("No update", f"This is the last step: {_LAST[run.outcome]}{where}.")
+        why = (
+            _LAST[run.outcome].replace("the gradient", "the subgradient") if settings.penalty.l1 else _LAST[run.outcome]
+        )
+        yield Sentence("No update", f"This is the last step: {why}{where}.")
     else:
         method = settings.method
-        yield Sentence(f"Step {seen.step + 1:,}", f"{method.title}: {method.rule}. {_length(run, seen.step, update)}")
+        rule = method.rule
+        if settings.penalty.l1 and method.uses_hessian:
+            rule = "d minimizes ∇g·d + ½d·H·d + λs‖ω + d‖₁, among the weights that are not held at 0"
+        elif settings.penalty.l1 and method.second_order:
+            rule += "; it follows the subgradient, and a weight can stop at 0"
+        yield Sentence(f"Step {seen.step + 1:,}", f"{method.title}: {rule}. {_length(run, seen.step, update)}")
         yield from _ingredients(run, seen)
         yield Vector("d", update.direction)
         yield Vector("w + α·d", update.moved)
         if update.w.size <= 4 and len(update.w) == 1:
             w, d, moved = (numbers(values[0], DIGITS) for values in (update.w, update.direction, update.moved))
             yield Sentence("", f"w + α·d = ({w}) + {_text(update.length)}·({d}) = ({moved})")
+        if update.shrunk is not None:
+            by, stopped = (
+                _text(update.length * settings.penalty.l1),
+                update.shrunk[:, 1:].size - survivors(update.shrunk),
+            )
+            rule = f"Each weight but b goes αλs = {by} towards 0, and no further."
+            yield Sentence("Shrink", f"{rule} That leaves {counted(stopped, 'weight')} at exactly 0.")
+            yield Vector("shrunk", update.shrunk)
         if settings.unit_norm:
             lengths = numbers(np.linalg.norm(update.moved[:_MOST_CLASSES, 1:], axis=1), DIGITS)
             yield Sentence("", f"Unit norm: divide ω by its length, {lengths}, and leave b alone.")
             yield Vector("next w", update.projected)
         elif experiment.objective.loss.ignores_shift:
-            yield Sentence("", "Centring: take each column's mean from it, which changes no prediction.")
+            what = "the biases' mean from them" if settings.penalty.l1 else "each column's mean from it"
+            yield Sentence("", f"Centring: take {what}, which changes no prediction.")
             yield Vector("next w", update.projected)
     if settings.standardize:
         yield Sentence("In the data's units", "ω is divided by each deviation, then b loses ω·mean.")
@@ -208,7 +238,8 @@ def _ingredients(run: Run, seen: Inspection) -> Iterator[Line]:
         yield Sentence("", "d also carries the weights of features with outliers on, for as long as the cost falls.")
     if seen.batch is not None and seen.batch_gradient is not None:
         points, added = counted(len(seen.batch), "point"), objective.penalty.gradient_formula
-        yield Sentence("", f"Its ∇g is the mean of slope·(1, x) over {points}, plus {added}.")
+        weighted = " times β over all the points' mean β," if settings.class_weights else ""
+        yield Sentence("", f"Its ∇g is the mean of slope·(1, x){weighted} over {points}, plus {added}.")
         yield Vector("batch ∇g", seen.batch_gradient)
     elif name == "normalized-gd":
         yield Sentence("", f"‖∇g‖ = {_text(float(np.linalg.norm(seen.gradient)))}")
@@ -232,7 +263,7 @@ def _running_means(run: Run, step: int) -> Iterator[Line]:
 
 
 def _symbol(features: FeatureMap, column: int) -> str:
-    if features.are_words and column:
+    if column and (features.are_words or features.terms or features.split.data.levels):
         return f"“{shortened(features.names[column - 1], 12)}”"
     return features.weight_name(column, named=False).partition(" ")[0]
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.lines import regions
 from linviz.core.landscape.survey import Landscape
-from linviz.core.notation import number
+from linviz.core.notation import number, trained_omega
 from linviz.core.training.run import Run
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.labels import Label, along, clear_offsets, write
@@ -16,6 +17,7 @@ from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.landscape.plane_view import PlaneView
+from linviz.ui.widgets import check_box
 
 _ARROWS = 11  # a side
 
@@ -70,22 +72,45 @@ class _Explore(Mouse):
 
 
 class MapView(PlaneView):
-    options = ("gradients", "bayes", "fit")
+    options = ("gradients", "split_penalty", "bayes", "fit")
 
     def build_plots(self) -> None:
         super().build_plots()
         self.set_hint("click sets the start")
+        tip = "Map the cost without its penalty, and draw the penalty's circle or diamond through the weights"
+        self.split = check_box("λ apart", tip, lambda on: self.session.show(split_penalty=on))
+        plane_button, self.tools = self.tools, QWidget()
+        assert plane_button
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.split)
+        row.addWidget(plane_button)
         self.plot = self.canvas.plot()
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.jobs.look_at(self.plot.extent)
         self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
-        self.plot.layer(
-            self._draw_landscape, key=lambda: (self.jobs.landscape, self.display.gradients, self.frame.learning)
-        )
+        self.plot.layer(self._draw_landscape, key=lambda: (self.landscape, self.display.gradients, self.frame.learning))
         self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.jobs.plane, self._route_width))
         self.plot.layer(self._draw_progress)
 
+    @property
+    def is_split(self) -> bool:
+        return self.display.split_penalty and self._is_penalized
+
+    @property
+    def _is_penalized(self) -> bool:
+        return bool(self.frame.settings.penalty) and not self.frame.settings.unit_norm
+
+    @property
+    def landscape(self) -> Landscape | None:
+        """As it is drawn."""
+        return self.jobs.landscape and (self.jobs.landscape.unpenalized if self.is_split else self.jobs.landscape)
+
     def refresh(self) -> None:
+        self.split.setChecked(self.display.split_penalty)
+        if self.split.isHidden() == self._is_penalized:
+            self.split.setVisible(self._is_penalized)
+            self.hint_changed.emit()
         self.plot.x, self.plot.y = map(Axis, self.plane.labels) if self.jobs.plane else [Axis(ticks=())] * 2
         self.plot.look_at(self.jobs.extent)
         self.bayes.ask()
@@ -95,7 +120,7 @@ class MapView(PlaneView):
         self.jobs.set_aspect(max(width - 54 * margin, 10) / max(height - 34 * margin - 4, 10))
 
     def _draw_landscape(self, sketch: Sketch) -> None:
-        landscape, theme = self.jobs.landscape, self.theme
+        landscape, theme = self.landscape, self.theme
         if landscape is None or not self.frame.learning:
             return
         for index, band in enumerate(landscape.bands):
@@ -110,7 +135,7 @@ class MapView(PlaneView):
             sketch.rings(contour, None, edge)
         _name_levels(sketch, landscape)
         if self.display.gradients:
-            _draw_gradients(sketch, landscape)
+            _draw_gradients(sketch, self.jobs.landscape or landscape)
         if landscape.flat:
             sketch.rings(landscape.flat, f"#40{theme.accent[1:]}", theme.text)
             name = "perfect separators" if self.frame.run.experiment.penalty else "flat: perfect separators"
@@ -143,6 +168,7 @@ class MapView(PlaneView):
             self.draw_no_run(sketch)
             return
         notes, here = self.notes(), self.jobs.path(frame.run)[frame.index]
+        self._draw_penalty(sketch, here, notes)
         self._draw_selection(sketch, notes)
         labels = self._draw_landmarks(sketch, notes)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:
@@ -165,6 +191,25 @@ class MapView(PlaneView):
         if self.explore.at is not None and self.explore.text:
             sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
         self.draw_mark(sketch)
+
+    def _draw_penalty(self, sketch: Sketch, here: Floats, notes: list[KeyEntry]) -> None:
+        """At the minimum the two curves touch, and a diamond is most often touched at a corner."""
+        landscape, theme = self.jobs.landscape, self.theme
+        if landscape is None or not self.is_split:
+            return
+        if self.plane.axes:
+            left, right, bottom, top = sketch.extent
+            sketch.segments(np.array([(left, 0), (0, bottom)]), np.array([(right, 0), (0, top)]), theme.muted, 0.8)
+        notes.append(("shading: the cost without its penalty", None))
+        formula = self.frame.settings.penalty.formula.replace("ω", trained_omega(self.frame.settings.standardize))
+        for heights, name, colour in (
+            (landscape.means, "that cost as at this step", theme.text),
+            (landscape.penalties, f"{formula} as at this step", theme.highlight),
+        ):
+            if outline := landscape.contour_through(heights, here):
+                for curve in np.split(outline[0], outline[1][1:-1]):
+                    sketch.line(curve, colour, 2)
+                notes.append((name, (colour, "solid")))
 
     def _draw_landmarks(self, sketch: Sketch, notes: list[KeyEntry]) -> list[Label]:
         labels, extent = [], sketch.extent

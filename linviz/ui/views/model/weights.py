@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from linviz.app.jobs import Derived
 from linviz.core.analysis.strongest import strongest, weight_ranges
 from linviz.core.arrays import Floats
+from linviz.core.models.scores import survivors
 from linviz.core.notation import feature_label, number, shortened
 from linviz.ui.plot.axes import round_up
 from linviz.ui.plot.bars import Cell, CellPainter, Track
@@ -61,6 +62,7 @@ class WeightsView(CanvasView):
         self.panels: list[Panel] = []
         self.reach = 1.0  # of the bars
         self.which = ""  # says what was left out
+        self.alive = ""  # says how many weights L1 has left
         self._ranges: Derived[tuple[float, float]] = self.derived()
         self._made_for: object = None
         self._order_for: object = None
@@ -132,6 +134,8 @@ class WeightsView(CanvasView):
         parts = [f"{ranks} of {features:,} {noun}"] if rows < features else []
         parts += [f"{len(self.panels)} of {count} classes fit"] if len(self.panels) < count else []
         self.which = ", ".join(parts)
+        shrinks = self.frame.settings.descends and self.frame.settings.penalty.l1
+        self.alive = f"{survivors(w):,} of {w[:, 1:].size:,} weights not 0" if shrinks else ""
 
     def _words(self, w: Floats, label: int, count: int) -> list[tuple[str, float]]:
         """Those that most favour a class."""
@@ -162,6 +166,8 @@ class WeightsView(CanvasView):
         ranked = " (by weight × spread at the last step)" if self.which and not words else ""
         wordings = [" · ".join(filter(None, (units, self.which + ending))) for ending in (ranked, "")]
         wordings.append(self.which or units)
+        if self.alive:
+            wordings = [*(f"{self.alive} · {wording}" for wording in wordings), self.alive]
         cells.note(cells.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, align=0.5)
         self.draw_mark(sketch)
 
@@ -181,7 +187,12 @@ class WeightsView(CanvasView):
         for row, (name, value) in enumerate(panel.bars):
             cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
             if cell.left == self.panels[0].cell.left:
-                cells.text(cell._replace(left=2, width=self._names - 4), name, 1, None if row else theme.muted)
+                cells.text(
+                    cell._replace(left=2, width=self._names - 4),
+                    name,
+                    1,
+                    None if row and any(each.bars[row][1] for each in self.panels) else theme.muted,
+                )
             cells.bar(cell, value, span, theme.class_colour(int(value > 0) if panel.label is None else panel.label))
         self._draw_ticks(cells, panel, track)
 

@@ -12,7 +12,7 @@ from linviz.app.jobs import Derived, waiting
 from linviz.core.analysis.lambda_path import LambdaPath, comparable_units, lambda_path
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
-from linviz.core.notation import number, power_of_ten
+from linviz.core.notation import number, power_of_ten, trained_omega
 from linviz.core.training.experiment import Experiment
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
@@ -129,7 +129,9 @@ class LambdaPathView(CanvasView):
         self._stacked = stacked = height > 0.5 * width
         rows = int((height - 12) // (15 * theme.scale))
         weights, self._key = self._weights(path, max(rows, 2))
-        self.curves = [weights, [Curve("", path.norms, theme.accent)], [Curve("training", path.errors, theme.accent)]]
+        shrinks = bool(path.experiment.settings.l1_share)
+        sizes = path.survivors if shrinks else path.norms
+        self.curves = [weights, [Curve("", sizes, theme.accent)], [Curve("training", path.errors, theme.accent)]]
         if path.test_errors is not None:
             self.curves[ERRORS].append(Curve("held out", path.test_errors, theme.text, "dash"))
 
@@ -144,11 +146,12 @@ class LambdaPathView(CanvasView):
         self._names.share = shares[3]
         low, high = np.log10(path.span)
         standard = path.experiment.settings.standardize
-        for index, label in enumerate(("standardized", "‖ω̃‖", "errors") if standard else ("weights", "‖ω‖", "errors")):
+        size = "not 0" if shrinks else f"‖{trained_omega(standard)}‖"
+        for index, label in enumerate(("standardized" if standard else "weights", size, "errors")):
             plot, values = self.canvas.plots[index], np.concatenate([curve.values for curve in self.curves[index]])
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
-            plot.y = Axis(label, whole=index == ERRORS)
+            plot.y = Axis(label, whole=index == ERRORS or (shrinks and index == NORM))
             top = round_up(values.max())
             up = around(np.append(values, 0)) if index == WEIGHTS else (-0.05 * top, 1.05 * top)
             plot.look_at(Extent(self.place(0) - 0.05 * (high - low), high + 0.03 * (high - low), *up))
@@ -169,6 +172,8 @@ class LambdaPathView(CanvasView):
     def _name_axes(self, path: LambdaPath, lam: float) -> None:
         """The present λ stands under the plots, where it covers nothing."""
         label = f"λ = {number(lam, 3)}" + " (off scale)" * _beyond(path, lam)
+        if (penalty := path.experiment.penalty).l1_share:
+            label += f" · {penalty.name} · ○ leaves at 0"
         titled = ERRORS if self._stacked else WEIGHTS
         for index, plot in enumerate(self.canvas.plots[:3]):
             plot.x = replace(plot.x, label=label if index == titled else "" if self._stacked else "λ")
@@ -225,8 +230,14 @@ class LambdaPathView(CanvasView):
         sketch.line([(start, 0), (right, 0)], theme.border, 1)
         for name, values, colour, style in self.curves[index]:
             sketch.line(np.column_stack([places, values]), colour, 1 if index == WEIGHTS and not name else 1.8, style)
+        for name, values, colour, _ in self.curves[index] if index == WEIGHTS else ():
+            alive = np.flatnonzero(values)
+            if name and path.experiment.settings.l1_share and len(alive) and alive[-1] + 1 < len(values):
+                sketch.dots((places[alive[-1] + 1], 0), 7, theme.card, colour, 1.5)
         if index == NORM and not path.settled.all():
-            sketch.dots(np.column_stack([places, path.norms])[~path.settled], 5, theme.card, theme.accent)
+            sketch.dots(
+                np.column_stack([places, self.curves[NORM][0].values])[~path.settled], 5, theme.card, theme.accent
+            )
             sketch.key("bottom left", [("○ not converged", None)])
         if index == ERRORS and len(self.curves[index]) > 1:
             for row, (name, _, colour, _) in enumerate(self.curves[index]):

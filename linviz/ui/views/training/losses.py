@@ -1,19 +1,23 @@
-"""ReLU against softmax, with each point at its own place on the curve."""
+"""ReLU against softmax, or every cost over the 0–1 loss, with each point at its own place on the curve."""
+
+from dataclasses import is_dataclass
 
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from linviz.app.display import TOGGLES
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import evenly
 from linviz.core.notation import number
-from linviz.core.objective.costs import COSTS
+from linviz.core.objective.costs import COSTS, Cost
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.markers import Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.plot.strokes import Style
 from linviz.ui.views.base import CanvasView
-from linviz.ui.widgets import LogSlider, describe, label
+from linviz.ui.widgets import LogSlider, check_box, describe, label
 
 _MOST = 600
 _HOME = Extent(-7, 4, -0.3, 4.2)
@@ -31,7 +35,7 @@ class _PickOnCurve(Mouse):
 
 
 class LossesView(CanvasView):
-    options = ("fit",)
+    options = ("all_costs", "fit")
 
     def build_plots(self) -> None:
         self.set_hint("click selects")
@@ -43,8 +47,11 @@ class LossesView(CanvasView):
         self.sharpness.slid.connect(lambda value: self.session.show(sharpness=value))
         row = QHBoxLayout(self.tools)
         row.setContentsMargins(6, 0, 0, 0)
-        row.addWidget(label("sharpen"))
+        self.all_costs = check_box("all costs", TOGGLES["all_costs"][0], lambda on: self.session.show(all_costs=on))
+        self._sharpen = label("sharpen")
+        row.addWidget(self._sharpen)
         row.addWidget(self.sharpness)
+        row.addWidget(self.all_costs)
         self.plot = self.canvas.plot()
         self.plot.mouse = _PickOnCurve(self)
         self.plot.navigated = lambda: None
@@ -52,12 +59,18 @@ class LossesView(CanvasView):
         self.plot.y = Axis("point cost")
         self.rows = np.zeros(0, dtype=int)
         self._count = 0
-        self.plot.layer(self._draw_curves, key=lambda: (self.display.sharpness, self.frame.settings.cost))
+        self.plot.layer(
+            lambda sketch: (self._draw_all if self.display.all_costs else self._draw_curves)(sketch),
+            key=lambda: (self.display.sharpness, self.display.all_costs, self.frame.settings.cost),
+        )
         self.plot.layer(self._draw_points)
 
     def refresh(self) -> None:
         data = self.frame.data
         self.sharpness.show_number(self.display.sharpness)
+        self.all_costs.setChecked(self.display.all_costs)
+        for part in (self._sharpen, self.sharpness):
+            part.setHidden(self.display.all_costs)
         self.plot.x = Axis("s = −y(b + xᵀω)" if len(data.classes) == 2 else "s = best rival's score − own score")
         if len(data) != self._count:
             self._count, self.rows = len(data), evenly(len(data), _MOST)
@@ -85,7 +98,25 @@ class LossesView(CanvasView):
 
     def _own(self, s: Floats) -> Floats:
         shape = self.frame.settings.point_cost.shape
-        return self._soft(s) if type(shape) is type(_SOFTMAX) else shape.value(-s)
+        return self._soft(s) if type(shape) is type(_SOFTMAX) and not self.display.all_costs else shape.value(-s)
+
+    def _draw_all(self, sketch: Sketch) -> None:
+        theme, own, (left, right) = self.theme, self.frame.settings.point_cost.shape, sketch.extent[:2]
+        s = np.union1d(np.linspace(left, right, 160), np.clip([-1, 0], left, right))
+        edge = float(np.clip(0, left, right))
+        sketch.box((edge, 0), (right, 1), theme.faded(theme.muted, 0.85))
+        sketch.line([(left, 0), (edge, 0), (edge, 1), (right, 1)], theme.text, 2)
+        key: list[KeyEntry] = [("0–1 loss, which counts errors", (theme.text, "solid"))]
+        shapes: dict[object, list[Cost]] = {}
+        for cost in COSTS.values():
+            shapes.setdefault(cost.shape if is_dataclass(cost.shape) else type(cost.shape), []).append(cost)
+        for index, costs in enumerate(shapes.values()):
+            chosen = any(cost.shape is own for cost in costs)
+            colour = theme.accent if chosen else theme.pin_colour(index)
+            style: Style = "dash" if costs[0].two_sided else "solid"  # half of it lies on the squared hinge
+            sketch.line(np.column_stack([s, costs[0].shape.value(-s)]), colour, 2.6 if chosen else 1.5, style)
+            key.append((" = ".join(cost.nickname or cost.title for cost in costs), (colour, style)))
+        sketch.key("top left", key)
 
     def _draw_curves(self, sketch: Sketch) -> None:
         theme, sharpness, cost = self.theme, self.display.sharpness, self.frame.settings.point_cost

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from linviz.core.analysis.diagnosis import advice_on
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.fitting import fit
+from linviz.core.training.study import Study
+from linviz.core.work import complete
+from tests.core.samples import blobs, dataset, run
+
+
+def advised(data, **settings):
+    """The run, its diagnosis, and the run that each remedy leads to in a window."""
+    found = run(data, **settings)
+    diagnosis, study = complete(advice_on(found)), Study(data, found.experiment.settings)
+    return found, diagnosis, [fit(study.changed(**each.changes).experiment()) for each in diagnosis.remedies]
+
+
+@pytest.mark.parametrize("settings", [{}, {"optimizer": "newton", "holdout": 0.2}, {"steps": 30}])
+@pytest.mark.parametrize("kind", ["xor", "circles"])
+def test_a_curve_is_offered_where_a_line_only_guesses(kind, settings):
+    found, diagnosis, (after,) = advised(generate(Recipe(kind)), **settings)
+    assert diagnosis.kind == "too-straight" and after.experiment.settings.degree == 2
+    assert f"gets {after.errors[-1]} wrong" in diagnosis.sentence and after.errors[-1] < found.errors[-1] / 2
+
+
+def test_degree_three_is_offered_where_two_will_not_do():
+    x = np.linspace(-2, 2, 80)
+    _, diagnosis, (after,) = advised(dataset(x, (x * (x * x - 2) > 0).astype(int)), optimizer="newton", lam=1e-5)
+    assert diagnosis.remedies[0].label == "Use degree 3" and after.errors[-1] <= 2
+
+
+def test_many_points_are_tried_on_a_sample():
+    _, diagnosis, (after,) = advised(generate(Recipe("xor", 9_000)), optimizer="newton")
+    assert "in a sample of 2,000" in diagnosis.sentence and after.errors[-1] < 100
+
+
+def test_no_curve_is_offered_for_noise_or_for_a_line_that_is_only_unfinished():
+    assert advised(blobs(reach=0), optimizer="newton")[1].kind != "too-straight"
+    assert advised(blobs(reach=3), start=(0, -3, -3), steps=1, step_length=0.1)[1].kind != "too-straight"
+
+
+def test_overfitting_is_named_and_each_remedy_helps_on_the_held_out_points():
+    settings = {"optimizer": "newton", "standardize": True, "holdout": 0.6}
+    found, diagnosis, afters = advised(blobs(120, reach=1.2), degree=8, **settings)
+    assert diagnosis.kind == "overfitting" and [next(iter(each.changes)) for each in diagnosis.remedies] in (
+        ["lam", "degree"],
+        ["degree", "lam"],
+    )
+    assert all(after.test_errors[-1] < found.test_errors[-1] for after in afters)
+    assert advised(blobs(120, reach=1.2), **settings)[1].kind == "converged"
+
+
+def test_class_weights_are_offered_for_a_class_that_is_never_predicted():
+    data = blobs(200, reach=0.4)
+    data = data.subset(np.flatnonzero((data.labels == 0) | (np.arange(200) < 16)))
+    found, diagnosis, (after,) = advised(data, optimizer="newton")
+    assert diagnosis.kind == "never-predicted" and "“c1”" in diagnosis.sentence and diagnosis.trouble
+    assert [each.classifier_at(each.steps).predict(data).any() for each in (found, after)] == [False, True]
+    # With every weight at 0 no weighting helps, so none is offered.
+    _, diagnosis, afters = advised(data, optimizer="newton", lam=10, l1_share=1)
+    assert diagnosis.kind == "never-predicted" and not afters
