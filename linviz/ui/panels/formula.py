@@ -30,7 +30,8 @@ def objective_lines(experiment: Experiment) -> tuple[tuple[str, ...], tuple[str,
     point = settings.point_cost.formulas[rows > 1]
     mean = r"\frac{1}{P} \sum_p "
     if settings.class_weights:
-        mean = r"\frac{1}{\Sigma \beta} \sum_p \beta_p \cdot "
+        mean = "-" * point.startswith("-") + r"\frac{1}{\Sigma \beta} \sum_p \beta_p \, "
+        point = point.removeprefix("-")
     lines = f"g = {mean}{point}".split(r"\\")
     if experiment.penalty:
         penalty = experiment.penalty.latex

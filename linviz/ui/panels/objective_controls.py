@@ -22,6 +22,7 @@ _CONVENTIONS = (
 def add_penalty_kind(parent: Form) -> None:
     form, session = parent.part(partial(applies, "l1_share")), parent.session
     kind = Choice(_KINDS)
+    kind.setMinimumContentsLength(2)
     kind.setObjectName("penalty_kind")
     describe(kind, "Kind of penalty", "L2 shrinks all the weights. L1 puts some at exactly 0.")
     kind.chosen.connect(lambda key: session.set("Kind of penalty", l1_share=_SHARES[key]))
@@ -29,7 +30,7 @@ def add_penalty_kind(parent: Form) -> None:
     share = form.field(
         "l1_share", setting.title, setting.help, lambda text: session.set(setting.title, l1_share=one_number(text))
     )
-    form.row(kind, form.caption("L1 share s", share), share, stretch=(1, 0, 1))
+    form.row(kind, form.caption("L1 share", share), share, stretch=(1, 0, 1))
     others = label("", "hint", wrap=True)
     others.setObjectName("lam_equivalents")
     others.setToolTip(plain_tip(_CONVENTIONS))
@@ -53,8 +54,8 @@ def _equivalents(experiment: Experiment) -> str:
         return f"scikit-learn’s alpha = {number(penalty.lam * total, 3)}"
     strength = penalty.inverse_strength(total)
     if penalty.l1:
-        return f"scikit-learn C = {number(strength, 3)}, l1_ratio = {number(penalty.l1_ratio, 2)}"
-    return f"scikit-learn C = {number(strength, 3)} · λ/2P: λ = {number(2 * penalty.lam * total, 3)}"
+        return f"scikit-learn C = {number(strength, 3)}, l1_ratio\xa0=\xa0{number(penalty.l1_ratio, 2)}"
+    return f"scikit-learn C = {number(strength, 3)} · λ/2P:\xa0λ\xa0=\xa0{number(2 * penalty.lam * total, 3)}"
 
 
 def add_class_weights(form: Form) -> None:

@@ -52,8 +52,12 @@ class Sketch(Strokes):
         hollow: Mask | None = None,
         size: float | None = None,
         packed: bool = False,
+        growth: Sequence[float] = (),
     ) -> None:
-        """Data points in their classes' colours and shapes, smaller when there are many. `packed` ones overlap."""
+        """Data points in their classes' colours and shapes, smaller when there are many. `packed` ones overlap.
+
+        `growth` multiplies the size of each class's markers.
+        """
         if len(points) > dense_points.MOST_MARKERS:
             seen = dense_points.rows_in_view(points, self.extent)
             if seen is None:
@@ -70,7 +74,8 @@ class Sketch(Strokes):
             return
         styles = 1 if hollow is None else 2
         which = labels[rows] if hollow is None else 2 * labels[rows] + hollow[rows]
-        kinds = tuple(class_marker(self.theme, k // styles, size, bool(k % styles)) for k in range(which.max() + 1))
+        sizes = [size * (growth[k // styles] if growth else 1) for k in range(which.max() + 1)]
+        kinds = tuple(class_marker(self.theme, k // styles, each, bool(k % styles)) for k, each in enumerate(sizes))
         # Drawing a crowd in a few rounds keeps the last class from burying the others.
         turn = rows % 3 * len(kinds) + which if packed or len(points) >= 1000 else which
         order = turn.astype(np.uint8).argsort(kind="stable")

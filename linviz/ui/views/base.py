@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
@@ -10,7 +11,9 @@ from linviz.app.display import Display
 from linviz.app.frame import Frame
 from linviz.app.jobs import Derived
 from linviz.app.session import Session
+from linviz.core.arrays import Floats, Indices
 from linviz.core.notation import shortened
+from linviz.core.objective.class_weights import weights_of_classes
 from linviz.core.training.run import Run
 from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.canvas import Canvas
@@ -189,6 +192,22 @@ class CanvasView(View):
             for index, pin in enumerate(self.frame.pinned)
         ]
         return [(shortened(self.frame.name, 40), (current or self.theme.accent, "solid")), *pins] if pins else []
+
+    @property
+    def growth(self) -> tuple[float, ...]:
+        """How much larger each class's markers are, so that within limits their area follows the class weight."""
+        data, chosen = self.frame.data, self.frame.study.settings.class_weights
+        if chosen is None:
+            return (1.0,) * len(data.classes)
+        weights = weights_of_classes(chosen, data.counts)
+        return tuple(np.clip((weights**2 / weights.min() / weights.max()) ** 0.25, 0.55, 1.8).round(2).tolist())
+
+    def ring(self, sketch: Sketch, places: Floats, labels: Indices, size: float) -> None:
+        """Mark misclassified points, whose markers have this size before they grow."""
+        growth = np.array(self.growth)
+        for factor in np.unique(growth).tolist():
+            ringed = places[growth[labels] == factor]
+            sketch.dots(ringed, size * factor * 1.7, None, self.theme.text, 1.3 if size > 6 else 0.7)
 
     def class_key(self) -> list[KeyEntry]:
         classes, theme = self.frame.data.classes, self.theme

@@ -33,7 +33,7 @@ def stretched():
 
 def test_a_folded_section_shows_what_it_has_changed(launch):
     app = launch(Study(wordy(), Settings(steps=200)))
-    assert in_sight(app) == set(IN_SIGHT) and summaries(app) == []
+    assert in_sight(app) == set(IN_SIGHT) - {"l1_share"} and summaries(app) == []
     app.type("holdout", "0.25")
     app.type("seed", "3")
     app.push("standardize")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from linviz.core.data.generators import Recipe, generate
@@ -34,10 +34,10 @@ def test_the_kind_of_penalty_appears_with_lambda_and_the_formula_and_equivalents
     app = launch(Study(DATA, Settings()))
     assert not app.widget("penalty_kind").isVisible()
     app.type("lam", "0.5")
-    assert app.widget("lam_equivalents").text() == "scikit-learn C = 0.0167 · λ/2P: λ = 60"
+    assert app.widget("lam_equivalents").text().replace("\xa0", " ") == "scikit-learn C = 0.0167 · λ/2P: λ = 60"
     app.choose("penalty_kind", "l1")
     assert r"\|\omega\|_1" in app.window.findChild(Formula).lines[0]
-    assert app.widget("lam_equivalents").text() == "scikit-learn C = 0.0333, l1_ratio = 1"
+    assert app.widget("lam_equivalents").text().replace("\xa0", " ") == "scikit-learn C = 0.0333, l1_ratio = 1"
     app.act("to-end")
     assert app.widget("readout-survivors").text() == "0 of 2" and not app.frame.weights[0, 1:].any()
     app.choose("penalty_kind", "mix")
@@ -50,17 +50,18 @@ def test_the_views_count_the_survivors_and_show_them_leaving(launch):
     alive = np.count_nonzero(app.frame.weights[0, 1:])
     assert 0 < alive < 9 and f"{alive} of 9 weights not 0" in drawn(shown(app, "weights"))
     view = shown(app, "lambda-path")
-    assert (view.path.survivors[0], view.path.survivors[-1]) == (9, 0) and "leaves at 0" in drawn(view)
+    assert (view.path.survivors[0], view.path.survivors[-1]) == (9, 0) and "leaves at 0" in view.hint
 
 
 def test_the_map_draws_the_penalty_apart(launch):
     app = launch(Study(DATA, Settings(lam=0.1, l1_share=1.0)))
     view = shown(app, "landscape")
     app.push(view.split)
-    assert "λ‖ω‖₁ as at this step" in drawn(view)
+    app.act("to-end")
+    assert drawn(view).count("through this step") == 2
     assert view.landscape.costs + view.landscape.penalties == pytest.approx(view.jobs.landscape.costs)
     app.type("lam", "0")
-    assert not view.split.isVisible() and "as at this step" not in drawn(view)
+    assert not view.split.isVisible() and "through this step" not in drawn(view)
 
 
 def test_the_inspector_shrinks_and_shows_the_class_weights(launch):
@@ -69,7 +70,7 @@ def test_the_inspector_shrinks_and_shows_the_class_weights(launch):
     app.act("to-start")
     view = shown(app, "inspector")
     text = view.text.toPlainText()
-    assert "β = 0.75, 1.5" in text and "αλs = 0.05" in text and "weight β" in drawn(view)
+    assert "β = 0.75, 1.5" in text and "αλs = 0.05" in text and "weight " in drawn(view)
     shrunk = next(line.values for line in view.working.lines if line[0] == "shrunk")
     assert shrunk == pytest.approx(app.frame.run.trained[1])
 
@@ -87,3 +88,16 @@ def test_the_far_points_come_with_their_comparison_and_can_be_undone(launch):
     assert app.frame.run.errors[-1] > app.frame.pinned[0].run.errors[-1]
     app.act("undo")
     assert app.data is DATA
+
+
+def test_a_markers_area_follows_its_class_weight(launch):
+    app = launch(Study(DATA, Settings()))
+
+    def reds():
+        image = app.view("data").grab().toImage()
+        red = QColor(app.view("data").theme.class_colour(1)).rgb()
+        return np.count_nonzero(np.frombuffer(image.constBits(), np.uint32) == red)
+
+    before = reds()
+    app.type("class_weights", "1, 4")
+    assert 1.6 < reds() / before < 2.8

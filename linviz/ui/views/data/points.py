@@ -138,6 +138,7 @@ class PointsView(SliceView):
             self.carried[0] if self.carried else self.cut,
             bool(self.carried),
             self.frame.study.settings.up_to("split"),
+            self.growth,
         )
 
     def _draw_points(self, sketch: Sketch) -> None:
@@ -147,7 +148,7 @@ class PointsView(SliceView):
         if self.carried:
             places = places.copy(order="K")
             places[self.carried[1]] = -1e200
-        sketch.points(places, labels, hollow)
+        sketch.points(places, labels, hollow, growth=self.growth)
 
     def _rows_in_view(self) -> Indices | None:
         """None if there are too many to mark one by one."""
@@ -164,7 +165,13 @@ class PointsView(SliceView):
         if self.carried:
             hollow, carried = None if rows is None else self.frame.held_out, self.carried[1]
             hollow = None if hollow is None else hollow[carried]
-            sketch.points(cut.places[carried], data.labels[carried], hollow, max(size, 8 * (len(carried) < 50)))
+            sketch.points(
+                cut.places[carried],
+                data.labels[carried],
+                hollow,
+                max(size, 8 * (len(carried) < 50)),
+                growth=self.growth,
+            )
         if rows is not None and len(gaps := rows[cut.gaps[rows]]):
             sketch.dots(cut.places[gaps], max(size / 2.5, 2), theme.text)
             notes.append(("a dot marks a missing value, drawn where it is filled in", None))
@@ -182,6 +189,8 @@ class PointsView(SliceView):
             notes.append(("3D needs a flat boundary, so this shows two inputs", None))
         if frame.study.settings.holdout and rows is not None:
             notes.append(("hollow points are held out", None))
+        if len(set(self.growth)) > 1 and rows is not None:
+            notes.append(("larger points count for more", None))
         if not (cut.flat or self.plot.wanted[1] or cut.why_no_normal(frame.features)):
             notes.append(("axes on different scales, so right angles look skewed", None))
         # On screen the toolbar names the first few classes.
@@ -210,7 +219,7 @@ class PointsView(SliceView):
             notes.append(("zoom in to see rings on the errors", None))
         else:
             wrong = rows[frame.classifier.wrong(data, rows if len(rows) < len(data) else None)]
-            sketch.dots(cut.places[wrong], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+            self.ring(sketch, cut.places[wrong], data.labels[wrong], size)
         if (batch := frame.batch) is not None:
             sketch.dots(cut.places[batch[:MOST_MARKERS]], max(size, 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
             notes.append(("ringed in orange: the batch for the next step", None))

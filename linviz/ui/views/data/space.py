@@ -209,15 +209,17 @@ class SpaceView(CanvasView):
         if len(study.data.classes) > 6 and len(some):  # the regions are small enough to be the layers
             nearness[:] = nearness.mean()
         layers = np.clip((nearness / 1.3 + 0.5) * _LAYERS, 0, _LAYERS - 1).astype(int)
+        growth = self.growth
         for layer in np.unique(layers).tolist():
             near, within = layer / (_LAYERS - 1), layers == layer
             size = point_size(len(self.rows)) * (0.72 + 0.42 * near)
             for kind in np.unique(kinds[within]).tolist():
-                marker = class_marker(theme, kind // 2, size * theme.scale, bool(kind % 2))
+                marker = class_marker(theme, kind // 2, size * growth[kind // 2] * theme.scale, bool(kind % 2))
                 colour = theme.faded(theme.class_colour(kind // 2), 0.32 * (1 - near))
                 marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
                 scene.flat.markers(pixels[within & (kinds == kind)], marker)
-            scene.flat.dots(pixels[within & wrong[some]], size * 1.7, None, theme.text, 1.2 if size > 6 else 0.7)
+            ringed = within & wrong[some]
+            self.ring(scene.flat, pixels[ringed], kinds[ringed] // 2, size)
 
     def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry], notes: list[KeyEntry]) -> None:
         w = self.frame.classifier.linear

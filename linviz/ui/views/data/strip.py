@@ -120,10 +120,11 @@ class StripView(CanvasView):
         if len(w) == 1 and self.display.levels:
             draw_levels(sketch, np.array([0, self.odds_per_unit(), 0]))
         hollow = None if frame.held_out is None else frame.held_out[rows]
-        sketch.points(self.places, data.labels[rows], hollow)
+        sketch.points(self.places, data.labels[rows], hollow, growth=self.growth)
         size = point_size(len(rows))
         if frame.learning:
-            sketch.dots(self.places[self.wrong()], size * 1.7, None, theme.text, 1.3 if size > 6 else 0.7)
+            wrong = self.wrong()
+            self.ring(sketch, self.places[wrong], data.labels[rows][wrong], size)
         chosen = frame.selection[:500]
         if len(chosen):
             sketch.dots(

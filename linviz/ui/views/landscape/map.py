@@ -76,7 +76,6 @@ class MapView(PlaneView):
 
     def build_plots(self) -> None:
         super().build_plots()
-        self.set_hint("click sets the start")
         tip = "Map the cost without its penalty, and draw the penalty's circle or diamond through the weights"
         self.split = check_box("λ apart", tip, lambda on: self.session.show(split_penalty=on))
         plane_button, self.tools = self.tools, QWidget()
@@ -85,6 +84,7 @@ class MapView(PlaneView):
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.split)
         row.addWidget(plane_button)
+        self.set_hint("click sets the start")
         self.plot = self.canvas.plot()
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.jobs.look_at(self.plot.extent)
@@ -203,8 +203,8 @@ class MapView(PlaneView):
         notes.append(("shading: the cost without its penalty", None))
         formula = self.frame.settings.penalty.formula.replace("ω", trained_omega(self.frame.settings.standardize))
         for heights, name, colour in (
-            (landscape.means, "that cost as at this step", theme.text),
-            (landscape.penalties, f"{formula} as at this step", theme.highlight),
+            (landscape.means, "that cost, through this step", theme.text),
+            (landscape.penalties, f"{formula}, through this step", theme.highlight),
         ):
             if outline := landscape.contour_through(heights, here):
                 for curve in np.split(outline[0], outline[1][1:-1]):

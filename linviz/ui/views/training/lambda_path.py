@@ -102,7 +102,8 @@ class LambdaPathView(CanvasView):
         if (made_for := (found, self.canvas.area, len(self.frame.study.pins))) != self._made_for:
             self._made_for = made_for
             self.path = found if found and len(found.lams) else None
-            self.set_hint("the minimum for each λ · click picks one" if self.path else "")
+            first = "○ a weight leaves at 0" if settings.l1_share else "the minimum for each λ"
+            self.set_hint(f"{first} · click picks one" if self.path else "")
             for plot in self.canvas.plots:
                 plot.share = None
             if self.path:
@@ -152,6 +153,9 @@ class LambdaPathView(CanvasView):
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
             plot.y = Axis(label, whole=index == ERRORS or (shrinks and index == NORM))
+            if shrinks and index == WEIGHTS:  # the huge weights of a tiny λ would flatten the stretch where they leave
+                first = max(int((path.survivors < path.survivors[0]).argmax()) - 3, 0)
+                values = np.concatenate([curve.values[first:] for curve in weights])
             top = round_up(values.max())
             up = around(np.append(values, 0)) if index == WEIGHTS else (-0.05 * top, 1.05 * top)
             plot.look_at(Extent(self.place(0) - 0.05 * (high - low), high + 0.03 * (high - low), *up))
@@ -173,7 +177,7 @@ class LambdaPathView(CanvasView):
         """The present λ stands under the plots, where it covers nothing."""
         label = f"λ = {number(lam, 3)}" + " (off scale)" * _beyond(path, lam)
         if (penalty := path.experiment.penalty).l1_share:
-            label += f" · {penalty.name} · ○ leaves at 0"
+            label += f" ({penalty.name})"
         titled = ERRORS if self._stacked else WEIGHTS
         for index, plot in enumerate(self.canvas.plots[:3]):
             plot.x = replace(plot.x, label=label if index == titled else "" if self._stacked else "λ")
@@ -196,7 +200,9 @@ class LambdaPathView(CanvasView):
         named = []
         for rank, row in enumerate(sorted(order[:count].tolist(), key=lambda row: indices[row])):
             name = features.weight_name(int(indices[row]))
-            if features.names[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
+            if features.terms and " (" not in name:
+                name = features.names[indices[row] - 1]
+            elif features.names[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
                 name = name.partition(" (")[2][:-1]
             named.append(Curve(name, omegas[row], colours[rank % 6], "solid" if rank < 6 else "dash"))
         if with_bias:

@@ -106,7 +106,7 @@ class LossesView(CanvasView):
         edge = float(np.clip(0, left, right))
         sketch.box((edge, 0), (right, 1), theme.faded(theme.muted, 0.85))
         sketch.line([(left, 0), (edge, 0), (edge, 1), (right, 1)], theme.text, 2)
-        key: list[KeyEntry] = [("0–1 loss, which counts errors", (theme.text, "solid"))]
+        sketch.text((right, 0.5), "0–1 loss", (1, 0.5), (-6, 0), size=11)
         shapes: dict[object, list[Cost]] = {}
         for cost in COSTS.values():
             shapes.setdefault(cost.shape if is_dataclass(cost.shape) else type(cost.shape), []).append(cost)
@@ -115,8 +115,9 @@ class LossesView(CanvasView):
             colour = theme.accent if chosen else theme.pin_colour(index)
             style: Style = "dash" if costs[0].two_sided else "solid"  # half of it lies on the squared hinge
             sketch.line(np.column_stack([s, costs[0].shape.value(-s)]), colour, 2.6 if chosen else 1.5, style)
-            key.append((" = ".join(cost.nickname or cost.title for cost in costs), (colour, style)))
-        sketch.key("top left", key)
+            name = " = ".join(cost.nickname or cost.title for cost in costs)
+            # A key's rows would not all fit in a low pane.
+            sketch.text((left, sketch.extent.top), name, (0, 0), (6, 2 + 13 * index * theme.scale), colour, size=11)
 
     def _draw_curves(self, sketch: Sketch) -> None:
         theme, sharpness, cost = self.theme, self.display.sharpness, self.frame.settings.point_cost
