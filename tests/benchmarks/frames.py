@@ -56,7 +56,7 @@ def drag(points, **terms):
     bench.mouse("release", widget, circle(start, index))
     bench.spin(lambda: not bench.session.jobs.busy)
     exact = since(began)
-    if points > 1000:
+    if points > 1000 or terms:
         report(f"drag, {what}: the point follows", medians(follows))
     report(f"drag, {what}: new run and landscape painted", medians(answers))
     report(f"drag, {what}: all exact after release (once)", exact)
@@ -90,7 +90,7 @@ def click(points, **terms):
     redraw = matplotlib_redraw(bench.frame.run, bench.session.landscape_jobs.landscape)
     turns = [(medians([place_a_point() for _ in range(5)]), timed(redraw, 3)) for _ in range(9)]
     ours, theirs = (medians(column) for column in zip(*turns, strict=True))
-    note = f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms"
+    note = f"{theirs[1] / ours[1]:.1f}× matplotlib's {theirs[1]:.0f} ms, {theirs[0] / ours[0]:.1f}× in CPU time"
     report(f"click, {described(points, terms)}: all four views repainted", ours, note)
     bench.close()
 

@@ -19,7 +19,7 @@ from linviz.core.models.classifier import Classifier
 
 _JITTER = 0.6  # of the gap between levels
 # Steps by which rows fill a square evenly, each always at the same place.
-_SCATTER = (0.7548776662, 0.5698402910)
+_SCATTER = (0.6180339887, 0.4142135624)
 # The origin and a step along each axis give a plane, and places near and far tell whether a term keeps to it.
 _PROBES = np.array([(0, 0), (1, 0), (0, 1), (0.37, -0.71), (-2.3, 5.9), (431, 277), (-1e30, -3e29), (2e29, 1e30)])
 
