@@ -3,28 +3,32 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from linviz.core.analysis.folds import fold_numbers
 from linviz.core.arrays import Floats, Indices
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.models.scores import probabilities
 from linviz.core.notation import parse_names
 from linviz.core.training import fitting
+from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
-from linviz.core.training.settings import SETTINGS
+from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.feature_notices import unseen_notices
+from linviz.files.held_out_file import with_test_file, with_test_points
 from linviz.files.labels import typed_labels
 from linviz.files.opening import new_study, open_study
 from linviz.files.python_data import dataset_of, is_frame, points_like
+from linviz.files.python_labels import labels_of
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 from linviz.files.tables.wording import quoted
@@ -69,7 +73,7 @@ class FittedRun(Report):
         return z[0] if len(z) == 1 else z.T
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each point's label, of the type that `y` had. A tie goes to the first class."""
+        """Each point's label, of the type that `y` had. It heeds the threshold, and a tie goes to the first class."""
         return self.labels[self.classifier.predict(self._points(X))]
 
     def predict_proba(self, X: Any) -> Floats:
@@ -117,19 +121,25 @@ def fit(X: Any, y: Any, **settings: Any) -> FittedRun:
     `X` is points × features (an array, a list, a data frame or a sparse matrix), a single feature, or a list of
     texts. `y` has a label for each point. The cost defaults to softmax, and the optimizer to the fastest that suits.
     The settings are those of `linviz fit --help`, with underscores for hyphens.
+    `test=(X, y)` gives test points, `lam="cv"` chooses λ, and `inference=True` adds standard errors.
     Bad data or settings raise `InputError`; a run that diverges is returned, and its `stop` says so.
     """
+    inference = settings.pop("inference", False)
     study, labels = _study_of(X, y, settings)
-    return FittedRun(fitting.fit(study.experiment()), labels, named=is_frame(X))
+    return _fitted(study, labels, is_frame(X), inference)
 
 
 def load(path: str | os.PathLike[str], **flags: Any) -> FittedRun:
     """Train from a table or a .linviz experiment, as `linviz fit` does. Settings override an experiment's own."""
     reading = _reading(flags, [field.name for field in fields(ReadOptions)])
-    study, notices = complete(open_study(Path(path).expanduser(), reading, _settings(flags)))
+    inference, test = flags.pop("inference", False), flags.pop("test", None)
+    if not isinstance(test, str | os.PathLike | None):
+        raise InputError("Here test must be the path of a table. For arrays, use linviz.fit.")
+    test = None if test is None else Path(test).expanduser()
+    study, notices = complete(open_study(Path(path).expanduser(), reading, _settings(flags), test))
     _warn(notices)
     labels = np.array(typed_labels(study.data.classes))
-    return FittedRun(fitting.fit(study.experiment()), labels, named=True, pins=study.pins)
+    return _fitted(study, labels, True, inference)
 
 
 def show(X: Any, y: Any, **settings: Any) -> None:
@@ -141,12 +151,41 @@ def show(X: Any, y: Any, **settings: Any) -> None:
     _show(_study_of(X, y, settings)[0])
 
 
+def _fitted(study: Study, labels: NDArray[Any], named: bool, inference: bool) -> FittedRun:
+    experiment = study.experiment()
+    if experiment.settings.folds and not experiment.refusal:
+        fold_numbers(experiment)  # refuses too many now, and not when they are first used
+    if experiment.data.from_test_file is not None and experiment.split.test:
+        _warn(unseen_notices(experiment.features, experiment.split.test))
+    run = FittedRun(fitting.fit(experiment), labels, named, study.pins)
+    if inference:
+        complete(run.infer())
+    return run
+
+
 def _study_of(X: Any, y: Any, flags: dict[str, Any]) -> tuple[Study, NDArray[Any]]:
     reading = _reading(flags, ("categorical", "numeric", "all_columns", "missing", "missing_codes"))
+    test = flags.pop("test", None)
     settings = _settings(flags)
     data, labels = dataset_of(X, y, reading)
+    if isinstance(test, str | os.PathLike):
+        data = complete(with_test_file(data, Path(test).expanduser()))
+    elif test is not None:
+        data = complete(with_test_points(data, _test_points(data, test, is_frame(X))))
     _warn(data.notices)
     return new_study(data, settings), labels
+
+
+def _test_points(data: Dataset, test: Any, by_name: bool) -> Dataset:
+    if not isinstance(test, tuple | list) or len(test) != 2:
+        raise InputError("test must be a pair (X, y), or the path of a table.")
+    points, (labels, classes, _) = (
+        points_like(Experiment(data, Settings()).features, test[0], by_name),
+        labels_of(test[1]),
+    )
+    if len(points) != len(labels):
+        raise InputError(f"The test X has {len(points):,} rows, but its y has {len(labels):,} labels.")
+    return replace(points, labels=labels, classes=classes, notices=(), skipped_rows=0, skipped=None)
 
 
 def _warn(notices: Iterable[str]) -> None:

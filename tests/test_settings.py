@@ -43,7 +43,7 @@ def test_the_run_the_map_the_batch_the_inspector_and_a_saved_file_agree(name, va
         whole_batch = objective.on(everyone[::-1]).evaluate(w)
         assert whole_batch.cost == pytest.approx(cost)
         assert_allclose(whole_batch.gradient, seen.gradient, atol=1e-12)
-        assert found.classifier_at(step).wrong(experiment.split.train).sum() == found.errors[step]
+        assert found.classifier_at(step).wrong(experiment.split.train).sum() == found.errors_at(step)[0]
         if seen.update:
             assert_allclose(seen.update.projected, found.trained[step + 1], atol=1e-12)
         if seen.batch is not None:

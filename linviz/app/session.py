@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.geometry.projection import telling_features
 from linviz.core.training.availability import unlearnable
+from linviz.core.training.run import Run
+from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 
 _NOTHING: Indices = np.zeros(0, dtype=int)
@@ -49,7 +52,7 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.document = Document(study, self)
         self.playback = Playback(self)
-        self.runner = Runner(self.jobs, self, known)
+        self.runner = Runner(self.jobs, self, tuple(run.judged_by(Settings()) for run in known))
         self.landscape_jobs = LandscapeJobs(self.jobs, self)
         self.display = Display(axes=telling_features(study.data))
         self.ghost = Hovered(self)  # the classifier under the mouse on the map
@@ -58,6 +61,9 @@ class Session(QObject):
         self._selection = _NOTHING
         self._seen = (self.document.epoch, len(study.data))
         self._requesting = False
+        # The runner never hears of the threshold or the folds, so they cannot make it train again.
+        self._trained = study.unjudged()
+        self._judged: dict[tuple[Run, Settings], Run] = {}
         self._diagnosis: Derived[Diagnosis] = Derived(self.jobs, self.diagnosed.emit)
 
         self.jobs.refused.connect(self.refused)
@@ -127,13 +133,18 @@ class Session(QObject):
 
     def diagnosis(self) -> Diagnosis | None:
         """Of the finished, exact run; None until it is known, and `diagnosed` says when to ask again."""
-        run = self.frame.run
+        run = self.runner.runs[0]
         if self.frame.quality != "exact" or run.outcome == "running":
             self._diagnosis.forget()
             return None
         pause = 0.15 if self.document.in_gesture else 0.0
         self._diagnosis.ask(run, lambda: waiting(pause, advice_on(run)))
-        return self._diagnosis.value if self._diagnosis.fresh else None
+        found = self._diagnosis.value if self._diagnosis.fresh else None
+        return (
+            replace(found, sentence=self.frame.run.noted(found.sentence))
+            if found and self.frame.classifier.cut
+            else found
+        )
 
     def settle(self) -> None:
         """Wait until everything is exact. For the command line and tests; the window never waits."""
@@ -166,9 +177,11 @@ class Session(QObject):
         for hovered in (self.ghost, self.probe):
             if other_data or (self.runner.runs and self.runner.runs[0].experiment.shape != study.shape):
                 hovered.value = None
+        if (trained := study.unjudged()) != self._trained:
+            self._trained = trained
         self._requesting = True
         try:
-            self.runner.request(study, self.document.in_gesture, other_data)
+            self.runner.request(self._trained, self.document.in_gesture, other_data)
             if other_data:
                 self.playback.replay()
         finally:
@@ -190,11 +203,15 @@ class Session(QObject):
         if display.label >= len(study.data.classes) or max(display.axes) >= max(len(study.data.features), 2):
             axes = display.axes if max(display.axes) < len(study.data.features) else (0, 1)
             self.display = replace(display, label=min(display.label, len(study.data.classes) - 1), axes=axes)
-        quality: Quality = "stale" if runner.source != study else "preview" if runner.sampled else "exact"
+        quality: Quality = "stale" if runner.source != self._trained else "preview" if runner.sampled else "exact"
         pins = runner.source.pins if runner.source else ()
-        pinned = tuple(NamedRun(pin.name, run) for pin, run in zip(pins, runner.runs[1:], strict=False))
+        # Stale runs may outnumber the study's settings.
+        wanted = list(zip(runner.runs, chain(study.all_settings, repeat(study.settings)), strict=False))
+        self._judged = {(run, each): self._judged.get((run, each)) or run.judged_by(each) for run, each in wanted}
+        current, *others = map(self._judged.__getitem__, wanted)
+        pinned = tuple(NamedRun(pin.name, run) for pin, run in zip(pins, others, strict=False))
         step, epoch = self.playback.step, self.document.epoch
-        self.frame = Frame(study, runner.runs[0], pinned, step, self._selection, quality, epoch, runner.blank)
+        self.frame = Frame(study, current, pinned, step, self._selection, quality, epoch, runner.blank)
         in_motion = self.document.in_gesture or (self.playback.playing and self.display.plane.follow_step)
         self.landscape_jobs.follow(self.frame, self.display.plane, in_motion)
         self.changed.emit()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -10,27 +11,33 @@ from linviz.cli.flags import given
 from linviz.cli.summary import ending_lines, summary
 from linviz.cli.terminal import notice, printable, watched
 from linviz.core.analysis.diagnosis import diagnosis_of
+from linviz.core.analysis.folds import fold_numbers
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
+from linviz.core.notation import counted
 from linviz.core.training.fitting import train
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.files.atomic import check_replaceable, is_same_file
 from linviz.files.experiment_file import SUFFIX, save_study
 from linviz.files.feature_notices import feature_notices
-from linviz.files.opening import open_study
+from linviz.files.new_rows import read_new_rows
+from linviz.files.opening import for_other_tables, new_study, open_study
+from linviz.files.predictions import save_predictions, write_predictions
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
 
 
 def _fit(flags: Namespace) -> None:
-    _check_output("--weights", flags.weights, WEIGHT_FORMATS, keep=[flags.file, flags.history])
-    _check_output("--history", flags.history, [".csv"], keep=[flags.file])
+    _check_output("--weights", flags.weights, WEIGHT_FORMATS, keep=[flags.file, flags.test, flags.history])
+    _check_output("--history", flags.history, [".csv"], keep=[flags.file, flags.test])
     # An experiment may be saved over itself.
     table = None if flags.file.suffix.lower() == SUFFIX else flags.file
-    _check_output("--save", flags.save, [SUFFIX], keep=[table, flags.weights, flags.history])
+    _check_output("--save", flags.save, [SUFFIX], keep=[table, flags.test, flags.weights, flags.history])
     study = _runnable_study(flags)
+    if study.settings.folds:
+        fold_numbers(study.experiment())  # refuses too many before the run
     if flags.save:
         watched("Saving", save_study(study, flags.save))
     run = watched("Training", train(study.experiment()))
@@ -41,24 +48,43 @@ def _fit(flags: Namespace) -> None:
     report = Report(run)
     if study.settings.holdout and report.test_errors is None:
         notice(f"No point is held out: {study.settings.holdout:g} of each class rounds to none (--holdout).")
+    if flags.inference:
+        watched("Working out standard errors", report.infer())
+    if (folds := watched("Cross-validating", report.cross_validation())) and folds.unsettled:
+        notice(
+            f"The fit reached no minimum in {counted(folds.unsettled, 'fold')}, so the measures of the folds are rough."
+        )
     if not flags.json:
         print(printable(summary(report)), flush=True)
     tested = flags.json or report.depends_on_separation if flags.separation is None else flags.separation
     ending = watched("Testing separation (--no-separation skips it)", report.ending(tested))
     if flags.json:
-        print(json.dumps(report.step_fields() | ending, allow_nan=False), flush=True)
+        print(json.dumps(report.step_fields() | report.judging_fields() | ending, allow_nan=False), flush=True)
     elif lines := ending_lines(report, ending):
         print("", *lines, sep="\n", flush=True)
     if tested or not report.depends_on_separation:
-        notice(watched("Judging the run", diagnosis_of(run)).sentence)
+        notice(run.noted(watched("Judging the run", diagnosis_of(run)).sentence))
     else:
         notice("Separation was not tested, so the run is not judged: separable classes would change what it means.")
+
+
+def _predict(flags: Namespace) -> None:
+    _check_output("--out", flags.out, [".csv"], keep=[flags.file, flags.test, flags.table])
+    experiment = _runnable_study(flags).experiment()
+    options = for_other_tables(flags.file, ReadOptions(**given(flags, ReadOptions)))
+    rows = watched("Reading", read_new_rows(experiment.features, flags.table, options, flags.keep))
+    report = Report(watched("Training", train(experiment)))
+    work = save_predictions(report, rows, flags.out) if flags.out else write_predictions(report, rows, sys.stdout)
+    for text in watched("Predicting", work):
+        notice(text)
+    if report.run.outcome == "diverged":
+        notice("The run diverged, so its predictions mean little. linviz fit says why.")
 
 
 def _plot(flags: Namespace) -> None:
     from linviz.ui.startup import application
 
-    _check_output("--out", flags.out, keep=[flags.file])
+    _check_output("--out", flags.out, keep=[flags.file, flags.test])
     study = _runnable_study(flags)
     application(headless=True)
     from linviz.ui.export.plot import plot
@@ -98,14 +124,17 @@ def _window(flags: Namespace) -> None:
 
         find_lesson(flags.lesson)  # refuses a wrong name before any window opens
     if flags.file is None:
+        reading |= {"test": flags.test} if flags.test else {}
         if reading:
             raise InputError(
                 f"--{next(iter(reading)).replace('_', '-')} says how to read a table, but no table is named."
             )
-        open_window(Study(generate(Recipe()), Settings(**settings)) if settings else None, lesson=flags.lesson)
+        usual = {"optimizer": Settings().optimizer, **settings}
+        study = new_study(generate(Recipe()), usual) if settings else None
+        open_window(study, lesson=flags.lesson)
     elif not os.path.exists(flags.file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"There is no file or command called {flags.file}. See linviz --help.")
-    elif settings:
+    elif settings or flags.test:
         open_window(_study(flags), flags.file if flags.file.suffix.lower() == SUFFIX else None, lesson=flags.lesson)
     else:
         open_window(path=flags.file, options=ReadOptions(**reading) if reading else None, lesson=flags.lesson)
@@ -113,6 +142,7 @@ def _window(flags: Namespace) -> None:
 
 COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "fit": _fit,
+    "predict": _predict,
     "plot": _plot,
     "lessons": _lessons,
     "handout": _handout,
@@ -123,7 +153,9 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
 
 def _study(flags: Namespace) -> Study:
     options = ReadOptions(**given(flags, ReadOptions))
-    study, notices = watched("Reading", open_study(flags.file, options, given(flags, Settings)))
+    title = "Reading and choosing λ" if getattr(flags, "lam", None) == "cv" else "Reading"
+    work = open_study(flags.file, options, given(flags, Settings), flags.test, more="table" in flags)
+    study, notices = watched(title, work)
     for text in notices:
         notice(text)
     return study

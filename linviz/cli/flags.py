@@ -19,6 +19,7 @@ from linviz.ui.views import VIEWS
 
 _PURPOSES = {
     "fit": "Train a classifier and print the result.",
+    "predict": "Train a classifier, and write its prediction for every row of another table.",
     "plot": "Export a figure or an animation. Needs no display.",
     "lessons": "List the lessons.",
     "handout": "Print a lesson as a PDF, or write the students' copy of a homework.",
@@ -83,7 +84,8 @@ def _command_parser(command: str) -> _Parser:
         return _Parser("linviz lessons", _PURPOSES[command])
     if command in ("handout", "mark"):
         return _course_parser(command)
-    parser = _Parser(f"linviz {command}", _PURPOSES[command], usage="%(prog)s FILE [output] [settings] [reading]")
+    files = "FILE TABLE" if command == "predict" else "FILE"
+    parser = _Parser(f"linviz {command}", _PURPOSES[command], usage=f"%(prog)s {files} [output] [settings] [reading]")
     parser.add_argument("file", type=Path, metavar="FILE", help=_FILE)
     add = parser.add_argument_group("output").add_argument
     if command == "fit":
@@ -93,9 +95,22 @@ def _command_parser(command: str) -> _Parser:
             action=BooleanOptionalAction,
             help="test whether the classes can be separated (default: with --json, or if the run depends on it)",
         )
+        add("--inference", action="store_true", help="add the weights' standard errors, z and p")
         add("--weights", type=Path, metavar="OUT", help=f"write the weights: {', '.join(WEIGHT_FORMATS)}")
         add("--history", type=Path, metavar="OUT.csv", help="write the figures and weights of every step")
         add("--save", type=Path, metavar="OUT.linviz", help="save the data and settings as an experiment")
+    elif command == "predict":
+        parser.add_argument(
+            "table", type=Path, metavar="TABLE", help="the rows to score, with columns of the same names"
+        )
+        add(
+            "--keep",
+            type=values.names,
+            default=(),
+            metavar="A,B,...",
+            help="copy these columns of TABLE, such as an id",
+        )
+        add("--out", type=Path, metavar="OUT.csv", help="write to this file (default: standard output)")
     else:
         views = f"{', '.join(VIEWS)}, or all; up to four go side by side (default: data)"
         add("--view", default="data", type=values.views, metavar="A,B", help=views)
@@ -139,6 +154,8 @@ def _add_settings(parser: ArgumentParser) -> None:
             read, usual = values.names_or_file if "FILE" in kind.symbol else values.names, usual or "none"
         elif isinstance(kind, Number):
             read = values.whole_number if kind.whole else values.number
+        if name == "lam":
+            read, about = values.number_or_cv, f"{about}. With cv, cross-validation chooses it"
         usual = "the fastest that suits the problem" if name == "optimizer" else usual
         group.add_argument(
             flag, type=values.unless(setting.unset, read), metavar=kind.symbol, help=f"{about} (default: {usual})"
@@ -148,6 +165,7 @@ def _add_settings(parser: ArgumentParser) -> None:
 def _add_reading(parser: ArgumentParser) -> None:
     about = "For tables. A column or a sheet is a name, or a number from 1."
     add = parser.add_argument_group("reading", about, argument_default=SUPPRESS).add_argument
+    add("--test", type=Path, default=None, metavar="FILE", help="a table of test points, in place of the holdout")
     add("--label", metavar="COLUMN", help="the classes (default: label, class, target or y, else the last column)")
     add("--features", type=values.names, metavar="A,B,...", help="the features (default: the other numeric columns)")
     add("--classes", type=values.names, metavar="A,B,...", help="keep these classes, in this order")

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.analysis.measures import MEASURES
+from linviz.core.notation import counted
 from linviz.files.report import Report
 
 _MOST_FEATURES = 20
@@ -24,11 +26,20 @@ def summary(report: Report) -> str:
     else:
         facts["model"] = report.model
     facts["cost"] = f"{report.cost:.6g}"
+    if report.classifier.cut:
+        facts["threshold"] = f"{settings.threshold:.6g}"
     facts["errors"] = _share(report.errors, report.training_points)
     if report.test_errors is not None:
         facts["test cost"] = f"{report.test_cost:.6g}"
         facts["test errors"] = _share(report.test_errors, report.test_points)
-    return "\n".join([*_lines(facts), "", *_weight_table(report)])
+    if report.run.errors[report.best_step] < report.run.errors[report.step]:
+        fewest = counted(int(report.run.errors[report.best_step]), "error")
+        facts["best step"] = (
+            f"{report.best_step:,}, with {fewest}{' at the threshold 0.5' * bool(report.classifier.cut)}"
+        )
+    if found := report.inferred:
+        facts["deviance"] = f"{found.deviance:.6g} (null {found.null_deviance:.6g}, AIC {found.aic:.6g})"
+    return "\n".join([*_lines(facts), "", *_measure_table(report), "", *_weight_table(report)])
 
 
 def ending_lines(report: Report, ending: dict[str, Any]) -> list[str]:
@@ -51,13 +62,33 @@ def _share(errors: int, points: int) -> str:
     return f"{errors:,} of {points:,} ({errors / points:.1%})"
 
 
+def _measure_table(report: Report) -> list[str]:
+    folds = f"{report.run.experiment.settings.folds} folds"
+    sets = {"training": report.metrics, "test": report.test_metrics, folds: report.cv_metrics}
+    columns = {name: found for name, found in sets.items() if found}
+    rows = [
+        [title, *("undefined" if found[name] is None else f"{found[name]:.4f}" for found in columns.values())]
+        for name, title in MEASURES.items()
+        if name != "log_loss" or report.run.experiment.settings.gives_probabilities
+    ]
+    return _aligned([["", *columns], *rows])
+
+
 def _weight_table(report: Report) -> list[str]:
     w, names = report.w, ["(bias)", *report.features]
     shown, rest = np.arange(len(names)), []
-    if len(report.features) > _MOST_FEATURES:
+    if len(report.features) > _MOST_FEATURES and not report.inferred:
         shown = np.append(0, 1 + np.argsort(-np.abs(w[:, 1:]).max(axis=0), kind="stable")[:_MOST_FEATURES])
         rest = [f"These are the largest {_MOST_FEATURES} of {len(names) - 1:,} weights; --weights writes them all."]
     rows = [["", *(report.classes if len(w) > 1 else ["weight"])]]
     rows += [[names[column], *(f"{weight:.6g}" for weight in w[:, column])] for column in shown]
+    if found := report.inferred:
+        rows[0] += ["std. error", "z", "p", "odds ratio"]
+        for row, *figures in zip(rows[1:], found.standard_errors, found.z, found.p, found.odds_ratios[0], strict=True):
+            row += map(format, figures, (".6g", ".3f", ".3g", ".4g"))
+    return _aligned(rows) + rest
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows] + rest
+    return ["  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows]

@@ -22,6 +22,10 @@ def number(text: str) -> float:
         raise ArgumentTypeError(f"{text!r} is not a number") from None
 
 
+def number_or_cv(text: str) -> float | str:
+    return "cv" if text.lower() == "cv" else number(text)
+
+
 def whole_number(text: str) -> int:
     if re.fullmatch(r"\d{1,30}", text):
         return int(text)  # a large seed would not survive being a float

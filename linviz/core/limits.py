@@ -10,5 +10,6 @@ WORDS = 200_000
 CLASSES = 20
 STEPS = 1_000_000
 PINS = 6
+FOLDS = 100
 # Squares and sums of squares of values up to this size stay finite.
 MAGNITUDE = 1e100

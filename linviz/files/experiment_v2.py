@@ -59,6 +59,7 @@ class _Data(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     labels: list[int]
     levels: dict[int, Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]] = {}
     missing: Literal["skip", "mean", "median"] = "skip"
+    missing_codes: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     source_notices: tuple[str, ...] = ()
     x: list[float] | None = None
@@ -106,6 +107,7 @@ def encode(study: Study) -> Iterator[tuple[bytes, float]]:
     others |= {
         "levels": {feature: tuple(map(_encodable, levels)) for feature, levels in data.levels.items()},
         "missing": data.missing,
+        "missing_codes": tuple(map(_encodable, data.missing_codes)),
         "notices": tuple(map(_encodable, data.notices)),
         "source_notices": tuple(map(_encodable, data.source_notices)),
         "text_name": "text" if data.text_name == "text" else _encodable(data.text_name),
@@ -192,6 +194,7 @@ def _dataset(data: _Data, arrays: Mapping[str, LongArray]) -> Work[Dataset]:
         *(x, labels, data.features, data.classes, data.name, data.label_name, documents, data.skipped_rows, kind),
         levels=data.levels,
         missing=data.missing,
+        missing_codes=data.missing_codes,
         text_name=data.text_name,
         from_test_file=_marked(data.test_points, arrays["test_points"], shape[0]),
         spare=spare,

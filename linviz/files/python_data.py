@@ -48,7 +48,7 @@ def dataset_of(points: Any, y: Any, options: ReadOptions = _USUAL) -> tuple[Data
     if data.is_sparse:  # it is taken for word counts
         data = replace(data, kind="documents")
     elif options.missing or options.missing_codes:
-        data = _with_gaps(data, options.missing or "skip")
+        data = _with_gaps(replace(data, missing_codes=options.missing_codes or ()), options.missing or "skip")
     try:
         return data.checked(), values
     except InputError:
@@ -117,14 +117,17 @@ def points_like(features: FeatureMap, points: Any, by_name: bool) -> Dataset:
     else:
         x = np.array(points, dtype=object) if data.levels else _matrix(points)
         x = x.reshape((-1, width) if width == 1 or x.shape == (0,) else (1, -1)) if x.ndim == 1 else x
-        if x.shape[1] == width and not data.levels:
+        if x.shape[1] == width and not (data.levels or data.missing_codes):
             return _check_finite(data.unlabelled(x))
         given = list(x.T) if x.shape[1] == width else [None] * x.shape[1]
     if len(given) != width:
         wanted = "a list of texts" if data.texts is not None else f"{width:,} features for each point"
         raise InputError(f"The classifier needs {wanted}, but X has {len(given):,} columns.")
+    codes = data.missing_codes
     columns = [
-        matched(category_column(name, values), data.levels[at]) if at in data.levels else number_column(name, values)
+        matched(category_column(name, values, codes), data.levels[at])
+        if at in data.levels
+        else number_column(name, values, codes)
         for at, (name, values) in enumerate(zip(data.features, given, strict=True))
     ]
     x = np.array([column.values for column in columns]).T

@@ -5,7 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from linviz.core.analysis.folds import OutOfFold, out_of_fold
+from linviz.core.analysis.inference import Inference, inference_of
+from linviz.core.analysis.measures import Scored
 from linviz.core.arrays import Floats
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.models.classifier import Classifier
 from linviz.core.separation.verdict import separation_of, stop_of
@@ -16,9 +20,9 @@ from linviz.core.work import Work, complete, part
 _ALWAYS = (
     "model",
     *("label", "classes", "inputs", "features", "points", "skipped_rows", "bias", "weights", "nonzero_weights"),
-    *("cost", "errors", "step", "steps"),
+    *("cost", "errors", "metrics", "step", "steps", "best_step"),
 )
-_WITH_HOLDOUT = ("training_points", "test_points", "test_errors", "test_cost")
+_WITH_HOLDOUT = ("training_points", "test_points", "test_errors", "test_cost", "test_metrics")
 
 
 class Report:
@@ -28,6 +32,8 @@ class Report:
         self.run = run
         # A long, wide run does not keep every step's weights, and the figures must belong to the weights.
         self.step = run.steps if step is None else int(run.kept[run.index(step)])
+        self.inferred: Inference | None = None
+        self._out_of_fold: OutOfFold | None = None
 
     @property
     def classes(self) -> list[str]:
@@ -108,8 +114,8 @@ class Report:
 
     @property
     def errors(self) -> int:
-        """Misclassified training points. A point on the boundary is one."""
-        return int(self.run.errors[self.step])
+        """Misclassified training points, at the threshold. A point on the boundary is one."""
+        return self.run.errors_at(self.step)[0]
 
     @property
     def test_cost(self) -> float | None:
@@ -118,7 +124,59 @@ class Report:
 
     @property
     def test_errors(self) -> int | None:
-        return None if self.run.test_errors is None else int(self.run.test_errors[self.step])
+        return self.run.errors_at(self.step)[1]
+
+    @cached_property
+    def metrics(self) -> dict[str, Any]:
+        """Accuracy, AUC and the other measures, of the training points. One that is undefined is None."""
+        return self._measures(self.run.experiment.split.train)
+
+    @cached_property
+    def test_metrics(self) -> dict[str, Any] | None:
+        test = self.run.experiment.split.test
+        return None if test is None else self._measures(test)
+
+    def _measures(self, points: Dataset) -> dict[str, Any]:
+        return Scored.of(self.classifier, points, self.run.experiment.settings).measures(self.classifier.cut)
+
+    @property
+    def cv_metrics(self) -> dict[str, Any] | None:
+        """Of the pooled out-of-fold predictions, if there are `folds`. Worked out when first asked for."""
+        found = complete(self.cross_validation())
+        return None if found is None else found.scored.measures(self.classifier.cut)
+
+    def cross_validation(self) -> Work[OutOfFold | None]:
+        if self._out_of_fold is None and self.run.experiment.settings.folds:
+            self._out_of_fold = yield from part(out_of_fold(self.run.experiment), 0.0, 1.0)
+        return self._out_of_fold
+
+    @property
+    def inference(self) -> dict[str, Any] | None:
+        """Standard errors and what follows from them, each with the bias first, once `infer` has been done."""
+        found = self.inferred
+        if found is None:
+            return None
+        lists = {name: getattr(found, name).tolist() for name in ("standard_errors", "z", "p")}
+        ratios = [ratio if ratio < np.inf else None for ratio in found.odds_ratios[0].tolist()]
+        figures = {"deviance": found.deviance, "null_deviance": found.null_deviance, "aic": found.aic}
+        return lists | {"intervals": found.intervals.T.tolist(), "odds_ratios": ratios} | figures
+
+    def infer(self) -> Work[None]:
+        """Raises InputError, with the reason, where inference does not apply to these weights."""
+        found = yield from part(inference_of(self.run), 0.0, 1.0)
+        if isinstance(found, str):
+            raise InputError(found)
+        if not found.is_at(self.classifier.w):
+            raise InputError(
+                f"Standard errors belong to the minimum, and step {self.step:,} has not reached it. "
+                "Use Newton's method, or take more steps."
+            )
+        self.inferred = found
+
+    @property
+    def best_step(self) -> int:
+        """The earliest step with the fewest training errors, at the threshold 0.5."""
+        return self.run.best_step
 
     @property
     def steps(self) -> int:
@@ -191,6 +249,10 @@ class Report:
         margin = yield from part(self._max_margin(), 0.9, 1.0)
         return {"stop": self.stop, "separation": separation} | ({} if margin is None else {"max_margin": margin})
 
+    def judging_fields(self) -> dict[str, Any]:
+        """Those of cross-validation and inference, where they were asked for."""
+        return {name: value for name in ("cv_metrics", "inference") if (value := getattr(self, name))}
+
     def fields(self) -> dict[str, Any]:
         """Every field, as `linviz fit --json` prints them."""
-        return self.step_fields() | complete(self.ending())
+        return self.step_fields() | self.judging_fields() | complete(self.ending())

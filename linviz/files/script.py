@@ -14,6 +14,12 @@ def predict(X):
     return CLASSES[(scores(X) > 0).astype(int)]
 '''
 
+_PREDICT_AT_THRESHOLD = '''
+def predict(X):
+    """The second class where the logistic function of the score is above THRESHOLD, else the first."""
+    return CLASSES[(scores(X) > np.log(THRESHOLD / (1 - THRESHOLD))).astype(int)]
+'''
+
 _PREDICT_MANY = '''
 def predict(X):
     """The class with the highest score."""
@@ -29,6 +35,7 @@ def script(report: Report) -> str:
     else:
         bias = f"np.array({literal(row[0] for row in w)})"
         weights = "[\n" + "".join(f"    {literal(row[1:], '    ')},\n" for row in w) + "]"
+    moved = bool(report.classifier.cut)
     lines = [
         '"""A linear classifier from linviz. Call predict(X).',
         "",
@@ -44,8 +51,9 @@ def script(report: Report) -> str:
         f"FEATURES = {literal(report.features)}",
         f"BIAS = {bias}",
         f"WEIGHTS = np.array({weights})",
+        *[f"THRESHOLD = {report.run.experiment.settings.threshold!r}"] * moved,
         *scoring(report.classifier.features),
-        _PREDICT_TWO if len(w) == 1 else _PREDICT_MANY,
+        _PREDICT_AT_THRESHOLD if moved else _PREDICT_TWO if len(w) == 1 else _PREDICT_MANY,
         "",
         *_equivalent(report),
     ]
@@ -59,6 +67,7 @@ def _equivalent(report: Report) -> list[str]:
     which = f"the {report.training_points:,} training points"
     return [
         f"# The equivalent in scikit-learn, where X and y are {which}. It finds the end of a finished run.",
+        *["# Its predict does not use THRESHOLD."] * bool(report.classifier.cut),
         "#",
         *(f"#     {line}" for line in call.splitlines()),
     ]

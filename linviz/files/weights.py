@@ -53,7 +53,7 @@ def _write_csv(report: Report, path: Path) -> None:
 def _write_npz(report: Report, path: Path) -> None:
     # Anything but numbers and text would be pickled, and np.load refuses that.
     fields = report.step_fields()
-    fields["settings"] = json.dumps(report.settings)
+    fields |= {name: json.dumps(value) for name, value in fields.items() if isinstance(value, dict)}
     with path.open("wb") as file:
         np.savez_compressed(file, **{name: value for name, value in fields.items() if value is not None})
 

@@ -122,3 +122,18 @@ def test_large_data_is_kept_as_its_changes_and_comes_back_exactly(qtbot):
         place += move
         assert history.study.data.digest == digests[place]
     assert not history.modified
+
+
+def test_the_threshold_moves_the_errors_and_never_trains(open_session, monkeypatch):
+    session = open_session(steps=30)
+    session.edit("Pin", lambda study: study.pinned("before"))
+    session.settle()
+    before = session.frame
+    monkeypatch.setattr("linviz.app.runner.train", None)
+    session.set("Threshold", True, threshold=0.02)
+    frame, data = session.frame, session.frame.data
+    assert frame.quality == "exact" and frame.run.trained is before.run.trained
+    said = 1 / (1 + np.exp(-frame.weights[0, 0] - data.x @ frame.weights[0, 1:])) > 0.02
+    assert frame.run.errors_at(frame.run.steps)[0] > before.run.errors[-1]
+    assert frame.run.errors_at(frame.step)[0] == (said != data.labels).sum()
+    assert frame.pinned[0].run is before.pinned[0].run

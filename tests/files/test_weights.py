@@ -34,7 +34,7 @@ def test_every_format_holds_the_same_exact_weights_and_their_names(classes, tmp_
 
     with np.load(tmp_path / "w.NPZ", allow_pickle=False) as archive:
         arrays = {name: array.tolist() for name, array in archive.items()}
-    arrays["settings"] = json.loads(arrays["settings"])
+    arrays |= {name: json.loads(arrays[name]) for name in ("settings", "metrics", "test_metrics")}
     assert json.loads((tmp_path / "w.json").read_bytes()) == arrays
     assert np.column_stack([np.ravel(arrays["bias"]), np.atleast_2d(arrays["weights"])]).tolist() == w.tolist()
     assert (arrays["features"], arrays["classes"]) == (list(data.features), list(data.classes))

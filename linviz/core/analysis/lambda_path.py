@@ -38,7 +38,8 @@ class LambdaPath:
 
 def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
     """Goes from the greatest λ down, each fit starting from the one before."""
-    refusal, lams = _no_path(experiment), _lambdas(experiment)
+    # Two figures are enough to tell them apart, and read well once one is picked.
+    refusal, lams = no_path(experiment), np.array([float(f"{lam:.2g}") for lam in lambdas(experiment)])
     settings, test, features = experiment.settings.up_to("objective"), experiment.test_objective, experiment.features
     found: list[Floats] = []
     figures: list[tuple[float, int, int, int, bool]] = []
@@ -77,7 +78,7 @@ def comparable_units(features: FeatureMap) -> Floats:
     return np.ones(len(features.names)) if features.standardize else features.units
 
 
-def _no_path(experiment: Experiment) -> str | None:
+def no_path(experiment: Experiment) -> str | None:
     settings = experiment.settings
     if not settings.descends:
         return "Naive Bayes counts its weights, so λ has no effect on it."
@@ -88,7 +89,7 @@ def _no_path(experiment: Experiment) -> str | None:
     return unlearnable(experiment.data) or misfit(settings.class_weights, len(experiment.data.classes))
 
 
-def _lambdas(experiment: Experiment) -> Floats:
+def lambdas(experiment: Experiment) -> Floats:
     """From 1e-6 to 100 for features of unit spread. λ acts against a feature's variance, so the span follows that."""
     low, high, settings = -6.0, 2.0, experiment.settings
     if not (settings.standardize or experiment.features.are_words):
@@ -98,5 +99,4 @@ def _lambdas(experiment: Experiment) -> Floats:
     if settings.lam:
         low, high = min(low, np.floor(np.log10(settings.lam))), max(high, np.ceil(np.log10(settings.lam)))
     exponents = np.linspace(np.clip(low, -300, 22), np.clip(high, -292, 30), _LAMBDAS)
-    # Two figures are enough to tell them apart, and read well once one is picked.
-    return np.array([float(f"{lam:.2g}") for lam in 10**exponents])
+    return np.power(10, exponents)

@@ -38,6 +38,7 @@ class Dataset:
     kind: Literal["columns", "documents"] = "columns"
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # of each category, by its place in `features`
     missing: str = "skip"
+    missing_codes: tuple[str, ...] = ()  # what else meant a gap, and so does in a table that is tested or scored
     text_name: str = "text"  # of the column that held the documents
     from_test_file: Mask | None = None
     # What was read but is not in use, so that the choice of columns can be changed.

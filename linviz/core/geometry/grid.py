@@ -26,9 +26,9 @@ class Grid:
         return self._made[1]
 
     def scores(self, classifier: Classifier) -> Floats:
-        """Heights for each row of weights. They are NaN where a term has no value."""
+        """Heights for each row of weights, less the cut. They are NaN where a term has no value."""
         with np.errstate(all="ignore"):
-            z = scores(classifier.w, self.features(classifier.features))
+            z = scores(classifier.boundary, self.features(classifier.features))
         return np.where(np.isfinite(z), z, np.nan).reshape(-1, len(self.up), len(self.across))
 
     def curves(self, heights: Floats, level: float = 0.0) -> list[Floats]:

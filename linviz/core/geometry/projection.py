@@ -81,8 +81,8 @@ class Slice:
         return "an axis is a category" if any(self.levels) else None
 
     def lines(self, classifier: Classifier) -> Floats | None:
-        """Each row's score across the picture, as (c, a, b). None if the boundary need not be straight."""
-        plane, w = self._plane(classifier.features), classifier.w
+        """Each row's score less the cut, as (c, a, b). None if the boundary need not be straight."""
+        plane, w = self._plane(classifier.features), classifier.boundary
         if plane is None:
             return None
         lines = w[:, 1:] @ plane.T

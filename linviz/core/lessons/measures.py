@@ -129,12 +129,12 @@ MEASURES: dict[str, Measure] = {
     "outcome": Measure(lambda at: at.run.outcome, False, ("converged", "step-limit", "weight-limit", "diverged")),
     "diagnosis": Measure(lambda at: at.scene.diagnosis if at.run is at.scene.runs[0] else None, False),
     "cost": Measure(lambda at: at.run.costs[at.step]),
-    "errors": Measure(lambda at: at.run.errors[at.step]),
+    "errors": Measure(lambda at: at.run.errors_at(at.step)[0]),
     "positives": Measure(lambda at: np.sum(at.classifier.predict(at.split.train)) if len(at.w) == 1 else None),
     "rises": Measure(lambda at: np.sum(np.diff(at.run.costs[: at.step + 1]) > 1e-12)),
     "half_way": Measure(lambda at: np.argmax(at.run.costs <= (at.run.costs[0] + at.run.costs[-1]) / 2)),
     "log_loss": Measure(lambda at: at.classifier.log_losses(at.split.train).mean()),
-    "test_errors": Measure(lambda at: None if at.run.test_errors is None else at.run.test_errors[at.step]),
+    "test_errors": Measure(lambda at: at.run.errors_at(at.step)[1]),
     "test_lead": Measure(_test_lead),
     "test_log_loss": Measure(
         lambda at: None if at.split.test is None else at.classifier.log_losses(at.split.test).mean()

@@ -73,3 +73,10 @@ def norm(w: Floats) -> float:
 def survivors(w: Floats) -> int:
     """How many weights of ω are not 0."""
     return int(np.count_nonzero(w[:, 1:]))
+
+
+def log_losses(z: Floats, labels: Indices) -> Floats:
+    """−log of the probability of each point's own class."""
+    if len(z) == 1:
+        return np.logaddexp(0, -margins(z, labels))
+    return smooth_maximum(z - z[labels, np.arange(len(labels))])

@@ -106,6 +106,8 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
             _setting(name, others.pop(name)) for name in ("degree", "terms", "bumps", "bump_width") if name in others
         ]
         parts = [*terms, *parts[2:], *parts[:2]]
+    if settings.threshold != 0.5:
+        others["threshold"] = settings.threshold
     return ", ".join([*parts, *(_setting(name, value) for name, value in others.items())])
 
 

@@ -142,13 +142,20 @@ class Experiment:
             return second_order(make, objective)
         return make(objective, settings.seed, settings.batch, settings.shuffle)
 
+    @property
+    def cut(self) -> float:
+        """The score at the threshold, which acts only with two classes."""
+        threshold = self.settings.threshold
+        return math.log(threshold / (1 - threshold)) if len(self.data.classes) == 2 else 0.0
+
     def classifier(self, trained: Floats) -> Classifier:
         """With these weights, which are in training coordinates."""
-        return Classifier(self.features, self.features.to_data(trained))
+        return Classifier(self.features, self.features.to_data(trained), self.cut)
 
     def naive_bayes(self) -> Classifier:
         """On the same features, whatever the model."""
-        return Classifier(self.features, naive_bayes(self.features, self.settings.smoothing, self.class_weights))
+        w = naive_bayes(self.features, self.settings.smoothing, self.class_weights)
+        return Classifier(self.features, w, self.cut)
 
     def start(self) -> Floats:
         """The chosen start in the data's units, before it is projected."""

@@ -1,6 +1,6 @@
 """A Run is what came of an Experiment, and carries it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,15 @@ from linviz.core.lazy import lazy
 from linviz.core.models.classifier import Classifier
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import JUDGING, Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The figures have an entry for every step. The weights are thinned on a long, wide run, to the steps `kept`."""
+    """The figures have an entry for every step. The weights are thinned on a long, wide run, to the steps `kept`.
+
+    `errors` and `test_errors` are training's own, counted at z = 0 whatever the threshold. `errors_at` heeds it.
+    """
 
     experiment: Experiment
     # "converged", "weight-limit", "diverged" or "step-limit"; or "refused", "running" or "stopped" by the user
@@ -44,6 +48,31 @@ class Run:
 
     def classifier_at(self, step: int) -> Classifier:
         return self.experiment.classifier(self.trained[self.index(step)])
+
+    def errors_at(self, step: int) -> tuple[int, int | None]:
+        """Of the training points and of any test points, at a kept step and at the threshold."""
+        split = self.experiment.split
+        if not self.experiment.cut:
+            return int(self.errors[step]), None if self.test_errors is None else int(self.test_errors[step])
+        wrong = self.classifier_at(step).wrong(split.data)
+        tested = int(np.count_nonzero(wrong & split.held_out))
+        return int(np.count_nonzero(wrong)) - tested, None if split.test is None else tested
+
+    @property
+    def best_step(self) -> int:
+        """The earliest with the fewest `errors`, which is the pocket algorithm's answer."""
+        return int(self.errors.argmin())
+
+    def judged_by(self, settings: Settings) -> "Run":
+        """The same steps, with the threshold and folds of these settings."""
+        judging = {name: getattr(settings, name) for name in JUDGING}
+        if all(getattr(self.experiment.settings, name) == value for name, value in judging.items()):
+            return self
+        return replace(self, experiment=Experiment(self.experiment.data, replace(self.experiment.settings, **judging)))
+
+    def noted(self, sentence: str) -> str:
+        """A sentence about this run, which says so if the errors that it counts are not those at the threshold."""
+        return sentence + " That is at the threshold 0.5." * bool(self.experiment.cut and "misclassifies" in sentence)
 
     @property
     def final(self) -> Floats:

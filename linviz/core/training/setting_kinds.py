@@ -33,14 +33,17 @@ class Number(NamedTuple):
     above: bool = False  # whether `least` itself is out of range
     slider: tuple[int, int] | None = None  # the powers of ten at the ends of its slider
     notches: tuple[int, ...] = ()  # or else the values that its slider stops at
+    below: bool = False  # whether `most` itself is out of range
 
     def checked(self, name: str, value: Any) -> float:
         if isinstance(value, Integral if self.whole else Real):
             number = operator.index(value) if isinstance(value, Integral) and self.whole else float(value)
-            if (number > self.least if self.above else number >= self.least) and number <= self.most:
+            at_an_end = (self.above and number == self.least) or (self.below and number == self.most)
+            if self.least <= number <= self.most and not at_an_end:
                 return number
         what, top = ("a whole number", f"{self.most:,}") if self.whole else ("a number", f"{self.most:g}")
-        span = f"above {self.least} and at most {top}" if self.above else f"from {self.least} to {top}"
+        upper = "below" if self.below else "at most"
+        span = f"above {self.least} and {upper} {top}" if self.above else f"from {self.least} to {top}"
         raise InputError(f"{name} must be {what} {span}, not {repr(value) if isinstance(value, str) else value}.")
 
 

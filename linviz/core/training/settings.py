@@ -19,7 +19,7 @@ from linviz.core.optimizers.step_rules import STEP_RULES
 from linviz.core.training.setting_kinds import Names, Number, OneOf, PerClass, Switch, Weights
 
 # In the order of the pipeline. A change to a setting outdates its own stage and all later ones.
-Stage = Literal["split", "features", "objective", "descent"]
+Stage = Literal["split", "features", "objective", "descent", "judging"]
 
 _BUMPS = (*range(7), 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 120, 150, 200)
 
@@ -74,7 +74,7 @@ class Settings:
     batch: int = _entry(10, "descent", Number("N", 1, limits.ROWS, whole=True),
         "Batch size", "How many points each step of mini-batch SGD looks at")
     shuffle: bool = _entry(True, "descent", Switch(),
-        "Shuffle each pass", "Shuffle the points for each pass of mini-batch SGD, or else take them in their order")
+        "Shuffle the points", "Shuffle for each pass of mini-batch SGD and for the folds, or else keep the order")
     counts: str = _entry("counts", "features", OneOf(COUNTS),
         "Count words as", "How often a word is in a document, only whether it is, or its tf-idf")
     ngrams: int = _entry(1, "features", Number("N", 1, 5, whole=True),
@@ -100,9 +100,13 @@ class Settings:
     holdout: float = _entry(0.0, "split", Number("SHARE", 0, 0.95),
         "Held-out share", "The share of each class kept back for testing, from 0 to 0.95")
     seed: int = _entry(0, "split", Number("N", 0, 2**63 - 1, whole=True),
-        "Seed", "Decides the random start, the holdout, the batches and random search")
+        "Seed", "Decides the random start, the holdout, the folds, the batches and random search")
     tolerance: float = _entry(1e-8, "descent", Number("T", 0, 1e30),
         "Tolerance", "The run has converged when the gradient is no larger than this")
+    threshold: float = _entry(0.5, "judging", Number("P", 0, 1, above=True, below=True),
+        "Threshold", "Of two classes, say the second when σ(z) is above this. It moves the boundary, not the training")
+    folds: int | None = _entry(None, "judging", Number("K", 2, limits.FOLDS, whole=True),
+        "Folds", "Cross-validate, with the training points dealt into this many folds", unset="none")
     # fmt: on
 
     def __post_init__(self) -> None:
@@ -159,6 +163,7 @@ SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in 
 PLAIN_FEATURES = {
     name: setting.default for name, setting in SETTINGS.items() if setting.stage == "features" and name != "standardize"
 }
+JUDGING = {name: setting.default for name, setting in SETTINGS.items() if setting.stage == "judging"}
 _NAMES_UP_TO = {
     stage: [name for name, setting in SETTINGS.items() if setting.stage in get_args(Stage)[:count]]
     for count, stage in enumerate(get_args(Stage), 1)

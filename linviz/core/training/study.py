@@ -12,7 +12,7 @@ from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.training.experiment import Experiment, experiment_on
-from linviz.core.training.settings import PLAIN_FEATURES, Settings
+from linviz.core.training.settings import JUDGING, PLAIN_FEATURES, Settings
 from linviz.core.training.start import start_of
 
 
@@ -57,12 +57,21 @@ class Study:
 
         Other features get the seed's start.
         """
+        if settings.keys() <= JUDGING.keys():
+            return replace(self, settings=replace(self.settings, **settings))
         study = self if "seed" in settings or "start" in settings else self.anchored()
         wanted = replace(study.settings, **settings)
         features = Experiment(self.data, wanted.up_to("features")).features
         if "start" not in settings and features.names != self.experiment().features.names:
             wanted = replace(wanted, start=None)
         return replace(study, settings=wanted)
+
+    def unjudged(self) -> "Study":
+        """All that training depends on."""
+        if all(getattr(each, name) == usual for each in self.all_settings for name, usual in JUDGING.items()):
+            return self
+        pins = tuple(Pin(pin.name, replace(pin.settings, **JUDGING)) for pin in self.pins)
+        return replace(self, settings=replace(self.settings, **JUDGING), pins=pins)
 
     def started_at(self, w: Floats) -> "Study":
         """Descending from these weights, in the data's units."""

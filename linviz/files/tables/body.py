@@ -31,7 +31,7 @@ class Body:
 
     def __init__(self, grid: Grid, heading: Heading, roles: Roles, options: ReadOptions) -> None:
         self._grid, self._heading, self._roles = grid, heading, roles
-        self._missing = options.missing or "skip"
+        self._missing, self._missing_codes = options.missing or "skip", options.missing_codes or ()
         self._names = [column.name for column in heading.columns]
         self._exact = roles.class_number is not None
         self._labels = LabelColumn(self._names[roles.label], options.classes, self._exact)
@@ -91,6 +91,7 @@ class Body:
             skipped_rows=self._skips.count,
             kind="columns" if roles.text is None else "documents",
             levels=levels,
+            missing_codes=self._missing_codes,
             missing=self._missing if roles.text is None else "skip",
             text_name="text" if roles.text is None else self._names[roles.text],
             from_test_file=None if tested is None else tested[lines[keep] - 1],

@@ -1,6 +1,6 @@
 """From a source to a table: open it, turn it if need be, find its header, choose its columns and read its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from linviz.core.data.columns import class_order
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
-from linviz.core.work import Work, complete, part
+from linviz.core.work import T, Work, complete, part
 from linviz.files.tables.body import Body
 from linviz.files.tables.delimited import DelimitedText, NotQuotingError
 from linviz.files.tables.folder import read_folder, survey_folder
@@ -42,6 +42,15 @@ def read_table(source: TableSource, options: ReadOptions = _DEFAULTS) -> Work[Ta
             return (yield from _read(source, options, quoting=True))
         except NotQuotingError:
             return (yield from _read(source, options, quoting=False))
+
+
+def with_grid(source: Path, options: ReadOptions, read: Callable[[Grid], Work[T]]) -> Work[T]:
+    """What `read` makes of a table's cells, for a table that need not have labels."""
+    with _explained(source):
+        try:
+            return (yield from read((yield from part(_grid(source, options, quoting=True, whole=True), 0.0, 0.0))))
+        except NotQuotingError:
+            return (yield from read((yield from part(_grid(source, options, quoting=False, whole=True), 0.0, 0.0))))
 
 
 def survey(source: TableSource, options: ReadOptions = _DEFAULTS) -> Survey:
@@ -129,6 +138,8 @@ def _read(source: TableSource, options: ReadOptions, quoting: bool) -> Work[Tabl
     data = yield from part(body.read(_title(source)), 0.1, 1.0)
     seen = replace(_described(grid, heading, roles), features=body.inputs)
     notices, lasting = (*seen.notices, *body.notices), (*grid.notices, *heading.notices, *body.source_notices)
+    if isinstance(source, Dataset):
+        data = replace(data, missing_codes=tuple(dict.fromkeys(source.missing_codes + data.missing_codes)))
     return Table(replace(data, notices=notices, source_notices=lasting), notices, seen)
 
 

@@ -48,7 +48,7 @@ class Readout(QWidget):
         settings = frame.study.settings
         standard = settings.standardize and settings.descends
         for name, shown in (
-            ("test", settings.holdout > 0),
+            ("test", frame.experiment.split.is_divided),
             ("standard-norm", standard),
             ("survivors", settings.descends and settings.penalty.l1 > 0),
         ):
@@ -76,12 +76,12 @@ def _log_loss(run: Run) -> float:
 
 def figures(frame: Frame) -> dict[str, str]:
     run, step, w = frame.run, frame.step, frame.weights
-    split = run.experiment.split
+    split, (errors, test_errors) = run.experiment.split, run.errors_at(step)
     digits = 4 if w.size <= 3 else 3
     texts = {
         "step": f"{step:,}",
         "cost": number(run.costs[step] if frame.settings.descends else _log_loss(run)),
-        "errors": f"{run.errors[step]:,} of {len(split.train):,}",
+        "errors": f"{errors:,} of {len(split.train):,}",
         "bias": numbers(w[:, 0], digits),
         "omega": "; ".join(numbers(row[1:], digits) for row in w) if w[:, 1:].size <= _MOST else "",
         "norm": number(run.norms[step]),
@@ -93,6 +93,6 @@ def figures(frame: Frame) -> dict[str, str]:
         texts["standard-norm"] = number(norm(run.trained[frame.index]))
     if frame.settings.unit_norm and frame.settings.descends and len(w) > 1:
         texts["standard-norm" if frame.settings.standardize else "norm"] += " (1 each)"
-    if run.test_errors is not None and split.test is not None:
-        texts["test"] = f"{run.test_errors[step]:,} of {len(split.test):,} wrong"
+    if test_errors is not None and split.test is not None:
+        texts["test"] = f"{test_errors:,} of {len(split.test):,} wrong"
     return texts

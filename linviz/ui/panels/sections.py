@@ -47,7 +47,9 @@ _APPLIES: dict[str, Callable[[Study], bool]] = {
     "bumps": _has_columns,
     "bump_width": lambda study: study.settings.bumps > 0,
     "batch": _uses_batches,
-    "shuffle": _uses_batches,
+    "shuffle": lambda study: _uses_batches(study) or study.settings.folds is not None,
+    "holdout": lambda study: study.data.from_test_file is None,
+    "threshold": lambda study: len(study.data.classes) == 2,
 }
 
 # Only where the title and the value would read badly.
@@ -56,6 +58,7 @@ _PHRASES: dict[str, Callable[[Any], str]] = {
     "standardize": lambda _: "standardized",
     "model": lambda key: _written("model", key),
     "steps": lambda steps: counted(steps, "step"),
+    "folds": lambda folds: counted(folds, "fold"),
     "max_norm": lambda limit: f"early stop at {number(limit)}",
     "start": lambda start: f"from {numbers(start, 2)}" if len(start) <= 4 else "from set weights",
     "shuffle": lambda _: "not shuffled",

@@ -67,7 +67,7 @@ def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: Ind
             ends = feet(line, starts)
             sketch.segments(starts, ends, colour, width, "dot")
             sketch.dots(ends, 3 + width, colour)
-    for row, distance in zip(named, classifier.scores(cut.data, named)[0] / size, strict=True):
+    for row, distance in zip(named, classifier.leads(cut.data, named)[0] / size, strict=True):
         sketch.text(cut.places[row], f"d = {number(distance, 3)}", (0, 0), (9, 6), backed=True)
 
 

@@ -73,10 +73,10 @@ class Boundaries:
 
     def draw_levels(self, sketch: Sketch, classifier: Classifier) -> None:
         if (lines := self.cut.lines(classifier)) is not None:
-            annotations.draw_levels(sketch, lines[0])
+            annotations.draw_levels(sketch, lines[0] + (classifier.cut, 0, 0))
             return
         grid = self.grid(sketch, classifier)
-        z = grid.scores(classifier)[0]
+        z = grid.scores(classifier)[0] + classifier.cut
         for level, share, name in ((1, 0.7, "z = +1"), (-1, 0.3, "z = −1")):
             curves = grid.curves(z, level)
             for curve in curves:
@@ -99,19 +99,20 @@ class Boundaries:
         """With one input, the curve through the labels. Returns its name."""
         zero_one, theme = self.cut.heights[0] == 0, sketch.theme
         x, z, crossing = self._along(sketch, classifier)
-        curve = np.tanh(z / (2 if probability or zero_one else 1))
-        points = np.column_stack([x, (curve + 1) / 2 if zero_one else curve])
+        curve = np.tanh((np.append(z, 0) + classifier.cut) / (2 if probability or zero_one else 1))
+        curve = (curve + 1) / 2 if zero_one else curve
+        points = np.column_stack([x, curve[:-1]])
         for piece in np.split(points, np.flatnonzero(np.isnan(z))):
             if len(piece := piece[~np.isnan(piece[:, 1])]) > 1:
                 sketch.line(piece, theme.accent, 2.5)
         if crossing is not None:
-            place = (crossing, self.cut.heights.mean())
+            place = (crossing, curve[-1])
             sketch.dots(place, 11, theme.text, theme.card)
             sketch.text(place, f"x = {number(crossing)}", (0, 0), (9, 5), backed=True)
         return "probability σ(z)" if zero_one else "probability 2σ(z) − 1 = tanh(z/2)" if probability else "tanh(z)"
 
     def _along(self, sketch: Sketch, classifier: Classifier) -> tuple[Floats, Floats, float | None]:
-        """Places along the one input, their scores, and where a straight score is 0."""
+        """Places along the one input, their scores less the cut, and where a straight boundary is."""
         if (lines := self.cut.lines(classifier)) is None:
             grid = self.grid(sketch, classifier)
             return grid.across, grid.scores(classifier)[0, 0], None

@@ -19,13 +19,14 @@ class DistanceView(StripView):
         units = ", standardized" if self.frame.settings.standardize else ""
         units += "" if self.frame.features.is_linear else ", among the features"
         if len(self.frame.weights) == 1:
-            self.plot.x, self.plot.y = Axis(f"signed distance z/‖ω‖{units}"), Axis("main remaining direction")
+            formula = "from the boundary" if self.frame.run.experiment.cut else "z/‖ω‖"
+            self.plot.x, self.plot.y = Axis(f"signed distance {formula}{units}"), Axis("main remaining direction")
         else:
             self.plot.x, self.plot.y = Axis(f"distance inside its own region{units}"), Axis("main direction")
 
     def place(self, classifier: Classifier, points: Dataset, rows: Indices) -> Floats:
         run, x = self.frame.run, self._training(points)
-        w = classifier.features.to_training(classifier.w)
+        w = classifier.features.to_training(classifier.boundary)
         if len(w) == 1:
             direction = self._spread.main_direction(w[0, 1:], self._spread.main_direction(run.trained[-1, 0, 1:]))
         else:

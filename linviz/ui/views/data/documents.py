@@ -32,11 +32,12 @@ class DocumentsView(StripView):
 
     def prepare(self, points: Dataset) -> None:
         classes = self.frame.data.classes
-        self.plot.x = Axis("score z = b + xᵀω" if len(classes) == 2 else "own class's score less the best rival's")
+        score = "score z less the threshold's" if self.frame.run.experiment.cut else "score z = b + xᵀω"
+        self.plot.x = Axis(score if len(classes) == 2 else "own class's score less the best rival's")
         self.plot.y = Axis(ticks=tuple((float(label), shortened(name, 12)) for label, name in enumerate(classes)))
 
     def place(self, classifier: Classifier, points: Dataset, rows: Indices) -> Floats:
-        labels, z = points.labels, classifier.scores(points)
+        labels, z = points.labels, classifier.leads(points)
         # Multiples of the golden ratio spread the rows evenly over their band, each always at the same height.
         scatter = (rows * 0.6180339887 % 1 - 0.5) * 0.76
         return np.column_stack([z[0] if len(z) == 1 else margins(z, labels), labels + scatter])

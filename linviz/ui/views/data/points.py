@@ -187,7 +187,7 @@ class PointsView(SliceView):
             notes.append((f"boundary: slice with {_held(cut)}", None))
         if len(data.features) == 3 and self.display.projection != "features" and not frame.features.is_linear:
             notes.append(("3D needs a flat boundary, so this shows two inputs", None))
-        if frame.study.settings.holdout and rows is not None:
+        if frame.held_out is not None and rows is not None:
             notes.append(("hollow points are held out", None))
         if len(set(self.growth)) > 1 and rows is not None:
             notes.append(("larger points count for more", None))
@@ -239,7 +239,7 @@ class PointsView(SliceView):
         named = frame.selection if len(frame.selection) <= _MOST_NAMED else frame.selection[:0]
         every = evenly(len(data), _MOST_DISTANCES) if display.distances else named[:0]
         if len(every) and not len(named):  # name the nearest point on each side
-            z = frame.classifier.scores(data, every)[0]
+            z = frame.classifier.leads(data, every)[0]
             named = np.unique(every[[np.where(side * z > 0, side * z, np.inf).argmin() for side in (-1, 1)]])
         if len(named):
             annotations.draw_distances(sketch, cut, frame.classifier, every, named)

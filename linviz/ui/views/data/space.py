@@ -150,7 +150,7 @@ class SpaceView(CanvasView):
 
         if len(data) > MOST_POINTS:
             notes.append((f"a sample of {MOST_POINTS:,} of the {len(data):,} points", None))
-        if frame.study.settings.holdout:
+        if frame.experiment.split.is_divided:
             notes.append(("hollow points are held out", None))
         if data is not frame.data:
             notes.append(("missing values are drawn where they are filled in", None))
@@ -167,7 +167,7 @@ class SpaceView(CanvasView):
     def _draw_regions(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         """The points and the boundary, from the back to the front."""
         data, classifier, display = self.frame.filled, self.frame.classifier, self.display
-        w, z = classifier.linear, classifier.scores(data, self.rows)
+        w, z = classifier.linear, classifier.leads(data, self.rows)
         wrong, region = classifier.wrong(data, self.rows), classifier.predict(data, self.rows)
         across, found = planes.in_cube(self.box, w), planes.boundary(self.box, w)
         measured, named = self._measured(z, notes)
@@ -203,7 +203,7 @@ class SpaceView(CanvasView):
     def _draw_points(self, scene: Scene3D, some: Indices, wrong: np.ndarray) -> None:
         """In a few layers of depth: far points are smaller and paler."""
         study, theme, rows = self.frame.study, self.theme, self.rows[some]
-        hollow = self._split.held_out[rows] if study.settings.holdout else 0
+        hollow = self._split.held_out[rows] if self._split.is_divided else 0
         kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, scene.pixels(self.points[some])
         nearness = scene.nearness(self.points[some])
         if len(study.data.classes) > 6 and len(some):  # the regions are small enough to be the layers
@@ -222,7 +222,7 @@ class SpaceView(CanvasView):
             self.ring(scene.flat, pixels[ringed], kinds[ringed] // 2, size)
 
     def _draw_outlines(self, scene: Scene3D, key: list[KeyEntry], notes: list[KeyEntry]) -> None:
-        w = self.frame.classifier.linear
+        w = self.frame.weights
         if self.display.levels and len(w) == 1:
             planes.draw_levels(scene, w)
         for other, colour, width, style in self._others.each(_TRAIL if len(w) <= 4 else 2):

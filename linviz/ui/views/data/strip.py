@@ -67,7 +67,7 @@ class StripView(CanvasView):
         if frame.blank:
             self.rows, self.places, self._sampled = self.rows[:0], self.places[:0], None
             return
-        sampled = (data, frame.features)
+        sampled = (data, frame.features, bool(frame.run.experiment.cut))
         if sampled != self._sampled:
             self._sampled, self._ranged = sampled, None
             # A sparse product takes a pass for each class, where a dense one takes them all together.
@@ -118,7 +118,7 @@ class StripView(CanvasView):
             notes.append(("left of the line: misclassified", None))
         sketch.zero_line((0, 1, 0), theme.text, 2.4)
         if len(w) == 1 and self.display.levels:
-            draw_levels(sketch, np.array([0, self.odds_per_unit(), 0]))
+            draw_levels(sketch, np.array([frame.classifier.cut, self.odds_per_unit(), 0]))
         hollow = None if frame.held_out is None else frame.held_out[rows]
         sketch.points(self.places, data.labels[rows], hollow, growth=self.growth)
         size = point_size(len(rows))

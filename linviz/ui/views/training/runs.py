@@ -152,10 +152,11 @@ class RunsView(TableView):
         comparable = pinned and self.frame.learning and same_features(run.experiment.features, self.frame.features)
         with np.errstate(all="ignore"):
             angle = angle_between(run.classifier_at(step).w, self.frame.weights) if comparable else None
+        errors, test_errors = run.errors_at(step)
         return [
             run.costs[step],
-            run.errors[step],
-            np.nan if run.test_errors is None else run.test_errors[step],
+            errors,
+            np.nan if test_errors is None else test_errors,
             run.norms[step],
             np.nan if angle is None else round(angle, 2),
             run.steps,

@@ -1,0 +1,157 @@
+"""How good some scores are: the usual measures, as scikit-learn defines them, and the curves behind them.
+
+Scores have a row per score and a column per point. A measure that is undefined is None.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.data.dataset import Dataset
+from linviz.core.lazy import lazy
+from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import class_scores, log_losses, smooth_maximum
+from linviz.core.training.settings import Settings
+
+MEASURES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "auc": "AUC",
+    "average_precision": "average precision",
+    "log_loss": "log loss",
+}
+_SUREST = -np.log(np.finfo(float).eps)  # scikit-learn takes no probability for less than the machine's epsilon
+_ROUNDING = 1e-13
+
+
+class Calibration(NamedTuple):
+    """For each band of probability that has points."""
+
+    predicted: Floats  # their mean probability
+    observed: Floats  # the share of them that is positive
+    points: Indices
+
+
+class Ranking:
+    """One sort of the scores of one class against the rest, after which any threshold is a look-up.
+
+    `cuts` are the different scores, descending. `hits` and `alarms` count the positive and the negative points with the
+    highest 0, 1, 2, … of those.
+    """
+
+    def __init__(self, z: Floats, positive: Mask) -> None:
+        order = np.argsort(-z)
+        z, sizes = z[order], np.abs(z[order])
+        # A matrix product can give equal points scores that differ in their last digits, and they still tie.
+        apart = z[:-1] - z[1:] > _ROUNDING * (sizes[1:] + sizes[len(z) // 2 :][:1])
+        ends = np.flatnonzero(np.append(apart, True)[: len(z)])
+        self.cuts: Floats = z[ends]
+        self.hits: Indices = np.append(0, np.cumsum(positive[order])[ends])
+        self.alarms: Indices = np.append(0, ends + 1) - self.hits
+        self.positives, self.negatives = int(self.hits[-1]), int(self.alarms[-1])
+
+    def place(self, cut: float) -> int:
+        """Where, in `hits`, `alarms` and the ROC curve, the points with scores above `cut` are counted."""
+        return len(self.cuts) - int(self.cuts[::-1].searchsorted(cut, side="right"))
+
+    @property
+    def roc(self) -> tuple[Floats, Floats] | None:
+        """The false and the true positive rate, from (0, 0) to (1, 1)."""
+        return (self.alarms / self.negatives, self.hits / self.positives) if self.positives and self.negatives else None
+
+    @property
+    def precision_recall(self) -> tuple[Floats, Floats] | None:
+        """Recall and precision for each of `cuts`. With no point taken for positive there is no precision."""
+        hits = self.hits[1:]
+        return (hits / self.positives, hits / (hits + self.alarms[1:])) if self.positives else None
+
+    @lazy
+    def auc(self) -> float | None:
+        roc = self.roc
+        return None if roc is None else float(np.trapezoid(roc[1], roc[0]))
+
+    @lazy
+    def average_precision(self) -> float | None:
+        curve = self.precision_recall
+        return None if curve is None else float(np.diff(curve[0], prepend=0) @ curve[1])
+
+    def calibration(self, bands: int = 10) -> Calibration:
+        """In equal bands of σ(z), which is a probability only if the scores are log odds."""
+        chances, points = np.exp(-np.logaddexp(0, -self.cuts)), np.diff(self.hits + self.alarms)
+        band = np.linspace(0, 1, bands + 1)[1:-1].searchsorted(chances)
+        predicted, observed, counts = (
+            np.bincount(band, each, bands) for each in (chances * points, np.diff(self.hits), points)
+        )
+        used = counts > 0
+        return Calibration(predicted[used] / counts[used], observed[used] / counts[used], counts[used].astype(int))
+
+
+class Scored:
+    """Labelled points' scores. What does not depend on the threshold is worked out once, when first needed."""
+
+    def __init__(self, z: Floats, labels: Indices, are_log_odds: bool) -> None:
+        self.z, self.labels, self.are_log_odds = z, labels, are_log_odds
+        self.classes = max(len(z), 2)
+        self._rankings: dict[int, Ranking] = {}
+
+    @classmethod
+    def of(cls, classifier: Classifier, points: Dataset, settings: Settings) -> "Scored":
+        return cls(classifier.scores(points), points.labels, settings.gives_probabilities)
+
+    def against_rest(self, label: int) -> Floats:
+        """The log odds of one class, which with two classes is z or −z."""
+        if len(self.z) == 1:
+            return self.z[0] if label else -self.z[0]
+        return np.subtract(self.z[label], smooth_maximum(np.delete(self.z, label, axis=0)))
+
+    def ranking(self, label: int = 1) -> Ranking:
+        if label not in self._rankings:
+            self._rankings[label] = Ranking(self.against_rest(label), self.labels == label)
+        return self._rankings[label]
+
+    @lazy
+    def log_loss(self) -> float | None:
+        known = self.are_log_odds and len(self.labels)
+        return float(np.minimum(log_losses(self.z, self.labels), _SUREST).mean()) if known else None
+
+    def confusion(self, cut: float = 0.0) -> Indices:
+        """A row per true class and a column per prediction. A tie goes to the first class."""
+        predicted = self.z[0] > cut if len(self.z) == 1 else class_scores(self.z).argmax(axis=0)
+        cells = self.classes * self.labels.astype(np.intp) + predicted
+        return np.bincount(cells, minlength=self.classes**2).reshape(self.classes, -1)
+
+    def measures(self, cut: float = 0.0) -> dict[str, Any]:
+        """Each of MEASURES, and `confusion`, as values that JSON can hold."""
+        confusion = self.confusion(cut)
+        labels = [1] if self.classes == 2 else np.flatnonzero(confusion.sum(axis=1)).tolist()
+        return counted_measures(confusion) | {
+            "auc": _mean([self.ranking(label).auc for label in labels]),
+            "average_precision": _mean([self.ranking(label).average_precision for label in labels]),
+            "log_loss": self.log_loss,
+            "confusion": confusion.tolist(),
+        }
+
+
+def counted_measures(confusion: Indices) -> dict[str, float | None]:
+    """The five that follow from a confusion matrix. A class that is neither present nor predicted is in no average."""
+    right, true, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    judged = [1] if len(confusion) == 2 else np.flatnonzero(true + predicted).tolist()
+    return {
+        "accuracy": _share(right.sum(), true.sum()),
+        "balanced_accuracy": _mean([_share(right[k], true[k]) for k in np.flatnonzero(true)]),
+        "precision": _mean([_share(right[k], predicted[k]) for k in judged]),
+        "recall": _mean([_share(right[k], true[k]) for k in judged]),
+        "f1": _mean([_share(2 * right[k], true[k] + predicted[k]) for k in judged]),
+    }
+
+
+def _share(some: int, every: int) -> float | None:
+    return float(some / every) if every else None
+
+
+def _mean(values: list[float | None]) -> float | None:
+    return sum(filter(None, values)) / len(values) if values and None not in values else None

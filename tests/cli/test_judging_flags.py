@@ -1,0 +1,146 @@
+"""Test files, thresholds and predictions, through the command line."""
+
+import csv
+import io
+import json
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import linviz
+from linviz.cli import main
+from linviz.core.work import complete
+from linviz.files.held_out_file import without_test_file
+from linviz.files.tables import read_table
+from linviz.files.tables.rereading import options_of
+
+
+@pytest.fixture
+def frame(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng, y = np.random.default_rng(0), np.arange(60) % 2
+    frame = pd.DataFrame({"size": (rng.normal(size=60) + y).round(2), "kind": rng.choice(["1", "2", "3"], 60)})
+    frame["class"] = np.array(["no", "yes"])[y]
+    frame.to_csv("train.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def call(capsys):
+    def call(line, code=0):
+        assert main(line.split()) == code
+        return capsys.readouterr()
+
+    return call
+
+
+def write(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def rows(text):
+    return list(csv.reader(io.StringIO(text)))
+
+
+def test_a_test_file_is_matched_by_name_and_saved(frame, call):
+    write("test.csv", "class,extra,kind,size\nYES,a,3,2\nno,b,9,-1\nno,c,1,3\nmaybe,d,1,0\nyes,e,2,\n")
+    out, said = call("fit train.csv --categorical kind --test test.csv --json --save both.linviz")
+    found, alone = json.loads(out), linviz.load("train.csv", categorical="kind")
+    assert found["weights"] == alone.weights.tolist() and found["features"] == alone.features
+    assert (found["test_points"], found["test_errors"], found["test_metrics"]["confusion"]) == (3, 1, [[1, 1], [0, 1]])
+    assert "“9”" in said and "no class “maybe”" in said and "In the test file: Skipped 1 row" in said
+    again = linviz.load("both.linviz")
+    assert again.test_metrics == found["test_metrics"]
+    data = again.run.experiment.data
+    filled = complete(read_table(data, replace(options_of(data), missing="mean"))).data
+    assert filled.from_test_file.tolist() == [False] * 60 + [True] * 4
+    assert len(complete(without_test_file(data))) == 60
+    assert linviz.load("both.linviz", test="train.csv").test_metrics == alone.metrics
+
+
+@pytest.mark.parametrize(
+    ("table", "flags", "reason"),
+    [
+        ("class,kind\nno,1\nyes,2\n", "", "no column “size”"),
+        ("size,kind,class\n1,1,0\n2,2,1\n", "", "but training has “no” and “yes”"),
+        ("size,kind,class\n1,1,no\n2,2,yes\n", "--holdout 0.2", "place of the holdout"),
+        ("size,kind,class\n1,1,no\n2,2,yes\n", "--history test.csv", "overwrite"),
+    ],
+)
+def test_a_test_file_that_does_not_fit_is_refused(frame, call, table, flags, reason):
+    write("test.csv", table)
+    assert reason in call(f"fit train.csv --test test.csv {flags}", 2).err
+
+
+def test_the_threshold_reaches_the_summary_the_script_and_the_predictions(frame, call):
+    out, said = call("fit train.csv --threshold 0.2 --folds 3 --inference --weights model.py --save it.linviz")
+    want = np.where(linviz.load("train.csv").predict_proba(frame)[:, 1] > 0.2, "yes", "no")
+    assert f"errors         {(want != frame['class']).sum()} of 60" in out and "at the threshold 0.5" in said
+    assert "3 folds" in out and "std. error" in out and "AUC" in out
+    assert_array_equal(runpy.run_path("model.py")["predict"](frame), want)
+    assert [row[0] for row in rows(call("predict it.linviz train.csv").out)[1:]] == want.tolist()
+    write("three.csv", "x,y\n1,a\n2,b\n3,c\n")
+    assert "two classes" in call("fit three.csv --threshold 0.2", 2).err
+
+
+def test_every_row_gets_a_prediction_or_a_reason(frame, call, tmp_path):
+    call("fit train.csv --categorical kind --terms log(size+9) --save it.linviz")
+    write("new.csv", "kind,id,size\n2,=1+1,0.5\n7,é,1\n1,c,big\n,d,1\n1,e\n1,f,2,3\n,,\n1,#h,-10\n1,i,1e200\n\n")
+    said = call("predict it.linviz new.csv --keep id --out out.csv").err
+    header, *found = rows((tmp_path / "out.csv").read_text("utf-8-sig"))
+    assert header == ["id", "prediction", "p(no)", "p(yes)", "reason"]
+    assert [row[0] for row in found] == ["'=1+1", "é", "c", "d", "e", "f", "", "#h", "i"]
+    assert_allclose(
+        np.array([row[2:4] for row in found[:2]], float), linviz.load("it.linviz").predict_proba([[0.5, "2"], [1, "1"]])
+    )
+    assert [row[4] for row in found] == [
+        "",
+        "",
+        "“big” in “size” is not a number",
+        "no value in “kind”",
+        "too few cells",
+        "too many cells",
+        "no value in “size”",
+        "the term “log(size+9)” has no value",
+        "“1e200” in “size” is too large",
+    ]
+    assert all(row[1:4] == ["", "", ""] for row in found[2:]) and "7 rows could not" in said and "“7”" in said
+    write("short.csv", "id,kind\na,1\nb,2\n")
+    assert "no column “size”" in call("predict it.linviz short.csv", 2).err
+    assert "overwrite" in call("predict it.linviz new.csv --out new.csv", 2).err
+
+
+def test_a_table_may_have_one_column_or_no_header(frame, call):
+    write("one.csv", "size\n-3\n\n4\n")
+    assert [row[0] for row in rows(call("predict train.csv one.csv --features size").out)[1:]] == ["no", "", "yes"]
+    assert rows(call("predict train.csv one.csv --features size --missing mean --cost hinge").out)[0] == [
+        "prediction",
+        "score(yes)",
+    ]
+    write("bare.csv", "0.5,1.5,a\n1.5,0.5,b\n0.2,1.7,a\n1.1,0.1,b\n")
+    write("new.csv", "0.1,5.5\n5.5,0.1\n")
+    for table, want in (("new.csv", "ab"), ("bare.csv", "abab")):
+        assert [row[0] for row in rows(call(f"predict bare.csv {table} --lam 0.1").out)[1:]] == list(want)
+    assert "no header that names “size”" in call("predict train.csv new.csv", 2).err
+
+
+def test_documents_are_tested_and_predicted_with_the_training_words(frame, call):
+    write("mail.csv", "label,text\nspam,win money now\nham,lunch at noon\nspam,win a prize\nham,see you at lunch\n")
+    write("test.csv", "text,label\nwin a brand new car,spam\nlate lunch today,ham\n")
+    found = json.loads(call("fit mail.csv --model naive-bayes --test test.csv --json").out)
+    assert found["features"] == linviz.load("mail.csv").features and found["test_metrics"]["accuracy"] == 1
+    write("new.csv", 'text\n"you win, my friend"\nlunch, then\n')
+    assert [row[0] for row in rows(call("predict mail.csv new.csv --model naive-bayes").out)[1:]] == ["spam", "ham"]
+
+
+def test_an_experiment_remembers_what_means_a_gap(frame, call):
+    call("fit train.csv --features size --missing mean --missing-codes -999 --save it.linviz")
+    write("new.csv", f"size,class\n-999,no\n{frame['size'].mean()},yes\n")
+    _, gap, mean = rows(call("predict it.linviz new.csv").out)
+    assert float(gap[1]) == pytest.approx(float(mean[1])) == linviz.load("it.linviz").predict_proba([-999])[0, 0]
+    assert linviz.load("it.linviz", test="new.csv").test_metrics["log_loss"] < 1
