@@ -231,3 +231,15 @@ def test_a_slip_among_the_levels_is_noticed():
     rows = "".join(f"{i}.5,{('north', 'south')[i % 2]},{i % 3}\n" for i in range(20))
     table = complete(read_table(f"x,region,label\n{rows}1.5,south.,0", ReadOptions(all_columns=True)))
     assert table.notices == ("In “region”, “south.” (1 row) is nearly “south”, but is read as a level of its own.",)
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [(["--optimizer", "gd"], "badly scaled"), (["--model", "naive-bayes"], "Gaussian"), (["--inference"], "")],
+)
+def test_a_big_table_of_categories_is_judged_as_a_small_one(fitted, flags, said, monkeypatch):
+    small, _ = fitted(survey(), "--all-columns", "--steps", "5", *flags)
+    monkeypatch.setattr(feature_map.FeatureMap, "_is_mostly_zeros", property(lambda map: bool(map.split.data.levels)))
+    big, notices = fitted(survey(), "--all-columns", "--steps", "5", *flags)
+    assert said in notices and big["separation"] == small["separation"]
+    assert_allclose(big["weights"], small["weights"], rtol=1e-6)

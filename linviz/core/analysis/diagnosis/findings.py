@@ -21,6 +21,7 @@ from linviz.core.analysis.diagnosis.remedies import (
     shorter,
     switch_to,
 )
+from linviz.core.arrays import dense
 from linviz.core.notation import number, shortened
 from linviz.core.objective.class_weights import BALANCED
 from linviz.core.training.availability import fastest_optimizer, unlearnable
@@ -67,7 +68,7 @@ def outlier(case: Case) -> Diagnosis | None:
     ratios = outliers.spreads / experiment.features.scaling.spread[outliers.columns]
     place = np.where(np.isin(outliers.columns, far), ratios, np.inf).argmin()
     column = outliers.columns[place]
-    values = experiment.features.train.x[:, column - 1]
+    values = dense(experiment.features.train.x[:, [column - 1]]).ravel()
     farthest = values[np.abs(values - outliers.centres[place]).argmax()]
     cause = (
         f"{case.feature(column - 1)} has a value of {number(farthest, 3)}, far from its usual "
@@ -98,7 +99,8 @@ def badly_scaled(case: Case) -> Diagnosis | None:
     run, settings, features = case.run, case.settings, case.run.experiment.features
     if settings.standardize or features.are_words or settings.method.second_order or not case.unsettled:
         return None
-    varying = np.flatnonzero(np.ptp(features.train.x, axis=0) > 0)
+    x = features.train.x
+    varying = np.flatnonzero(dense(x.max(axis=0)) > dense(x.min(axis=0)))
     if not len(varying) or len(run.experiment.data) < 5 or (case.lowest is not None and not case.falls_short):
         return None
     scaling = features.scaling
