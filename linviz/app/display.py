@@ -32,7 +32,7 @@ class Display:
     all_costs: bool = False
 
 
-PROJECTIONS = {"features": "Two features", "distance": "Distance", "space": "3D"}
+PROJECTIONS = {"features": "Two features", "distance": "Distance", "space": "3D", "lift": "Lift to 3D"}
 
 # field: (title, shortcut)
 TOGGLES = {

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+INTERLUDE = 1.8  # seconds at normal speed, for what a view shows before a run or after it
 _SECONDS = 9.0  # for a whole run at normal speed
 _SLOWEST = 1.1  # steps a second, so that each of a handful of Newton steps can be followed
 
@@ -18,6 +19,7 @@ class Playback(QObject):
         self._position = 0.0
         self._at_end = True
         self._growing = False
+        self._waiting = 0.0  # seconds
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
@@ -51,12 +53,17 @@ class Playback(QObject):
         self._timer.start()
         self.state_changed.emit()
 
+    def wait_for_interlude(self) -> None:
+        """Keep playing, but hold the step while a view sets the scene."""
+        self._waiting = INTERLUDE
+
     def replay(self) -> None:
         self.seek(self.last)
         self.play()
 
     def pause(self) -> None:
         self._timer.stop()
+        self._waiting = 0.0
         self.state_changed.emit()
 
     def toggle(self) -> None:
@@ -75,7 +82,11 @@ class Playback(QObject):
         before = self.step
         # Most of a run happens in its first steps, so it starts slowly and gathers pace.
         rate = max(2 * (self.last * (self._position + 0.5)) ** 0.5 / _SECONDS, _SLOWEST)
-        self._position = min(self._position + rate * self.speed * min(self._clock.restart() / 1000, 0.1), self.last)
+        passed = self.speed * min(self._clock.restart() / 1000, 0.1)
+        if self._waiting > 0:
+            self._waiting -= passed
+            return
+        self._position = min(self._position + rate * passed, self.last)
         if self.step >= self.last and not self._growing:
             self.to_end()
         elif self.step != before:

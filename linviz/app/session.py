@@ -57,6 +57,7 @@ class Session(QObject):
         self.display = Display(axes=telling_features(study.data))
         self.ghost = Hovered(self)  # the classifier under the mouse on the map
         self.probe = Hovered(self)  # the inputs of the place under the mouse on the canvas
+        self.term = Hovered(self)  # the name of the term under the mouse in the terms view
         self.frame: Frame
         self._selection = _NOTHING
         self._seen = (self.document.epoch, len(study.data))

@@ -175,6 +175,16 @@ class Use(RuleBasedStateMachine):
         choice = self.app.widget(pair[0])
         choice.setCurrentIndex(choice.findData(pair[1]))
 
+    @rule(index=st.integers(0, 9), lift=st.booleans())
+    def switch_a_term(self, index, lift):
+        view = self.app.view("terms")
+        if view.active and view.tiles:
+            tile = list(view.tiles.values())[index % len(view.tiles)]
+            point = QPoint(round(tile.left + tile.width / 2), round(tile.top + 9)) * view.theme.scale
+            QTest.mouseClick(view.canvas.viewport(), LEFT, PLAIN, point)
+        if lift and (data := self.app.view("data").parentWidget()).lift.isVisible():
+            self.app.push(data.keep_three if data.keep_three.isVisible() else data.lift)
+
     @rule()
     def constrain(self):
         self.app.push("unit_norm")

@@ -46,7 +46,8 @@ class TypedTerm:
             raise self._refusal("cannot be read")
         # A column's name may hold spaces, points or signs, so each gives way to one that Python can parse.
         used = sorted((name for name in names if name in text), key=len, reverse=True)
-        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, used)) or '(?!)'})(?![^\W²³]|\()"
+        # A column may be called 2, but what follows the ^ of a printed name is its power.
+        pattern = rf"(?<!\w)(?!(?<=\^)\d+(?:\*|$))(?:{'|'.join(map(re.escape, used)) or '(?!)'})(?![^\W²³]|\()"
         source = re.sub(pattern, lambda found: f"x_{names.index(found[0])}_", text)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -59,6 +60,11 @@ class TypedTerm:
         """Its value at each point, which is NaN or infinite where it has none."""
         with np.errstate(all="ignore"):
             return np.broadcast_to(self._value(self._tree, x), len(x))
+
+    @property
+    def used(self) -> list[int]:
+        """The features that it names."""
+        return [int(place) for place in _PLACE.findall(ast.unparse(self._tree))]
 
     @property
     def python(self) -> str:

@@ -45,7 +45,7 @@ class Show(Section, frozen=True):
     """How the views draw. A key that is left out keeps its value."""
 
     tool: Literal["place", "spray", "select", "flip", "erase", "boundary"] | None = None
-    projection: Literal["features", "distance", "space"] | None = None
+    projection: Literal["features", "distance", "space", "lift"] | None = None
     axes: tuple[Row, Row] | None = None
     sharpness: Annotated[float, Meta(ge=1, le=100)] | None = None
     shading: bool | None = None

@@ -38,7 +38,7 @@ def overlay_actions(session: Session) -> Iterator[Action]:
         form = projection_of(session.frame.features, session.display)
         if field in ("normal", "distances", "widest_margin", "trail") and form in ("distance", "documents"):
             return "The data view holds the boundary still just now, and moves the points instead."
-        if field in ("normal", "distances") and form == "features":
+        if field in ("normal", "distances") and form in ("features", "lift"):
             reason = Slice(study.data, session.display.axes).why_no_normal(session.frame.features)
             return reason and f"This needs a straight boundary, and {reason}."
         return None

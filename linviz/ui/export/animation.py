@@ -1,5 +1,6 @@
 """A figure step by step, as a GIF, an MP4 or a folder of PNGs. Only one frame is held at a time."""
 
+import math
 import shutil
 import subprocess
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from linviz.app.playback import INTERLUDE
 from linviz.core.errors import InputError
 from linviz.core.work import part
 from linviz.files.atomic import replacing
@@ -20,6 +22,7 @@ from linviz.ui.export.gif import Gif
 from linviz.ui.export.pictures import pixels
 
 AddFrame = Callable[[Image.Image], object]
+_SMOOTH_RATE = 15  # frames a second, at the least, for a view that moves between steps
 _NO_CONSOLE: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or Windows would open one for ffmpeg
 
 
@@ -29,21 +32,35 @@ def write_animation(figure: Figure, request: ExportRequest) -> Writing:
     check_step(first, end)
     steps = frame_steps(first, min(last, end))
     rate = request.rate or usual_rate(len(steps))
+    shots = [(step, 1.0, 1) for step in steps]  # each with its phase, and how many frames it lasts
+    if figure.has_interludes:
+        repeats = math.ceil(_SMOOTH_RATE / rate)
+        rate *= repeats
+        moves = round(INTERLUDE * rate)
+        opening = [(0, index / moves, 1 if index else moves // 2) for index in range(moves) if first == 0]
+        closing = [
+            (end, 1 + index / moves, 1 if index < moves else moves) for index in range(1, moves + 1) if last >= end
+        ]
+        shots = [*opening, *((step, 1.0, repeats) for step in steps), *closing]
     if request.suffix == ".gif":
         samples = []
-        for step in {steps[round(share * (len(steps) - 1))] for share in (0, 0.05, 0.3, 1)}:
-            samples.append((yield from _frame(figure, step, 0.0, min(1, 1280 / max(request.size)))))
-        encoder = _gif(request.path, samples, rate, len(steps))
+        for step, phase, _ in {shots[round(share * (len(shots) - 1))] for share in (0, 0.05, 0.3, 1)}:
+            samples.append((yield from _frame(figure, step, phase, 0.0, min(1, 1280 / max(request.size)))))
+        encoder = _gif(request.path, samples, rate, sum(frames for _, _, frames in shots))
     else:
         encoder = _mp4(request.path, request.size, rate) if request.suffix == ".mp4" else _folder(request.path)
     with encoder as add:
-        for index, step in enumerate(steps):
-            add((yield from _frame(figure, step, index / len(steps))))
+        for index, (step, phase, frames) in enumerate(shots):
+            picture = yield from _frame(figure, step, phase, index / len(shots))
+            for _ in range(frames):
+                add(picture)
         yield 1.0  # the last chance to cancel
 
 
-def _frame(figure: Figure, step: int, done: float, scale: float = 1.0) -> Generator[float, None, Image.Image]:
-    yield from figure.pose(step, done)
+def _frame(
+    figure: Figure, step: int, phase: float, done: float, scale: float = 1.0
+) -> Generator[float, None, Image.Image]:
+    yield from figure.pose(step, done, phase)
     return (yield from part(pixels(figure, scale), done, done))
 
 

@@ -173,6 +173,8 @@ class ExportDialog(QDialog):
 
         length = f"{counted(frames, 'frame')}, {number(frames / self.rate.value(), 3)} s."
         thinned = " The early steps are all shown, and later ones more sparsely." * (frames < steps)
+        if self._snapshot.has_interludes(self._view):
+            length = f"{counted(frames, 'step')}, {number(frames / self.rate.value(), 3)} s, and frames for the lift."
         fault = self._fault()
         self.note.setText(fault or _NOTES.get(self._suffix) or length + thinned)
         self.save.setEnabled(fault is None)

@@ -45,9 +45,13 @@ class Figure(QObject):
         for _ in self._in_window(self._build()):
             yield self.session.runner.job.progress if self.session.runner.growing else 1.0
 
-    def pose(self, step: int, done: float) -> Writing:
+    @property
+    def has_interludes(self) -> bool:
+        return any(view.has_interludes for view in self._views.values())
+
+    def pose(self, step: int, done: float, phase: float = 1.0) -> Writing:
         self._animated = True
-        for _ in self._in_window(self._seek(step)):
+        for _ in self._in_window(self._seek(step, phase)):
             yield done
 
     def close(self) -> None:
@@ -110,9 +114,11 @@ class Figure(QObject):
             landscape_jobs.look_at(landscape_jobs.extent)
             yield
 
-    def _seek(self, step: int) -> Iterator[None]:
+    def _seek(self, step: int, phase: float) -> Iterator[None]:
         self.session.playback.seek(step)
         yield
+        for view in self._views.values():
+            view.show_interlude(phase)
 
     def _in_window(self, changes: Iterator[object]) -> Iterator[None]:
         """Make each change in the window's thread, once the session's jobs have ended."""

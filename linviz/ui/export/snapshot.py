@@ -27,6 +27,9 @@ class Snapshot:
     def views(self, view: str | None) -> dict[str, str]:
         return {VIEWS[view].pane: view} if view else self._workspace.visible()
 
+    def has_interludes(self, view: str | None) -> bool:
+        return any(self._workspace.view(name).has_interludes for name in self.views(view).values())
+
     def figure(self, view: str | None, size: Size, themed: bool = False, step: int | None = None) -> Figure:
         workspace = self._workspace
         views, showing = self.views(view), workspace.visible().values()

@@ -51,17 +51,17 @@ class Box:
 
 
 class Lens:
-    """Takes points of the cube to pixels."""
+    """Takes points of the cube to pixels. It leaves room for whatever lies up to `drop` below the floor."""
 
-    def __init__(self, box: Box, camera: Camera, size: tuple[float, float], scale: float) -> None:
-        self.box, self.camera = box, camera
+    def __init__(self, box: Box, camera: Camera, size: tuple[float, float], scale: float, drop: float = 0) -> None:
+        self.box, self.camera, self.drop = box, camera, drop
         right, up, out = camera.directions * box.shape
         # Room for the box at any yaw, so that it keeps its size as it turns.
         radius, pitch = np.hypot(*box.shape[:2]), np.radians(camera.pitch)
-        needed = (radius, radius * np.sin(pitch) + box.shape[2] * np.cos(pitch))
+        needed = (radius, radius * np.sin(pitch) + box.shape[2] * (1 + drop / 2) * np.cos(pitch))
         room = np.maximum(np.subtract(size, (70 * scale, 54 * scale)), 30) / 2
         self._matrix = np.column_stack([right, -up]) * (room / needed).min() * camera.zoom
-        self._middle = np.add(camera.shift, 0.5) * size + (20 * scale, -8 * scale)
+        self._middle = np.add(camera.shift, 0.5) * size + (20 * scale, -8 * scale) + self._matrix[2] * drop / 2
         self._out = out / np.abs(out).sum()
         self.towards: Floats = camera.directions[2] / box.shape  # the way to the viewer, in the cube
 
@@ -76,11 +76,17 @@ class Lens:
 class Scene3D(Lens):
     """Its methods take points of the cube, and leave out what lies beyond it. `flat` draws in pixels."""
 
-    def __init__(self, box: Box, camera: Camera, sketch: Sketch) -> None:
-        super().__init__(box, camera, (sketch.width, sketch.height), sketch.theme.scale)
+    def __init__(self, box: Box, camera: Camera, sketch: Sketch, drop: float = 0) -> None:
+        super().__init__(box, camera, (sketch.width, sketch.height), sketch.theme.scale, drop)
         self.flat, self.theme = sketch.in_pixels(), sketch.theme
         self.far = np.where(self.towards >= 0, -1.0, 1.0)  # on each axis, the side that has a wall
         self._labels: list[Label] = []
+
+    def lowered(self, box: Box) -> "Scene3D":
+        """Of another box of the same shape, which stands `drop` lower."""
+        lower = Scene3D(box, self.camera, self.flat, self.drop)
+        lower._middle = self.pixels((0, 0, -self.drop))
+        return lower
 
     def seen(self, points: ArrayLike) -> Floats:
         """The pixels of those points that are in the box."""
@@ -149,10 +155,10 @@ class Scene3D(Lens):
         walls = np.array([self.on_wall(axis, _SQUARE) for axis in range(3)])
         self.segments(walls, np.roll(walls, 1, axis=1), self.theme.faded(self.theme.muted, 0.45), hairline)
 
-    def draw_axes(self) -> None:
+    def draw_axes(self, axes: tuple[int, ...] = (2, 0, 1)) -> None:
         """Ticks and names: along the two near edges of the floor, and up the left edge."""
         taken: list[QRectF] = []
-        for axis in (2, 0, 1):
+        for axis in axes:
             middle = self.far * (-1, -1, 1)
             if axis == 2:
                 middle = min((middle * (1, -1, 1), middle * (-1, 1, 1)), key=lambda point: self.pixels(point)[0])

@@ -45,6 +45,8 @@ VIEWS = {
         ViewKind("sentence", "Try a sentence", "bottom right", "model.sentence.SentenceView"),
         ViewKind("mistakes", "Misclassified", "bottom left", "evaluation.mistakes.MistakesView"),
         ViewKind("models", "Bayes and logistic", "top right", "evaluation.model_comparison.ModelComparisonView"),
+        ViewKind("terms", "Terms", "top right", "model.terms.TermsView"),
+        ViewKind("lift", "Lift", "top right", "data.lift.LiftView"),
     )
 }
 

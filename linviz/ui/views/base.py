@@ -81,6 +81,14 @@ class View(QWidget):
         """
         raise NotImplementedError
 
+    @property
+    def has_interludes(self) -> bool:
+        """Whether it moves before a run and after it, so that an animation needs frames for that."""
+        return False
+
+    def show_interlude(self, phase: float) -> None:
+        """From 0 to 1 before the run, 1 during it, and from 1 to 2 after it."""
+
     def camera(self) -> Any:
         """Whatever the user has panned, zoomed, turned or typed here, for a fresh copy of the view."""
         return None

@@ -1,5 +1,6 @@
 """Boundaries and their geometry among points with three features. Weights are in the data's units."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -28,6 +29,16 @@ def boundary(box: Box, w: Floats) -> list[Border]:
 @lru_cache(maxsize=32)
 def _boundary(box: Box, w: bytes) -> list[Border]:
     return borders(in_cube(box, np.frombuffer(w).reshape(-1, 4)))
+
+
+def back_to_front(scene: Scene3D, w: Floats) -> Iterator[tuple[int, list[Border]]]:
+    """Each class's region, with the borders that lie in front of it."""
+    # On its way to the viewer, a line of sight only ever enters regions whose scores rise faster along it.
+    order = np.argsort(in_cube(scene.box, w)[:, 1:] @ scene.towards, kind="stable").tolist()
+    found = boundary(scene.box, w)
+    for place, label in enumerate(order):
+        nearer = order[place + 1 :]
+        yield label, [border for border in found if label in border.classes and sum(border.classes) - label in nearer]
 
 
 def shade_walls(scene: Scene3D, w: Floats) -> None:

@@ -18,6 +18,7 @@ from linviz.ui.views.data import annotations
 from linviz.ui.views.data.annotations import input_axis
 from linviz.ui.views.data.boundaries import Boundaries
 from linviz.ui.views.data.other_boundaries import OtherBoundaries
+from linviz.ui.views.data.term_marks import mark_centres, shade_share
 from linviz.ui.views.data.tool_input import ToolInput
 from linviz.ui.views.data.tools import SliceView
 
@@ -44,6 +45,7 @@ class PointsView(SliceView):
         self.plot.layer(self._draw_points, key=self._points_key)
         self.plot.layer(self._draw_marks)
         self.session.ghost.changed.connect(self._redraw)
+        self.session.term.changed.connect(self._redraw)
 
     def refresh(self) -> None:
         frame, display = self.frame, self.display
@@ -118,7 +120,9 @@ class PointsView(SliceView):
         if not frame.learning:
             return
         boundaries, classifier, two = self.boundaries, frame.classifier, len(frame.weights) == 1
-        if display.shading:
+        if share := shade_share(sketch, cut, frame, self.session.term.value):
+            self._key.append(share)
+        elif display.shading:
             boundaries.shade(sketch, classifier, frame.settings.gives_probabilities)
         if margin := self._others.margin:
             separator = Classifier(frame.features, margin.w)
@@ -177,6 +181,7 @@ class PointsView(SliceView):
             notes.append(("a dot marks a missing value, drawn where it is filled in", None))
         if frame.learning:
             self._draw_verdicts(sketch, rows, size, notes)
+        notes += mark_centres(sketch, cut, frame.features, self.session.term.value)
         chosen = selection[evenly(len(selection), 3000)]
         sketch.dots(cut.places[chosen], max(size, 8) + 11, None, theme.highlight, 2.2)
         if (ghost := self.session.ghost.value) is not None:

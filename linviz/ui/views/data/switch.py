@@ -3,20 +3,25 @@
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QToolButton, QWidget
 
 from linviz.app.display import PROJECTIONS, Display
+from linviz.core.analysis.term_list import strengths
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap
+from linviz.core.geometry.lift import MOST_TERMS, why_no_lift
 from linviz.core.notation import feature_label
 from linviz.ui.views.base import View
-from linviz.ui.widgets import Choice, describe, label
+from linviz.ui.widgets import Choice, check_box, describe, label
 
 _FORMS = {
     "features": "points.PointsView",
     "distance": "distance.DistanceView",
     "space": "space.SpaceView",
+    "lift": "lift.LiftView",
     "documents": "documents.DocumentsView",
 }
 
@@ -26,7 +31,9 @@ def projections(features: FeatureMap) -> list[str]:
     if features.are_words:
         return ["documents"]
     count = len(features.split.data.features)
-    return ["features"] if count <= 2 else [*["space"] * (count == 3 and features.is_linear), "features", "distance"]
+    if count <= 2:
+        return ["features"] if why_no_lift(features) else ["features", "lift"]
+    return [*["space"] * (count == 3 and features.is_linear), "features", "distance"]
 
 
 def projection_of(features: FeatureMap, display: Display) -> str:
@@ -69,6 +76,17 @@ class DataView(View):
             self._axis_widgets += [label(title, "muted"), choice]
             row.addWidget(self._axis_widgets[-2])
             row.addWidget(choice, 100)
+        tip = "Raise each point to its terms, where the boundary is flat"
+        self.lift = check_box("Lift to 3D", tip, lambda on: self.session.show(projection="lift" if on else "auto"))
+        self._lift_needs = label("", "muted")
+        self._lift_needs.setMinimumWidth(1)
+        self.keep_three = QToolButton()
+        self.keep_three.setText("Keep the strongest three")
+        self.keep_three.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self.keep_three, self.keep_three.text(), "Switch the other terms off, and lift the points")
+        self.keep_three.clicked.connect(self._keep_three)
+        for widget in (self.lift, self._lift_needs, self.keep_three):
+            row.addWidget(widget)
         row.addStretch(1)
         self.column.addWidget(self._bar)
 
@@ -81,7 +99,15 @@ class DataView(View):
         self.inner.activate()
         if self.inner.isHidden():
             self.inner.show()
-        offered = (data.features, projections(self.frame.features), form, self.display.axes)
+        features = self.frame.features
+        offered = (
+            data.features,
+            projections(features),
+            features.term_choices,
+            why_no_lift(features),
+            form,
+            self.display.axes,
+        )
         if offered != self._offered:
             self._offered = offered
             self._offer(data, form)
@@ -105,16 +131,34 @@ class DataView(View):
             inner.set_figure_size(*self._figure_size)
 
     def _offer(self, data: Dataset, form: str) -> None:
-        offered = projections(self.frame.features)
-        self._bar.setVisible(len(offered) > 1)
-        if len(offered) > 1:
+        features = self.frame.features
+        offered, needs, choices = projections(features), why_no_lift(features), features.term_choices
+        choosing = len(offered) > 1 and "lift" not in offered
+        crowded = (
+            len(data.features) == 2 and not (choices.are_plain or data.levels) and len(features.names) > MOST_TERMS
+        )
+        self._bar.setVisible(len(offered) > 1 or crowded)
+        self.projection.setVisible(choosing)
+        for widget in self._axis_widgets:
+            widget.setVisible(choosing and form == "features")
+        self.lift.setVisible(crowded or not needs)
+        self.lift.setEnabled(not needs)
+        self.lift.setChecked(form == "lift")
+        self._lift_needs.setText(f"needs {needs}")
+        self._lift_needs.setVisible(crowded)
+        self.keep_three.setVisible(crowded and not choices.bumps)
+        if choosing:
             self.projection.offer({key: PROJECTIONS[key] for key in offered})
             self.projection.show_key(form)
             for choice, feature in zip(self.axes, self.display.axes, strict=True):
                 choice.offer({index: feature_label(data.features, index) for index in range(len(data.features))})
                 choice.show_key(feature)
-            for widget in self._axis_widgets:
-                widget.setVisible(form == "features")
+
+    def _keep_three(self) -> None:
+        run = self.frame.run
+        kept = np.sort(np.argsort(-strengths(run.classifier_at(run.steps)), kind="stable")[:MOST_TERMS])
+        if self.session.set("Keep three terms", terms=tuple(self.frame.features.names[at] for at in kept)):
+            self.session.show(projection="lift")
 
     def _choose_axis(self, axis: int, feature: int) -> None:
         axes = list(self.display.axes)
@@ -131,6 +175,14 @@ class DataView(View):
     def paint_figure(self, painter: QPainter) -> None:
         if self.inner:
             self.inner.paint_figure(painter)
+
+    @property
+    def has_interludes(self) -> bool:
+        return projection_of(self.frame.features, self.display) == "lift"
+
+    def show_interlude(self, phase: float) -> None:
+        if self.inner:
+            self.inner.show_interlude(phase)
 
     def camera(self) -> Any:
         return self.inner and (self._form, self.inner.camera())

@@ -1,0 +1,119 @@
+"""What the forms of the data view that show points in a box have in common."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from linviz.core.arrays import Floats, Indices
+from linviz.core.geometry.projection import evenly
+from linviz.ui.plot.camera import Orbit
+from linviz.ui.plot.markers import class_marker
+from linviz.ui.plot.mouse import Pointer
+from linviz.ui.plot.scene3d import Box, Lens, Scene3D
+from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
+from linviz.ui.views.base import CanvasView
+from linviz.ui.views.data.other_boundaries import OtherBoundaries
+
+MOST_POINTS = 3_000
+
+_LAYERS = 5
+_JUMPS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
+
+
+class _PickInSpace(Orbit):
+    def __init__(self, view: "BoxView") -> None:
+        super().__init__(view.canvas, view.plot)
+        self._view, self._session = view, view.session
+
+    def click(self, at: Pointer) -> None:
+        row, session = self._view.row_at(at.pixel), self._session
+        rows = np.array([] if row is None else [row], dtype=int)
+        if at.left:
+            session.select(np.setxor1d(session.frame.selection, rows) if at.shift else rows)
+        elif at.right and row is not None:
+            session.edit("Remove a point", lambda study: study.edited(study.data.removed(rows)))
+
+    def wants(self, key: QKeyEvent) -> bool:
+        return key.key() in _JUMPS or super().wants(key)
+
+    def key(self, key: QKeyEvent) -> None:
+        frame = self._session.frame
+        if key.key() not in _JUMPS:
+            super().key(key)
+        elif len(frame.data):
+            row = frame.selection[-1] + _JUMPS[key.key()] if len(frame.selection) else 0
+            self._session.select([row % len(frame.data)])
+
+
+class BoxView(CanvasView):
+    box: Box
+    rows: Indices  # of the points on show
+    points: Floats  # their places in the cube
+    point_scale = 1.0
+    drop = 0.0  # how far the picture goes on below the cube
+
+    def build_plots(self) -> None:
+        self.plot = self.canvas.plot(framed=False)
+        self.orbit = self.plot.mouse = _PickInSpace(self)
+        self.others = OtherBoundaries(self)
+        self._sample: Indices = np.arange(0)
+        self._sampled = 0  # from so many points
+        self.session.ghost.changed.connect(self.follow)
+
+    def choose_rows(self) -> None:
+        """A sample of the points, and the selected ones."""
+        frame, count = self.frame, len(self.frame.data)
+        if count != self._sampled:
+            self._sample, self._sampled = evenly(count, MOST_POINTS), count
+        self.chosen = frame.selection[evenly(len(frame.selection), MOST_POINTS)]
+        self.rows = np.union1d(self._sample, self.chosen) if count > MOST_POINTS else self._sample
+        # Holding the split keeps it from being worked out again at every frame.
+        self._split = frame.experiment.split
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(self.box, self.orbit.camera, self.plot.size, self.theme.scale, self.drop)
+
+    def row_at(self, pixel: Floats) -> int | None:
+        """Of points that overlap under the pixel, the one in front."""
+        lens = self.lens
+        gaps = np.hypot(*(lens.pixels(self.points) - pixel).T) / self.theme.scale
+        near = np.flatnonzero(gaps <= 9)
+        if not len(near):
+            return None
+        covering = np.maximum(gaps[near], point_size(len(self.rows)) / 2)
+        return int(self.rows[near[np.lexsort((-lens.nearness(self.points[near]), covering))[0]]])
+
+    def draw_points(self, scene: Scene3D, some: Indices, wrong: np.ndarray) -> None:
+        """In a few layers of depth: far points are smaller and paler."""
+        study, theme, rows = self.frame.study, self.theme, self.rows[some]
+        hollow = self._split.held_out[rows] if self._split.is_divided else 0
+        kinds, pixels = 2 * study.data.labels[rows].astype(int) + hollow, scene.pixels(self.points[some])
+        nearness = scene.nearness(self.points[some])
+        if len(study.data.classes) > 6 and len(some):  # the regions are small enough to be the layers
+            nearness[:] = nearness.mean()
+        layers = np.clip((nearness / 1.3 + 0.5) * _LAYERS, 0, _LAYERS - 1).astype(int)
+        growth = self.growth
+        for layer in np.unique(layers).tolist():
+            near, within = layer / (_LAYERS - 1), layers == layer
+            size = point_size(len(self.rows)) * (0.72 + 0.42 * near) * self.point_scale
+            for kind in np.unique(kinds[within]).tolist():
+                marker = class_marker(theme, kind // 2, size * growth[kind // 2] * theme.scale, bool(kind % 2))
+                colour = theme.faded(theme.class_colour(kind // 2), 0.32 * (1 - near))
+                marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
+                scene.flat.markers(pixels[within & (kinds == kind)], marker)
+            ringed = within & wrong[some]
+            self.ring(scene.flat, pixels[ringed], kinds[ringed] // 2, size)
+
+    def point_notes(self) -> list[KeyEntry]:
+        frame = self.frame
+        notes = {
+            f"a sample of {MOST_POINTS:,} of the {len(frame.data):,} points": len(frame.data) > MOST_POINTS,
+            "hollow points are held out": self._split.is_divided,
+            "missing values are drawn where they are filled in": frame.filled is not frame.data,
+        }
+        return [(note, None) for note, holds in notes.items() if holds]
+
+    def classes_to_name(self, sketch: Sketch) -> list[KeyEntry]:
+        """On screen the toolbar names the first few."""
+        return self.class_key() if sketch.vector or len(self.frame.data.classes) > 4 else []

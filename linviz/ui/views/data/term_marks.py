@@ -1,0 +1,78 @@
+"""What the canvas shows of single terms: the share of the one under the mouse, and the centres of the bumps."""
+
+import numpy as np
+
+from linviz.app.frame import Frame
+from linviz.core.analysis.term_list import TermList, term_label
+from linviz.core.arrays import Floats, Indices
+from linviz.core.features.feature_map import FeatureMap
+from linviz.core.geometry.grid import Grid
+from linviz.core.geometry.projection import Slice
+from linviz.core.models.scores import class_scores
+from linviz.core.notation import number
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.theme import Theme, mix
+
+Band = tuple[bool, float, tuple[Floats, Indices]]  # whether it is above 0, the depth of its tint, and its rings
+
+Tints = list[tuple[tuple[Floats, Indices], str]]  # rings with their colours, in the order to paint them
+
+_ARM = 4.5  # pixels
+
+
+def bands(grid: Grid, values: Floats, count: int) -> list[Band]:
+    """Ever deeper ones on either side of 0, in the order to paint them."""
+    sizes = np.abs(values[~np.isnan(values)])
+    # A term such as 1/x would otherwise be blank but for its pole.
+    top = min(sizes.max(), 30 * np.quantile(sizes, 0.9) + 1e-3 * sizes.max()) if len(sizes) else 0
+    levels = (np.arange(count) + 0.25) / count
+    return [
+        (sign > 0, (index + 1) / count, area)
+        for sign in ((1, -1) if top else ())
+        for index, area in enumerate(grid.areas(sign * values / top, levels))
+    ]
+
+
+def favoured(weights: Floats) -> tuple[int, int] | None:
+    """The classes that a term with these weights speaks for where it is below 0, and above. None if it is silent."""
+    each = class_scores(weights)
+    return (int(each.argmin()), int(each.argmax())) if np.ptp(each) else None
+
+
+def share(grid: Grid, frame: Frame, name: str, theme: Theme) -> tuple[Tints, KeyEntry]:
+    """What one of the run's terms adds to the scores, and a line for the key."""
+    terms = TermList(frame.features)
+    weights = frame.weights[:, terms.columns[name] + 1]
+    if (classes := favoured(weights)) is None:
+        return [], (f"{term_label(name)} has no share in the score", None)
+    tints = [
+        (area, mix(theme.card, theme.class_colour(classes[above]), 0.5 * depth))
+        for above, depth, area in bands(grid, terms.values(name, grid), 8)
+    ]
+    weight = f"{number(weights[0], 3)} × " * (len(weights) == 1)
+    return tints, (f"shading: the share of {weight}{term_label(name)} alone", None)
+
+
+def shade_share(sketch: Sketch, cut: Slice, frame: Frame, name: str | None) -> KeyEntry | None:
+    """Tint the canvas by this term's share, if the run has such a term. Returns a line for the key."""
+    if name is None or name not in frame.features.names:
+        return None
+    tints, entry = share(cut.grid(sketch.extent, 70, 70), frame, name, sketch.theme)
+    for area, tint in tints:
+        sketch.rings(area, tint)
+    return entry
+
+
+def mark_centres(sketch: Sketch, cut: Slice, features: FeatureMap, hovered: str | None) -> list[KeyEntry]:
+    """Returns a note, if there are any."""
+    terms, theme, flat = features.terms, sketch.theme, sketch.in_pixels()
+    if not (terms and terms.bump_count):
+        return []
+    train, rows = features.split.train, terms.centre_rows
+    places = features.encoding.filled(train.x[rows])[:, cut.axes]
+    pixels = sketch.pixels(np.column_stack([places, cut.heights[train.labels[rows]]]) if cut.flat else places)
+    for arm in np.eye(2) * _ARM * theme.scale:
+        flat.segments(pixels - arm, pixels + arm, theme.text, 1.2)
+    if hovered in (names := terms.names[-terms.bump_count :]):
+        flat.dots(pixels[names.index(hovered)], 22, None, theme.accent, 2.2)
+    return [("+ marks the centre of a bump", None)]
