@@ -31,6 +31,7 @@ assert sys.version_info >= (3, 11) and sys.prefix != sys.base_prefix
 assert importlib.metadata.files("pip")
 import pip._internal.commands.install
 """
+PACKAGES = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
 
 
 def say(text):
@@ -49,8 +50,6 @@ def install_system_packages():
     """As root on Debian or Ubuntu, install what is missing. Otherwise say how to."""
     libraries = runpy.run_path(str(ROOT / "linviz" / "ui" / "faults" / "system_libraries.py"))
     absent = libraries["missing"]({**libraries["ALWAYS"], **libraries["FOR_X11"], **libraries["FOR_WAYLAND"]})
-    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
-        absent["a font"] = "fonts-dejavu-core"
     if not importlib.util.find_spec("ensurepip"):
         absent["Python's venv module"] = f"python3.{sys.version_info.minor}-venv"
     if not absent:
@@ -67,8 +66,7 @@ def install_system_packages():
 
 def fingerprint():
     """Changes when the pins, the project, its place or the installed packages do."""
-    packages = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
-    installed = sorted(path.name for path in VENV.glob(f"{packages}/*.dist-info"))
+    installed = sorted(path.name for path in VENV.glob(f"{PACKAGES}/*.dist-info"))
     wanted = [path.read_bytes() for path in (RUNTIME, TOOLS, ROOT / "pyproject.toml")]
     return hashlib.sha256(repr((ROOT, wanted, installed)).encode()).hexdigest()
 
@@ -89,13 +87,21 @@ def install(with_tools):
             sys.exit(f"Could not make {VENV}; the cause is above.")
     say("Installing the pinned packages. The first time, this takes a minute or so.")
     UNFINISHED.touch()
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
+    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
     pins = ("-r", RUNTIME, "-r", TOOLS) if with_tools else ("-r", RUNTIME)
-    installed = succeeds(*pip, *pins) and succeeds(*pip, "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    checkout = ("--quiet", "--no-deps", "--no-build-isolation", "--editable", ROOT)
+    installed = succeeds(*pip, *pins) and succeeds(*pip, *checkout)
+    # Python 3.11 on Windows would misread a letter such as é in the checkout's full path.
+    for link in VENV.glob(f"{PACKAGES}/*linviz*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent) + "\n")
     # When pip fails it undoes its own work, so only a kill calls for starting afresh.
     UNFINISHED.unlink()
     if not installed:
-        sys.exit("Could not install the packages; the cause is above. Run this again once it is put right.")
+        sys.exit(
+            "Could not install the packages; the cause is above. Run this again once it is put right.\n"
+            "If no version was found, docs/installing.md lists the Pythons and systems that have wheels. "
+            f"To change to another Python, delete {VENV} first."
+        )
     # pip compiles what it copies, but an editable install copies nothing.
     succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "linviz")
     RECEIPT.write_text(json.dumps({"fingerprint": fingerprint(), "tools": with_tools}))
@@ -104,6 +110,8 @@ def install(with_tools):
 def become(*arguments):
     """Hand over to the environment's Python, so that signals and the exit code are its own."""
     command = [str(PYTHON), *arguments]
+    # Python skips the .pth file that leads to the checkout if it is marked hidden, as iCloud does.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

@@ -1,6 +1,7 @@
 """Keeps every test off the real display and away from the user's own settings and recovered work, and tidy."""
 
 import os
+import sys
 
 import pytest
 from PySide6.QtCore import QSettings
@@ -9,6 +10,12 @@ from linviz.ui.theme import prepare
 from tests.leaks import no_leaks
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+def pytest_collection_modifyitems(config, items):
+    if sys.platform != "linux":
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("linux")])
+        items[:] = [item for item in items if not item.get_closest_marker("linux")]
 
 
 @pytest.fixture(scope="session")

@@ -11,4 +11,8 @@ if sys.platform == "linux":
     if before := os.environ.get("LD_LIBRARY_PATH_ORIG"):
         os.environ["LD_LIBRARY_PATH"] = before
 
+# Finder's PATH lacks the folders of Homebrew and MacPorts, where ffmpeg would be.
+if sys.platform == "darwin":
+    os.environ["PATH"] = ":".join([*os.get_exec_path(), "/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin"])
+
 sys.exit(main())

@@ -34,15 +34,18 @@ if sys.platform == "linux":
         ["libpython*", "libffi*", "libz.*", "libbz2*", "liblzma*", "libssl*", "libcrypto*", "libexpat*", "libuuid*"]
     )
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="linviz",
-    icon=None if sys.platform == "linux" else str(icon),
-    hide_console="hide-early" if sys.platform == "win32" else None,
-    argv_emulation=sys.platform == "darwin",
-)
+code = PYZ(analysis.pure)
+
+
+def program(name, console):
+    picture = None if sys.platform == "linux" else str(icon)
+    return EXE(code, analysis.scripts, exclude_binaries=True, name=name, icon=picture, console=console)
+
+
+# To macOS a console program is a background one, without Retina. On Windows a program is one kind or the other.
+programs = [program("linviz", console=sys.platform != "darwin")]
+if sys.platform == "win32":
+    programs.append(program("linviz-window", console=False))
 notices = Path(workpath, "THIRD-PARTY-NOTICES.txt")
 sources = [source for _, source, _ in (*analysis.pure, *analysis.binaries, *analysis.datas)]
 notices.write_text(runpy.run_path(str(here / "notices.py"))["notices"](sources), encoding="utf-8")
@@ -52,14 +55,17 @@ if sys.platform == "darwin":
     papers = [(path.name, str(path), "DATA") for path in (notices, licence)]
     document = {"CFBundleTypeName": "linviz experiment", "CFBundleTypeExtensions": ["linviz"]}
     BUNDLE(
-        COLLECT(program, analysis.binaries, analysis.datas, papers, name="linviz"),
+        COLLECT(*programs, analysis.binaries, analysis.datas, papers, name="linviz"),
         name="linviz.app",
         icon=str(icon),
         version=linviz.__version__,
-        info_plist={"CFBundleDocumentTypes": [document | {"CFBundleTypeRole": "Editor"}], "LSBackgroundOnly": False},
+        info_plist={
+            "CFBundleDocumentTypes": [document | {"CFBundleTypeRole": "Editor"}],
+            "NSHighResolutionCapable": True,
+        },
     )
 else:
-    COLLECT(program, analysis.binaries, analysis.datas, name="linviz")
+    COLLECT(*programs, analysis.binaries, analysis.datas, name="linviz")
     linux = [drawing, here / "linviz.desktop", here / "linviz.xml", here / "install.sh"]
     for path in (notices, licence, *(linux if sys.platform == "linux" else [here / "associate.cmd"])):
         shutil.copy(path, Path(DISTPATH, "linviz"))

@@ -1,5 +1,6 @@
 """The third-party notices, from the packages whose files went into the bundle."""
 
+import json
 import re
 import sys
 import sysconfig
@@ -31,6 +32,9 @@ def notices(sources):
         owned |= files
         if package.name != "linviz" and files & bundled:
             sections[f"{package.name} {package.version}"] = _package_licence(package)
+            if crates := _crates(package):
+                sections[f"Rust crates compiled into {package.name}"] = crates
+    sections["DejaVu Sans"] = linviz.files.resources.resource("fonts", "LICENSE").read_text(encoding="utf-8")
     for font in sorted(path for path in bundled if path.suffix == ".ttf" and path.parts[-3].startswith("zia")):
         names = ziafont.Font(font).info.names
         sections[font.name] = f"{names.copyright}\n\n{names.license}"
@@ -45,7 +49,9 @@ def notices(sources):
 
 
 def _python_licence():
-    places = (Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix))
+    places = (
+        path for folder in (sysconfig.get_path("stdlib"), sys.base_prefix) for path in Path(folder).glob("LICENSE*.txt")
+    )
     return next((path.read_text(encoding="utf-8") for path in places if path.is_file()), "The PSF License Agreement.")
 
 
@@ -55,3 +61,15 @@ def _package_licence(package):
     texts = [Path(file.locate()).read_text(encoding="utf-8", errors="replace") for file in files]
     author = about.get("Author") or about.get("Author-email")
     return "\n\n".join(texts) or f"By {author}. Licence: {about.get('License-Expression') or about.get('License')}."
+
+
+def _crates(package):
+    """From the bill of materials in a wheel, since its licence file covers only the package's own code."""
+    bills = (json.loads(file.read_text()) for file in package.files if "sboms" in file.parts and file.suffix == ".json")
+    crates = (part for bill in bills for part in bill.get("components", ()) if "pkg:cargo/" in part.get("purl", ""))
+    lines = []
+    for crate in crates:
+        licence = " AND ".join(each["expression"] for each in crate["licenses"])
+        authors = crate.get("author") or "its authors"
+        lines.append(f"{crate['name']} {crate['version']}, copyright {authors}. Licence: {licence}.")
+    return "\n".join(lines)

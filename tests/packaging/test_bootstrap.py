@@ -1,9 +1,12 @@
 """The set-up script's decisions, in a copy of the project where the commands that it runs are only recorded."""
 
 import importlib.util
+import runpy
 import shutil
+import subprocess
 import sys
 import tomllib
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -14,12 +17,18 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def bootstrap(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "packaging", tmp_path / "packaging")
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    (tmp_path / "linviz" / "ui" / "faults").mkdir(parents=True)
-    shutil.copy(ROOT / "linviz" / "ui" / "faults" / "system_libraries.py", tmp_path / "linviz" / "ui" / "faults")
-    spec = importlib.util.spec_from_file_location("bootstrap", tmp_path / "packaging" / "bootstrap.py")
+def project(tmp_path):
+    root = tmp_path / "José"
+    shutil.copytree(ROOT / "packaging", root / "packaging")
+    shutil.copy(ROOT / "pyproject.toml", root)
+    (root / "linviz" / "ui" / "faults").mkdir(parents=True)
+    shutil.copy(ROOT / "linviz" / "ui" / "faults" / "system_libraries.py", root / "linviz" / "ui" / "faults")
+    return root
+
+
+@pytest.fixture
+def bootstrap(project, monkeypatch):
+    spec = importlib.util.spec_from_file_location("bootstrap", project / "packaging" / "bootstrap.py")
     script = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(script)
     script.ran = []
@@ -62,7 +71,7 @@ def test_a_half_made_environment_is_made_again(bootstrap, harm):
     assert "pip" not in commands(bootstrap)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="about Linux's libraries")
+@pytest.mark.linux
 @pytest.mark.parametrize("root", [True, False])
 def test_root_installs_a_missing_library_and_others_are_told_how(bootstrap, root, monkeypatch, capsys):
     with (bootstrap.ROOT / "linviz" / "ui" / "faults" / "system_libraries.py").open("a") as file:
@@ -73,11 +82,30 @@ def test_root_installs_a_missing_library_and_others_are_told_how(bootstrap, root
     assert ("sudo apt-get install -y libabsent1" in capsys.readouterr().err) != root
 
 
-def test_every_dependency_has_a_pin_that_satisfies_it():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    pins = {}
-    for name, needs in (("", project["dependencies"]), ("-dev", project["optional-dependencies"]["dev"])):
-        lines = (ROOT / "packaging" / f"requirements{name}.txt").read_text().splitlines()
-        pins |= dict(line.split("==") for line in lines if line and not line.startswith("#"))
-        for need in map(Requirement, needs):
-            assert pins[canonicalize_name(need.name)] in need.specifier
+def test_the_way_to_the_checkout_does_not_spell_out_its_name(bootstrap):
+    link = bootstrap.VENV / bootstrap.PACKAGES.replace("*", "python3") / "_editable_impl_linviz.pth"
+    link.parent.mkdir(parents=True)
+    link.write_text(str(bootstrap.ROOT), encoding="utf-8")
+    commands(bootstrap)
+    assert link.read_bytes().isascii() and (link.parent / link.read_text().strip()).samefile(bootstrap.ROOT)
+
+
+def test_the_checkout_is_found_without_a_pth_file(project):
+    (project / "linviz" / "__init__.py").touch()
+    (project / "linviz" / "__main__.py").write_text("print('the checkout')")
+    program = "import bootstrap, sys; bootstrap.PYTHON = sys.executable; bootstrap.become('-P', '-S', '-m', 'linviz')"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], cwd=project / "packaging").strip() == b"the checkout"
+    )
+
+
+def test_every_dependency_has_one_pin_that_satisfies_it_on_every_system():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    check = runpy.run_path(str(ROOT / "packaging" / "check_wheels.py"))
+    for python, system in product(check["PYTHONS"], check["SYSTEMS"].values()):
+        pins = []
+        for name, needs in (("", project["dependencies"]), ("-dev", project["optional-dependencies"]["dev"])):
+            pins += check["pins"](ROOT / "packaging" / f"requirements{name}.txt", python, system)
+            for need in map(Requirement, needs):
+                ((pinned,),) = (pin.specifier for pin in pins if pin.name == canonicalize_name(need.name))
+                assert pinned.operator == "==" and pinned.version in need.specifier

@@ -1,6 +1,8 @@
 """What the wheel holds, and the bundle's desktop files."""
 
 import os
+import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import python_calamine
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
@@ -40,7 +43,7 @@ def test_a_wheel_made_from_the_sdist_is_whole_and_runs_elsewhere(tmp_path):
     assert len(run("-m", "linviz", "lessons").splitlines()) == len(bundled_lessons()) > 0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are for Linux")
+@pytest.mark.linux
 def test_the_desktop_entry_installs_and_goes_again(tmp_path):
     folder = shutil.copytree(ROOT / "packaging" / "bundle", tmp_path / "my apps")
     shutil.copy(ROOT / "resources" / "icons" / "linviz.svg", folder)
@@ -54,3 +57,17 @@ def test_the_desktop_entry_installs_and_goes_again(tmp_path):
     assert kind.find("{*}glob").get("pattern") == "*.linviz"
     subprocess.run(["sh", folder / "install.sh", "--remove"], check=True, capture_output=True)
     assert not list(share.rglob("linviz.*"))
+
+
+def test_the_notices_name_the_font_and_the_crates_in_calamine():
+    notices = runpy.run_path(str(ROOT / "packaging" / "bundle" / "notices.py"))["notices"]([python_calamine.__file__])
+    assert re.search(r"^quick-xml [\d.]+, copyright .* Licence: MIT", notices, re.MULTILINE)
+    assert "Bitstream" in notices and "CC BY 4.0" in notices
+
+
+def test_an_app_started_from_finder_looks_for_ffmpeg_in_homebrew(monkeypatch):
+    monkeypatch.setenv("PATH", "/usr/bin")
+    monkeypatch.setattr("linviz.cli.main", lambda: os.environ["PATH"])
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"^/usr/bin:/opt/homebrew/bin:"):
+        patch.setattr(sys, "platform", "darwin")
+        runpy.run_path(str(ROOT / "packaging" / "bundle" / "launch.py"))

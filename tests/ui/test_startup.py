@@ -13,8 +13,6 @@ from linviz.core.work import complete
 from linviz.files.experiment_file import save_study
 from linviz.ui.window import opening_study
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays and libraries")
-
 # The smallest window that the start-up can drive. It closes itself once an event loop runs.
 PLAIN_WINDOW = """
 import sys, types
@@ -62,12 +60,12 @@ def printed(program, *before, **variables):
     return done.stdout.splitlines()
 
 
-@linux
+@pytest.mark.linux
 def test_no_display():
     assert "DISPLAY is not set" in refusal()
 
 
-@linux
+@pytest.mark.linux
 @pytest.mark.parametrize("listening", [False, True])
 def test_a_display_that_refuses_or_stays_silent(listening):
     with socket.socket() as server:
@@ -79,12 +77,12 @@ def test_a_display_that_refuses_or_stays_silent(listening):
         assert f"{display} does not answer" in refusal(impatient + OPEN, DISPLAY=display)
 
 
-@linux
+@pytest.mark.linux
 def test_a_wayland_display_that_is_gone(tmp_path):
     assert "does not answer" in refusal(WAYLAND_DISPLAY="gone", XDG_RUNTIME_DIR=str(tmp_path))
 
 
-@linux
+@pytest.mark.linux
 @pytest.mark.parametrize(("library", "package"), [("libGL.so.1", "libgl1"), ("libxcb-icccm.so.4", "libxcb-icccm4")])
 def test_a_library_that_does_not_load_is_named_with_its_package(library, package, tmp_path):
     (tmp_path / library).touch()
@@ -102,7 +100,7 @@ def test_headless_ignores_the_environment():
     assert printed(program, QT_QPA_PLATFORM="xcb", QT_QPA_PLATFORMTHEME="gtk3") == [f"{HEADLESS} linviz"]
 
 
-@linux
+@pytest.mark.linux
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run")
 def test_a_working_display_is_used():
     assert printed("print(main([]))", "xvfb-run", "-a", QT_QPA_PLATFORM="")[-2:] == ["live xcb", "0"]
@@ -138,7 +136,7 @@ print(shell.active_eventloop[:2], [window.isVisible() for window in QApplication
     assert printed(program, QT_QPA_PLATFORM="offscreen", IPYTHONDIR=str(tmp_path))[-1] == "qt [True]"
 
 
-@linux
+@pytest.mark.linux
 def test_ctrl_c_ends_the_window_quietly():
     program = PLAIN_WINDOW + "import signal; Window.live = lambda self: signal.raise_signal(signal.SIGINT); main([])"
     done = python(program, QT_QPA_PLATFORM="offscreen")
