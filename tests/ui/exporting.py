@@ -10,8 +10,10 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from resvg_py import svg_to_bytes
 
 from linviz.app.workers import Worker
+from linviz.files.resources import resource
 from linviz.ui.export.dialog import ExportDialog
 from linviz.ui.export.progress import ExportProgress
 
@@ -71,7 +73,7 @@ def picture(path):
     """Rows × columns × RGB of a PNG, or of an SVG or PDF as another program draws it."""
     out = path.with_name(f"{path.name}.png")
     if path.suffix == ".svg":
-        subprocess.run(["rsvg-convert", path, "-o", out], check=True)
+        out.write_bytes(svg_to_bytes(svg_path=str(path), font_dirs=[str(resource("fonts"))], skip_system_fonts=True))
     elif path.suffix == ".pdf":
         subprocess.run(["pdftoppm", "-png", "-singlefile", "-r", "96", path, path], check=True)
     with Image.open(path if path.suffix == ".png" else out) as image:

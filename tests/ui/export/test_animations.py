@@ -1,4 +1,4 @@
-import json
+import re
 import subprocess
 import sys
 from itertools import pairwise
@@ -57,12 +57,12 @@ def test_a_model_with_no_steps_makes_one_frame(tmp_path):
     assert len(frames) == 1
 
 
-@needs("ffmpeg", "ffprobe")
+@needs("ffmpeg")
 def test_an_mp4_plays_at_the_rate(tmp_path):
     plot(opening_study(), "data", tmp_path / "a b.mp4", (401, 300), rate=5, steps=(0, 9))
-    probe = subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_streams", tmp_path / "a b.mp4"])
-    (stream,) = json.loads(probe)["streams"]
-    assert [stream[name] for name in ("width", "nb_frames", "r_frame_rate", "pix_fmt")] == [400, "10", "5/1", "yuv420p"]
+    decoding = ["ffmpeg", "-i", tmp_path / "a b.mp4", "-f", "rawvideo", "-pix_fmt", "gray", "-"]
+    played = subprocess.run(decoding, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+    assert re.search(rb"Video: .* yuv420p.* 400x300.* 5 fps", played.stderr) and len(played.stdout) == 10 * 400 * 300
 
 
 def test_mp4_without_ffmpeg_says_so(app, tmp_path, monkeypatch):

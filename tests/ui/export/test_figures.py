@@ -32,7 +32,7 @@ def blurred(pixels, size=(80, 60)):
     return np.asarray(Image.fromarray(pixels.astype(np.uint8)).resize(size, Image.Resampling.BOX)).astype(int)
 
 
-@needs("rsvg-convert", "pdftoppm", "pdftotext")
+@needs("pdftoppm", "pdftotext")
 @pytest.mark.parametrize("view", [*VIEWS, "all"])
 def test_other_programs_draw_the_vectors_like_the_png(view, tmp_path):
     png, svg, pdf = paths = [tmp_path / f"figure.{suffix}" for suffix in ("png", "svg", "pdf")]
