@@ -68,13 +68,13 @@ def test_the_first_save_asks_for_a_name_and_adds_the_suffix(app, tmp_path, typed
 
 
 def test_replacing_a_file_is_confirmed(app, tmp_path):
-    (tmp_path / "<b>old.linviz").write_text("precious")
-    save_as(app, tmp_path / "<b>old")
-    assert "“<b>old.linviz” already exists" in answer(app, "Cancel")
-    assert (tmp_path / "<b>old.linviz").read_text() == "precious"
-    save_as(app, tmp_path / "<b>old")
+    (tmp_path / "&lt;old.linviz").write_text("precious")
+    save_as(app, tmp_path / "&lt;old")
+    assert "“&lt;old.linviz” already exists" in answer(app, "Cancel")
+    assert (tmp_path / "&lt;old.linviz").read_text() == "precious"
+    save_as(app, tmp_path / "&lt;old")
     answer(app, "Replace")
-    assert points_in(tmp_path / "<b>old.linviz") == 60
+    assert points_in(tmp_path / "&lt;old.linviz") == 60
 
 
 def test_a_file_that_changed_on_disk_is_not_silently_replaced(app, saved):
