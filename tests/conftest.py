@@ -35,6 +35,15 @@ def private_home(tmp_path_factory, monkeypatch):
     return home
 
 
+@pytest.fixture
+def symlinks(tmp_path_factory):
+    """For a test that makes symbolic links."""
+    link = tmp_path_factory.mktemp("link") / "link"
+    link.symlink_to("nothing")
+    if not link.is_symlink():
+        pytest.skip("Wine's CreateSymbolicLinkW is a stub, which reports success and makes no link")
+
+
 @pytest.fixture(autouse=True)
 def nothing_leaks():
     with no_leaks():

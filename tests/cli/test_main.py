@@ -137,7 +137,9 @@ OUTPUTS = ["fit --save a.linviz", "fit --weights a.json", "fit --history a.csv",
 
 @pytest.mark.parametrize("line", OUTPUTS)
 @pytest.mark.parametrize("link", [os.symlink, os.link])
-def test_no_output_reaches_the_input_through_a_link(folder, line, link, capsys):
+def test_no_output_reaches_the_input_through_a_link(folder, line, link, capsys, request):
+    if link is os.symlink:
+        request.getfixturevalue("symlinks")
     command, flag, name = line.split()
     before = (folder / "data.csv").read_bytes()
     link("data.csv", name)
@@ -147,7 +149,7 @@ def test_no_output_reaches_the_input_through_a_link(folder, line, link, capsys):
 
 
 @pytest.mark.parametrize("flag", ["--weights", "--history"])
-def test_two_outputs_cannot_be_one_file(folder, flag, capsys):
+def test_two_outputs_cannot_be_one_file(folder, flag, capsys, symlinks):
     (folder / "link.linviz").symlink_to("new.csv")
     assert main(["fit", "data.csv", flag, "new.csv", "--save", "link.linviz"]) == 2
     assert "would overwrite" in capsys.readouterr().err
