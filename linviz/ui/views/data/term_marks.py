@@ -17,7 +17,7 @@ Band = tuple[bool, float, tuple[Floats, Indices]]  # whether it is above 0, the 
 
 Tints = list[tuple[tuple[Floats, Indices], str]]  # rings with their colours, in the order to paint them
 
-_ARM = 4.5  # pixels
+_ARM = 7.5  # pixels, so that a cross reaches beyond its point
 
 
 def bands(grid: Grid, values: Floats, count: int) -> list[Band]:

@@ -227,7 +227,7 @@ class TermsView(CanvasView):
             return
         for name, tile in self.tiles.items():
             picture = self._picture(tile)
-            self._draw_weight(cells, Cell(picture.left, picture.bottom + _LINE + 1, picture.width, 20), name)
+            self._draw_weight(cells, Cell(picture.left, picture.bottom + _LINE + 3, picture.width, 20), name)
             if name == self.pointed:
                 cells.outline(
                     Cell(picture.left - 2, picture.top - 2, self._side + 4, self._side + 4), self.theme.accent, 2
