@@ -10,7 +10,6 @@ from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.arrays import Floats
 from linviz.core.features.feature_map import FeatureMap
-from linviz.core.models.naive_bayes import naive_bayes
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.comparisons import COMPARISONS, compared, describe, far_points
 from linviz.core.training.experiment import random_start
@@ -75,7 +74,7 @@ def start_actions(session: Session) -> Iterator[Action]:
     def toggle_bayes() -> None:
         session.set("Model", model="descent" if is_bayes() else "naive-bayes")
 
-    descend = partial(play_from, "Descend from Naive Bayes", naive_bayes)
+    descend = partial(play_from, "Descend from Naive Bayes", lambda _: session.study.experiment().naive_bayes().w)
     yield Action("new-start", "&New random start", new_start, "R", "dice-multiple-outline")
     yield Action("start-here", "Start from &this step", start_here, blocked=needs_classes)
     yield Action("naive-bayes", "Use Nai&ve Bayes", toggle_bayes, checked=is_bayes)

@@ -15,7 +15,7 @@ class NaiveBayes:
         frame = self._view.frame
         if self._view.display.bayes and frame.learning and frame.settings.descends:
             experiment = frame.run.experiment
-            key = (experiment.features, experiment.settings.smoothing)
+            key = (experiment.features, experiment.settings.smoothing, experiment.settings.class_weights)
             self._counted.ask(key, lambda: at_once(experiment.naive_bayes), experiment.is_heavy(), 0.05)
         else:
             self._counted.forget()

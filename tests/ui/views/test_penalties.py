@@ -101,3 +101,10 @@ def test_a_markers_area_follows_its_class_weight(launch):
     before = reds()
     app.type("class_weights", "1, 4")
     assert 1.6 < reds() / before < 2.8
+
+
+def test_descent_starts_from_naive_bayes_with_its_weighted_priors(launch):
+    app = launch(Study(DATA, Settings(model="naive-bayes", class_weights=(1, 4))))
+    counted = app.frame.weights
+    app.act("descend-from-bayes")
+    assert app.frame.run.path[0] == pytest.approx(counted)
