@@ -141,7 +141,7 @@ def test_the_map_is_recomputed_for_a_new_view_but_not_a_new_step(app):
     assert landscape_jobs.landscape is landscape
     app.wheel((0, 1), -4, "landscape")
     assert landscape_jobs.landscape.extent == app.view("landscape").plot.extent
-    assert landscape_jobs.landscape.a[0] < landscape.a[0] - 1 and len(landscape_jobs.landscape.a) == 100
+    assert landscape_jobs.landscape.a[0] < landscape.a[0] - 1 and len(landscape_jobs.landscape.a) == len(landscape.a)
 
 
 def test_the_plane_is_chosen_from_its_menu(app):

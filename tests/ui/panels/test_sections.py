@@ -10,7 +10,7 @@ from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Setting, Settings
 from linviz.core.training.study import Study
 from linviz.ui.panels.sections import IN_SIGHT, TITLES, folded_in, summary
-from tests.core.samples import changes_of_setting, wordy
+from tests.core.samples import changes_of_setting, data_for, wordy
 
 
 def in_sight(app):
@@ -47,7 +47,8 @@ def test_a_folded_section_shows_what_it_has_changed(launch):
 
 def test_no_setting_acts_unseen():
     for name, value in changes_of_setting():
-        study = SimpleNamespace(settings=Settings(**{"optimizer": "sgd", name: value}), data=stretched())
+        needed = {"optimizer": "sgd", "holdout": 0.2} | ({"bumps": 1} if name == "bump_width" else {})
+        study = Study(data_for(name), Settings(**needed | {name: value}))
         assert name in IN_SIGHT or (name in folded_in(SETTINGS[name].stage) and summary([name], study)), name
 
 
