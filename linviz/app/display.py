@@ -19,6 +19,9 @@ class Display:
     widest_margin: bool = False
     trail: bool = False
     bayes: bool = False
+    intervals: bool = False
+    bootstrap: bool = False
+    weights_table: bool = False
     probability_curve: bool = False  # with one feature, tanh(z/2) instead of tanh(z)
     plane: PlaneChoice = field(default_factory=PlaneChoice)
     gradients: bool = False
@@ -43,6 +46,9 @@ TOGGLES = {
     "widest_margin": ("Widest-margin separator", "Shift+W"),
     "trail": ("Trail of earlier boundaries", "Shift+T"),
     "bayes": ("Show Naive Bayes beside the run", "Shift+B"),
+    "intervals": ("95% intervals, ellipse and band", ""),
+    "bootstrap": ("Bootstrap fan and cloud", ""),
+    "weights_table": ("Weights as a table, with standard errors", ""),
     "probability_curve": ("Fitted probability instead of tanh(z)", ""),
     "gradients": ("Gradient arrows", "Shift+G"),
     "split_penalty": ("The penalty apart from the cost", ""),

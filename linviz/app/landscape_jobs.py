@@ -44,6 +44,7 @@ class LandscapeJobs(QObject):
         self._chart: Chart | None = None
         self._charted: tuple[object, Frame] | None = None  # the request that the chart answers, and its frame
         self._subject: object = None
+        self._in_sight: Floats = np.zeros((0, 2))
 
     @property
     def plane(self) -> Plane | None:
@@ -72,6 +73,12 @@ class LandscapeJobs(QObject):
             self._aspect, self._made_for = aspect, None
             self._update(in_motion=self.landscape is not None)
 
+    def keep_in_sight(self, places: Floats) -> None:
+        """Frame these places on the plane as well as the paths."""
+        if not np.array_equal(places, self._in_sight):
+            self._in_sight, self._made_for = places, None
+            self._update()
+
     def has_path(self, run: Run) -> bool:
         """A pinned run with other features has none."""
         return self._chart is not None and run in self._chart.paths
@@ -88,6 +95,7 @@ class LandscapeJobs(QObject):
     def _forget(self) -> None:
         for job in (self._chart_job, self._rough_job, self._exact_job):
             job.cancel()
+        self._in_sight = self._in_sight[:0]
         self.frame = self.landscape = self._chart = self._charted = self._made_for = self._surveyed = None
 
     def _update(self, in_motion: bool = False) -> None:
@@ -141,13 +149,14 @@ class LandscapeJobs(QObject):
         run = frame.run
         framing = (frame.epoch, plane.axes, plane.labels)
         if self._framing is not None and self._framing[0] != framing:
-            self.chosen = None
+            self.chosen, self._in_sight = None, self._in_sight[:0]
         same, self._framing = self._framing == (framing, self._aspect), (framing, self._aspect)
         if self.chosen:
             self.extent = self.chosen
             return
         runs = filter(self.has_path, (run, *(pin.run for pin in frame.pinned)))
         points = np.concatenate([worth_framing(each, self.path(each)) for each in runs])
+        points = np.vstack([points, self._in_sight])
         ideal = extent_for(points, run, plane, self._aspect)
         shrink = np.ptp(np.reshape(ideal, (2, 2)), axis=1) / np.ptp(np.reshape(self.extent, (2, 2)), axis=1)
         # Axes that held still are easier to read than axes that always fit.

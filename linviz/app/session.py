@@ -16,6 +16,7 @@ from linviz.app.jobs import Derived, Jobs, waiting
 from linviz.app.landscape_jobs import LandscapeJobs
 from linviz.app.playback import Playback
 from linviz.app.runner import Runner, Runs
+from linviz.app.uncertainty_jobs import UncertaintyJobs
 from linviz.core.analysis.diagnosis import Diagnosis, advice_on
 from linviz.core.arrays import Indices
 from linviz.core.data.dataset import Dataset
@@ -54,6 +55,7 @@ class Session(QObject):
         self.playback = Playback(self)
         self.runner = Runner(self.jobs, self, tuple(run.judged_by(Settings()) for run in known))
         self.landscape_jobs = LandscapeJobs(self.jobs, self)
+        self.uncertainty_jobs = UncertaintyJobs(self.jobs, self.changed.emit)
         self.display = Display(axes=telling_features(study.data))
         self.ghost = Hovered(self)  # the classifier under the mouse on the map
         self.probe = Hovered(self)  # the inputs of the place under the mouse on the canvas
@@ -213,6 +215,7 @@ class Session(QObject):
         pinned = tuple(NamedRun(pin.name, run) for pin, run in zip(pins, others, strict=False))
         step, epoch = self.playback.step, self.document.epoch
         self.frame = Frame(study, current, pinned, step, self._selection, quality, epoch, runner.blank)
+        self.uncertainty_jobs.follow(self.frame, self.display, self.document.in_gesture)
         in_motion = self.document.in_gesture or (self.playback.playing and self.display.plane.follow_step)
         self.landscape_jobs.follow(self.frame, self.display.plane, in_motion)
         self.changed.emit()

@@ -185,6 +185,13 @@ class Use(RuleBasedStateMachine):
         if lift and (data := self.app.view("data").parentWidget()).lift.isVisible():
             self.app.push(data.keep_three if data.keep_three.isVisible() else data.lift)
 
+    @rule(table=st.booleans(), bootstrap=st.booleans())
+    def ask_how_sure(self, table, bootstrap):
+        self.app.session.show(intervals=True, weights_table=table, bootstrap=bootstrap)
+        self.app.view("weights")
+        if (view := self.app.window.workspace.view("weights")).active and view.remedy.isVisible():
+            self.app.push(view.remedy)
+
     @rule()
     def constrain(self):
         self.app.push("unit_norm")

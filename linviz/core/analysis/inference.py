@@ -1,6 +1,7 @@
 """How far the weights can be trusted: Wald's standard errors where they apply, and the bootstrap anywhere."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import perf_counter
 
@@ -20,6 +21,7 @@ from linviz.core.training.settings import PLAIN_FEATURES
 from linviz.core.work import Work, part
 
 Z_95 = 1.959963984540054  # the normal's 97.5% point
+_RADIUS_95 = math.sqrt(-2 * math.log(0.05))  # holds 95% of a standard normal in two dimensions
 _DRAWS, _FEWEST_DRAWS, _DRAWN_NUMBERS = 100, 20, 4_000_000
 _SHOWING = 0.15  # seconds between provisional results
 
@@ -68,6 +70,16 @@ class Inference:
     def score_errors(self, x: Matrix) -> Floats:
         """The standard error of the score at each row of these features."""
         return np.asarray(np.hypot.reduce(scores(self.root, x), axis=0))
+
+    def ellipse(self, place: Callable[[Floats], Floats]) -> Floats:
+        """A closed curve round the 95% region of two linear functions of the weights, whatever the others are.
+
+        `place` gives their values for a stack of weights.
+        """
+        _, spreads, axes = np.linalg.svd(place(self.root[:, None]), full_matrices=False)
+        angles = np.linspace(0, 2 * np.pi, 121)
+        circle = _RADIUS_95 * np.column_stack([np.cos(angles), np.sin(angles)])
+        return np.asarray(place(self.estimates[None, None]) + (circle * spreads) @ axes)
 
     def is_at(self, w: Floats) -> bool:
         """Whether these weights are the estimates, to within a thousandth of a standard error."""

@@ -45,7 +45,8 @@ def overlay_actions(session: Session) -> Iterator[Action]:
 
     for field, (title, keys) in TOGGLES.items():
         checked, blocked = partial(is_on, field), partial(unsuited, field)
-        yield Action(field, title, partial(toggle, field), keys, checked=checked, blocked=blocked)
+        if field != "weights_table":  # it also opens its view, so it is among the layout's actions
+            yield Action(field, title, partial(toggle, field), keys, checked=checked, blocked=blocked)
 
 
 def layout_actions(session: Session, workspace: Workspace, sidebar: QWidget) -> Iterator[Action]:
@@ -68,6 +69,13 @@ def layout_actions(session: Session, workspace: Workspace, sidebar: QWidget) -> 
         for name in workspace.visible().values():
             workspace.view(name).fit()
 
+    def shows_table() -> bool:
+        return session.display.weights_table and is_showing("weights")
+
+    def toggle_table() -> None:
+        session.show(weights_table=not shows_table())
+        workspace.show_view("weights")
+
     def toggle_sidebar() -> None:
         sidebar.setVisible(sidebar.isHidden())
 
@@ -78,6 +86,7 @@ def layout_actions(session: Session, workspace: Workspace, sidebar: QWidget) -> 
     for name, layout in LAYOUTS.items():
         use, in_use = partial(workspace.use, name), partial(workspace.in_use, name)
         yield Action(f"layout-{name}", layout.title, use, "", "", layout.tip, in_use, partial(unsuited, name))
+    yield Action("weights_table", TOGGLES["weights_table"][0], toggle_table, checked=shows_table)
     yield Action("fit", "Zoom to &fit", fit, "0 | Ctrl+0", "fit-to-screen-outline", "Undo any panning and zooming")
     yield Action("alone", "&One view alone", toggle_alone, "M", checked=lambda: workspace.alone is not None)
     yield Action("next-view", "&Next view", next_view, "F6")
@@ -154,6 +163,7 @@ VIEW_MENU: tuple[Entry, ...] = (
     *((f"&{title}", tuple(f"view-{name}" for name in names)) for title, names in grouped_views().items()),
     None,
     ("&Geometry", (*GEOMETRY, None, "gradients", "split_penalty", "all_costs")),
+    ("&Uncertainty", ("intervals", "bootstrap", "weights_table")),
     "fit",
     None,
     ("&Layout", (*(f"layout-{name}" for name in LAYOUTS), None, "alone", "next-view", "close-view", "settings-panel")),

@@ -21,9 +21,11 @@ from linviz.ui.theme import Theme
 
 @shielded
 class _Layer(QGraphicsItem):
-    def __init__(self, draw: Callable[..., None], key: Callable[[], Hashable] | None) -> None:
+    def __init__(
+        self, draw: Callable[..., None], key: Callable[[], Hashable] | None, wanted: Callable[[], object] | None
+    ) -> None:
         super().__init__()
-        self.draw, self._key = draw, key
+        self.draw, self._key, self._wanted = draw, key, wanted
         self._area = QRectF()
         self._drawn: Hashable = None
         if key:
@@ -36,7 +38,13 @@ class _Layer(QGraphicsItem):
         with np.errstate(all="ignore"):
             self.draw(painter)
 
+    @property
+    def is_wanted(self) -> bool:
+        return self._wanted is None or bool(self._wanted())
+
     def refresh(self, area: QRectF, view: Hashable) -> None:
+        if self._wanted:
+            self.setVisible(self.is_wanted)
         if area != self._area:
             self.prepareGeometryChange()
             self._area = area
@@ -65,13 +73,21 @@ class Plot:
         self._box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         scene.addItem(self._box)
 
-    def layer(self, draw: Callable[[Sketch], object], key: Callable[[], Hashable] | None = None) -> None:
-        """Add a layer on top. With a key, its picture is kept until the key or the view changes."""
+    def layer(
+        self,
+        draw: Callable[[Sketch], object],
+        key: Callable[[], Hashable] | None = None,
+        wanted: Callable[[], object] | None = None,
+    ) -> None:
+        """Add a layer on top. With a key, its picture is kept until the key or the view changes.
+
+        It is left out while `wanted` says no, since even an empty picture takes time to lay over the others.
+        """
 
         def paint(painter: QPainter, vector: bool = False) -> None:
             draw(Sketch(painter, self.extent, self.size, self.theme, vector))
 
-        layer = _Layer(paint, key)
+        layer = _Layer(paint, key, wanted)
         layer.setParentItem(self._box)
         self._layers.append(layer)
 
@@ -149,7 +165,7 @@ class Plot:
             return
         self.draw_axes(painter)
         with np.errstate(all="ignore"):
-            for layer in self._layers:
+            for layer in (layer for layer in self._layers if layer.is_wanted):
                 painter.save()
                 painter.translate(self.inner.topLeft())
                 painter.setClipRect(QRectF(0, 0, *self.size))

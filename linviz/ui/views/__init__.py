@@ -35,7 +35,7 @@ VIEWS = {
         ViewKind("surface", "Surface", "top right", "landscape.surface.SurfaceView"),
         ViewKind("history", "History", "bottom left", "training.history.HistoryView"),
         ViewKind("losses", "ReLU and softmax", "bottom right", "training.losses.LossesView"),
-        ViewKind("weights", "Weights", "top right", "model.weights.WeightsView"),
+        ViewKind("weights", "Weights", "top right", "model.switch.WeightsView"),
         ViewKind("probabilities", "Probabilities", "top right", "model.probabilities.ProbabilitiesView"),
         ViewKind("runs", "Runs", "bottom right", "training.runs.RunsView"),
         ViewKind("lambda-path", "λ path", "bottom left", "training.lambda_path.LambdaPathView"),

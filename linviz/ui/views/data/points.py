@@ -16,6 +16,7 @@ from linviz.ui.plot.plot import around
 from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
 from linviz.ui.views.data import annotations
 from linviz.ui.views.data.annotations import input_axis
+from linviz.ui.views.data.band_and_fan import BandAndFan
 from linviz.ui.views.data.boundaries import Boundaries
 from linviz.ui.views.data.other_boundaries import OtherBoundaries
 from linviz.ui.views.data.term_marks import mark_centres, shade_share
@@ -42,6 +43,7 @@ class PointsView(SliceView):
         self._others = OtherBoundaries(self)
         self._key: list[KeyEntry] = []
         self.plot.layer(self._draw_model)
+        self.uncertainty = BandAndFan(self, self.boundaries)
         self.plot.layer(self._draw_points, key=self._points_key)
         self.plot.layer(self._draw_marks)
         self.session.ghost.changed.connect(self._redraw)
@@ -71,6 +73,7 @@ class PointsView(SliceView):
         self._show_hint()
         self.tool_input.show_cursor()
         self._others.ask()
+        self.uncertainty.ask()
 
     def fit(self) -> None:
         self._fit()
@@ -165,7 +168,7 @@ class PointsView(SliceView):
         frame, theme, cut = self.frame, self.theme, self.cut
         data, selection, rows = frame.data, frame.selection, self._rows_in_view()
         size = 3.0 if rows is None else point_size(len(rows))
-        notes: list[KeyEntry] = []
+        notes = list(self.uncertainty.notes(sketch))
         if self.carried:
             hollow, carried = None if rows is None else self.frame.held_out, self.carried[1]
             hollow = None if hollow is None else hollow[carried]

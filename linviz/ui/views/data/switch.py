@@ -50,6 +50,8 @@ class DataView(View):
         "widest_margin",
         "trail",
         "bayes",
+        "intervals",
+        "bootstrap",
         "probability_curve",
         "fit",
     )

@@ -16,6 +16,7 @@ from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
+from linviz.ui.views.landscape.ellipse_and_cloud import EllipseAndCloud
 from linviz.ui.views.landscape.plane_view import PlaneView
 from linviz.ui.widgets import check_box
 
@@ -72,7 +73,7 @@ class _Explore(Mouse):
 
 
 class MapView(PlaneView):
-    options = ("gradients", "split_penalty", "bayes", "fit")
+    options = ("gradients", "split_penalty", "bayes", "intervals", "bootstrap", "fit")
 
     def build_plots(self) -> None:
         super().build_plots()
@@ -86,6 +87,7 @@ class MapView(PlaneView):
         row.addWidget(plane_button)
         self.set_hint("click sets the start")
         self.plot = self.canvas.plot()
+        self.uncertainty = EllipseAndCloud(self)
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.jobs.look_at(self.plot.extent)
         self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
@@ -114,6 +116,7 @@ class MapView(PlaneView):
         self.plot.x, self.plot.y = map(Axis, self.plane.labels) if self.jobs.plane else [Axis(ticks=())] * 2
         self.plot.look_at(self.jobs.extent)
         self.bayes.ask()
+        self.uncertainty.ask()
         width, height = self.canvas.area
         # Taken from the canvas rather than the plot, whose margins depend on the extent in their turn.
         margin = self.theme.scale
@@ -169,6 +172,7 @@ class MapView(PlaneView):
             return
         notes, here = self.notes(), self.jobs.path(frame.run)[frame.index]
         self._draw_penalty(sketch, here, notes)
+        self.uncertainty.draw(sketch, notes)
         self._draw_selection(sketch, notes)
         labels = self._draw_landmarks(sketch, notes)
         if (candidates := frame.run.candidates_at(frame.step)) is not None:

@@ -17,6 +17,7 @@ from linviz.ui.plot.bars import Cell, CellPainter, Track
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.views.base import CanvasView
+from linviz.ui.views.model.whiskers import Whiskers
 from linviz.ui.widgets import check_box, describe
 
 _LINE = 16
@@ -31,10 +32,11 @@ class Panel(NamedTuple):
     label: int | None
     bars: list[tuple[str, float]]
     cell: Cell
+    columns: list[int]  # each bar's place in a row of weights
 
 
 class _Scroll(Mouse):
-    def __init__(self, view: "WeightsView") -> None:
+    def __init__(self, view: "WeightBars") -> None:
         self._view = view
 
     def wheel(self, at: Pointer, notches: float) -> bool:
@@ -48,7 +50,7 @@ class _Scroll(Mouse):
         self._view.scroll_by(_SCROLLS[key.key()])
 
 
-class WeightsView(CanvasView):
+class WeightBars(CanvasView):
     def build_plots(self) -> None:
         tip = (
             "Multiply each weight by its feature's standard deviation, so that features in different units compare "
@@ -60,6 +62,7 @@ class WeightsView(CanvasView):
         self.plot.mouse = _Scroll(self)
         self.plot.layer(self._draw, key=lambda: (self._made_for, self.reach, self.mark))
         self.panels: list[Panel] = []
+        self.whiskers = Whiskers(self)
         self.reach = 1.0  # of the bars
         self.which = ""  # says what was left out
         self.alive = ""  # says how many weights L1 has left
@@ -89,14 +92,15 @@ class WeightsView(CanvasView):
             self.panels, self._made_for = [], run
             self._ranges.forget()
             return
-        made_for = (run, frame.index, frame.data, fair, self.canvas.area, self._skipped)
+        self.whiskers.ask(fair)
+        made_for = (run, frame.index, frame.data, fair, self.canvas.area, self._skipped, self.whiskers.shown)
         if made_for != self._made_for:
             self._made_for = made_for
             self._arrange(frame.features.scaling.to_standard(frame.weights) if fair else frame.weights)
             self.set_hint("scroll for more" if self.which else "")
         ranges = self._ranges.ask((run, fair), lambda: weight_ranges(run, fair), run.experiment.is_heavy(), 0.02)
         if ranges and self._ranges.fresh:
-            bias, omega = ranges
+            bias, omega = np.maximum(ranges, self.whiskers.ranges).tolist()
             # A bias far larger than the weights would flatten them, so its bar is broken instead.
             self.reach = round_up(max(omega, bias) if bias < 3 * omega and not frame.data.is_documents else omega)
         else:
@@ -110,7 +114,7 @@ class WeightsView(CanvasView):
         count = len(data.classes) if words else len(w)
         longest = max(len(feature_label(names, feature)) for feature in range(min(features, 40)))
         self._names = 0 if words else min(max(6.2 * longest + 12, 48), 0.34 * width, 190)
-        width, height = width - self._names - 4, height - 2 * _LINE
+        width, height = width - self._names - 4, height - (2 + len(self.whiskers.lines)) * _LINE
         most_across = max(int(width // (105 if words else 58)), 1)
         bands = min(math.ceil(count / most_across), max(int(height // (_LINE + _ROW * (1 if words else 2))), 1))
         across = min(math.ceil(count / bands), most_across)
@@ -123,11 +127,13 @@ class WeightsView(CanvasView):
         self.panels = []
         for k in range(min(count, across * bands)):
             if words:
-                bars = self._words(w, k, skipped + rows)[skipped:]
+                columns = [n + 1 for n in self._words(w, k, skipped + rows)[skipped:]]
+                bars = [(shortened(names[n - 1], 30), float(w[k % len(w), n])) for n in columns]
             else:
+                columns = [0, *(n + 1 for n in chosen)]
                 bars = [("bias b", float(w[k, 0])), *((feature_label(names, n), float(w[k, n + 1])) for n in chosen)]
             cell = Cell(4 + self._names + k % across * width / across, k // across * band, width / across - 8, band)
-            self.panels.append(Panel(k if count > 1 else None, bars, cell))
+            self.panels.append(Panel(k if count > 1 else None, bars, cell, columns))
         self._biases = w[:, 0].tolist()
         noun = "words" if words else "features"
         ranks = f"strongest {rows}" if not skipped else f"ranks {skipped + 1}–{skipped + rows}"
@@ -137,12 +143,11 @@ class WeightsView(CanvasView):
         shrinks = self.frame.settings.descends and self.frame.settings.penalty.l1
         self.alive = f"{survivors(w):,} of {w[:, 1:].size:,} weights not 0" if shrinks else ""
 
-    def _words(self, w: Floats, label: int, count: int) -> list[tuple[str, float]]:
+    def _words(self, w: Floats, label: int, count: int) -> list[int]:
         """Those that most favour a class."""
-        frame, row = self.frame, label if len(w) > 1 else 0
+        row = label if len(w) > 1 else 0
         towards = -w[0, 1:] if len(w) == 1 and label == 0 else w[row, 1:]
-        best = strongest(towards, count)
-        return [(shortened(frame.features.names[n], 30), float(w[row, n + 1])) for n in best if towards[n] > 0]
+        return [n for n in strongest(towards, count).tolist() if towards[n] > 0]
 
     def _features(self, skipped: int, rows: int) -> list[int]:
         """All of them in order, or the strongest. The last step decides, so that the rows stay put in playback."""
@@ -169,7 +174,17 @@ class WeightsView(CanvasView):
         if self.alive:
             wordings = [*(f"{self.alive} · {wording}" for wording in wordings), self.alive]
         cells.note(cells.line_at(self.panels[-1].cell.bottom + _LINE), *wordings, align=0.5)
+        for line, text in enumerate(self.whiskers.lines, 2):
+            cells.note(cells.line_at(self.panels[-1].cell.bottom + line * _LINE), text, align=0.5)
         self.draw_mark(sketch)
+
+    @property
+    def _label_name(self) -> str:
+        """Nothing, if the data gave it none."""
+        return "" if self.frame.data.label_name == "label" else shortened(self.frame.data.label_name, 20)
+
+    def _outcome(self, label: int) -> str:
+        return " = ".join(filter(None, (self._label_name, shortened(self.frame.data.classes[label], 24))))
 
     def _draw_features(self, cells: CellPainter, panel: Panel) -> None:
         theme, classes, span = self.theme, self.frame.data.classes, (-self.reach, self.reach)
@@ -177,13 +192,15 @@ class WeightsView(CanvasView):
         if panel.label is None:
             half = (track.right - track.left) / 2
             for label, name in enumerate(classes):
-                text = f"towards {shortened(name, 24)}"
-                text = text if cells.measure(text) + 18 <= half else shortened(name, 24)
+                name, outcome = shortened(name, 24), self._outcome(label)
+                text = next((t for t in (f"towards {outcome}", outcome) if cells.measure(t) + 18 <= half), name)
                 room = min(cells.measure(text) + 14, half - 4)
                 left = track.place(0) + (4 if label else -room - 4)
                 cells.class_name(Cell(left, heading.top, room, _LINE), label, text)
         else:
             cells.class_name(heading.inset(0, -6), panel.label, classes[panel.label], bold=heading.width > 80)
+            if panel is self.panels[0] and self._label_name:
+                cells.text(heading._replace(left=2, width=self._names - 4), f"{self._label_name}:", 1, theme.muted)
         for row, (name, value) in enumerate(panel.bars):
             cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
             if cell.left == self.panels[0].cell.left:
@@ -194,6 +211,7 @@ class WeightsView(CanvasView):
                     None if row and any(each.bars[row][1] for each in self.panels) else theme.muted,
                 )
             cells.bar(cell, value, span, theme.class_colour(int(value > 0) if panel.label is None else panel.label))
+            self.whiskers.draw(cells, cell, span, panel.columns[row])
         self._draw_ticks(cells, panel, track)
 
     def _draw_words(self, cells: CellPainter, panel: Panel) -> None:
@@ -203,13 +221,15 @@ class WeightsView(CanvasView):
         span = (0, -self.reach if two and label == 0 else self.reach)
         bias = "" if two and label == 0 else f"bias {number(self._biases[0 if two else label], 3)}"
         room = cells.measure(bias) + 4 if heading.width > 130 else 0
-        cells.class_name(heading.inset(0, room), label, classes[label], bold=True)
+        fits = cells.measure(self._outcome(label), bold=True) + 14 + room <= heading.width
+        cells.class_name(heading.inset(0, room), label, self._outcome(label) if fits else classes[label], bold=True)
         if room:
             cells.note(heading, bias, align=1)
         for row, (name, value) in enumerate(panel.bars):
             cell = heading._replace(top=heading.bottom + row * self._row, height=self._row)
             cells.text(cell._replace(width=names - 4), name, 1)
             cells.bar(cell.inset(names), value, span, self.theme.class_colour(label))
+            self.whiskers.draw(cells, cell.inset(names), span, panel.columns[row])
         if not panel.bars:
             cells.note(heading._replace(top=heading.bottom), "no word favours it", align=0.5)
         self._draw_ticks(cells, panel, Track.within(panel.cell.inset(names), *span))

@@ -1,0 +1,66 @@
+"""How sure the boundary is: the confidence band, and the fan of the bootstrap's boundaries."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linviz.core.analysis.inference import Z_95
+from linviz.core.models.classifier import Classifier
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.views.data.boundaries import Boundaries
+from linviz.ui.views.data.tools import SliceView
+from linviz.ui.views.uncertainty import Uncertainty
+
+# The most boundaries of two classes in a fan. They are all drawn anew at each move of a pan.
+_STRAIGHT, _CURVED, _FEWEST = 100, 40, 10
+
+
+class BandAndFan:
+    """It adds its layers to the view's plot. Their pictures are kept through playback."""
+
+    def __init__(self, view: SliceView, boundaries: Boundaries) -> None:
+        self._view, self._boundaries, self.shown = view, boundaries, Uncertainty()
+        self.fan: list[Classifier] = []
+        view.plot.layer(self._draw_band, lambda: (self.shown.inference, *self._slice), lambda: self.shown.inference)
+        view.plot.layer(self._draw_fan, lambda: (self.shown.resampled.value, *self._slice), lambda: self.fan)
+
+    @property
+    def _slice(self) -> tuple:
+        cut = self._view.cut
+        return cut.axes, cut.levels, cut.anchor.tobytes(), self._view.frame.run.experiment.cut
+
+    def ask(self) -> None:
+        """Call this from `refresh`."""
+        view = self._view
+        self.shown, self.fan = Uncertainty.shown_in(view), []
+        if (drawn := self.shown.resampled.value) is not None:
+            straight = view.cut.lines(view.frame.classifier) is not None
+            most = max((_STRAIGHT if straight else _CURVED) // max(drawn.weights.shape[1] - 1, 1), _FEWEST)
+            cut = view.frame.run.experiment.cut
+            self.fan = [Classifier(drawn.experiment.features, w, cut) for w in drawn.weights[:most]]
+
+    def notes(self, sketch: Sketch) -> Iterator[KeyEntry]:
+        shown, theme = self.shown, sketch.theme
+        if shown.inference:
+            yield shown.title("95% band for the boundary", self._view), (theme.accent, "dot")
+        yield from ((line, None) for line in shown.absence("band", sketch.width / theme.scale - 20))
+        if self.fan or shown.resampled.updating:
+            yield shown.resamples("boundaries", len(self.fan)), (f"#60{theme.text[1:]}", "solid")
+
+    def _draw_band(self, sketch: Sketch) -> None:
+        """The places whose score has the cut inside its own 95% interval. Its edges curve even round a line."""
+        inference, features, colour = self.shown.inference, self.shown.found.features, sketch.theme.accent
+        assert inference and features
+        best = Classifier(features, inference.estimates[None], self._view.frame.run.experiment.cut)
+        grid = self._boundaries.grid(sketch, best)
+        z = grid.scores(best)[0]
+        z /= inference.score_errors(grid.features(features)).reshape(z.shape)
+        for area in grid.areas(z, np.array([-Z_95]), Z_95):
+            sketch.rings(area, f"#22{sketch.theme.text[1:]}")
+        for curve in (*grid.curves(z, -Z_95), *grid.curves(z, Z_95)):
+            sketch.line(curve, colour, 1.8, "dot")
+
+    def _draw_fan(self, sketch: Sketch) -> None:
+        colour = f"#{0x18 if len(self.fan) > _CURVED else 0x30:02x}{sketch.theme.text[1:]}"
+        for classifier in self.fan:
+            self._boundaries.draw(sketch, classifier, colour, 1 / sketch.theme.scale)

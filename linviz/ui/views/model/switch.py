@@ -1,0 +1,109 @@
+"""Shows the weights as bars or as a table, and offers the settings that standard errors need."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QStackedWidget, QWidget
+
+from linviz.app.display import TOGGLES
+from linviz.core.analysis.no_inference import NoInference
+from linviz.ui.views.base import View
+from linviz.ui.views.buttons import button
+from linviz.ui.views.model.estimates import EstimatesView
+from linviz.ui.views.model.weights import WeightBars
+from linviz.ui.widgets import check_box
+
+
+class WeightsView(View):
+    inner: View | None = None
+
+    def build(self) -> None:
+        session = self.session
+        self.bars, self.table = self._forms = WeightBars(session, self.theme), EstimatesView(session, self.theme)
+        for form in self._forms:
+            form.setAccessibleName(self.accessibleName())
+            form.hint_changed.connect(lambda: self.set_hint(self.inner.hint if self.inner else ""))
+            self.column.addWidget(form, 1)
+            form.hide()
+            form.activate()
+        self.intervals = check_box("intervals", TOGGLES["intervals"][0], lambda on: session.show(intervals=on))
+        self.as_table = check_box("table", TOGGLES["weights_table"][0], lambda on: session.show(weights_table=on))
+        self.tools = QWidget()
+        row = QHBoxLayout(self.tools)
+        row.setContentsMargins(0, 0, 0, 0)
+        # The two forms' own controls take turns in one place, so that the header keeps its width.
+        self._controls = QStackedWidget()
+        for widgets in ((self.bars.per_spread, self.intervals), (self.table.tools,)):
+            self._controls.addWidget(page := QWidget())
+            line = QHBoxLayout(page)
+            line.setContentsMargins(0, 0, 0, 0)
+            line.addStretch()
+            for widget in filter(None, widgets):
+                line.addWidget(widget)
+        self._controls.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        row.addWidget(self._controls)
+        row.addWidget(self.as_table)
+        self.remedy = button("Remedy", "Change these settings, so that there are standard errors")
+        self.remedy.setMinimumWidth(40)
+        self.remedy.clicked.connect(self._apply_remedy)
+        self.column.addWidget(self.remedy, 0, Qt.AlignmentFlag.AlignHCenter)
+        self._offer = NoInference("")
+
+    def refresh(self) -> None:
+        display = self.display
+        self.intervals.setChecked(display.intervals)
+        self.as_table.setChecked(display.weights_table)
+        inner, other = self._forms[::-1] if display.weights_table else self._forms
+        other.hide()
+        other.deactivate()
+        inner.activate()
+        inner.show()
+        if inner is not self.inner:
+            self.inner = inner
+            self.setFocusProxy(inner)
+            self.set_hint(inner.hint)
+            self._controls.setCurrentIndex(display.weights_table)
+        found = self.session.uncertainty_jobs.inference()
+        self._offer = found.value if isinstance(found.value, NoInference) else NoInference("")
+        self.remedy.setText(self._offer.remedy)
+        self.remedy.setAccessibleName(self._offer.remedy or "Remedy")
+        self.remedy.setVisible(bool(self._offer.remedy))
+
+    def _apply_remedy(self) -> None:
+        if self._offer.changes:
+            self.session.set_terms(self._offer.remedy, **self._offer.changes)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        if self.inner:
+            self.inner.extend_menu(menu)
+
+    def set_figure_size(self, width: float, height: float) -> None:
+        if self.inner:
+            self.inner.set_figure_size(width, height)
+
+    def paint_figure(self, painter: QPainter) -> None:
+        if self.inner:
+            self.inner.paint_figure(painter)
+
+    def camera(self) -> Any:
+        return self.inner and (self.inner is self.table, self.inner.camera())
+
+    def restore_camera(self, camera: Any) -> None:
+        if self.inner and camera and camera[0] == (self.inner is self.table):
+            self.inner.restore_camera(camera[1])
+
+    def fit(self) -> None:
+        if self.inner:
+            self.inner.fit()
+
+    def deactivate(self) -> None:
+        super().deactivate()
+        if self.inner:
+            self.inner.hide()
+            self.inner.deactivate()
+
+    def dispose(self) -> None:
+        for form in self._forms if self._built else ():
+            form.dispose()
+        super().dispose()

@@ -1,0 +1,46 @@
+"""What the weights, the map and the canvas know of the weights' uncertainty, and the words that they share."""
+
+import textwrap
+from typing import NamedTuple
+
+from linviz.app.uncertainty_jobs import Found
+from linviz.core.analysis.inference import Bootstrap, Inference
+from linviz.core.analysis.no_inference import NoInference
+from linviz.ui.views.base import View
+
+_LETTER = 6.1  # the mean width of one in a note
+
+
+class Uncertainty(NamedTuple):
+    """Make one in `refresh`."""
+
+    found: Found[Inference | NoInference] = Found()
+    resampled: Found[Bootstrap] = Found()
+
+    @classmethod
+    def shown_in(cls, view: View, bootstrap: bool = True) -> "Uncertainty":
+        jobs = view.session.uncertainty_jobs
+        return cls(jobs.inference() if view.display.intervals else Found(), jobs.bootstrap() if bootstrap else Found())
+
+    @property
+    def inference(self) -> Inference | None:
+        return self.found.value if isinstance(self.found.value, Inference) else None
+
+    def title(self, name: str, view: View) -> str:
+        """Of the intervals, the ellipse or the band, which stay at the minimum wherever the playhead is."""
+        if self.found.updating:
+            return f"{name}, updating…"
+        there = self.inference and self.inference.is_at(view.frame.weights)
+        return f"{name} at the minimum" + ("" if there else ", not at this step")
+
+    def absence(self, name: str, width: float) -> list[str]:
+        """Why there is none although it is wanted, in lines of this width."""
+        if isinstance(self.found.value, NoInference):
+            text = f"No {name}. {self.found.value.reason}"
+            return textwrap.wrap(text, max(int(width / _LETTER), 20), max_lines=4, placeholder="…")
+        return [f"working out the {name}…"] if self.found.updating and not self.inference else []
+
+    def resamples(self, name: str, count: int) -> str:
+        if not count:
+            return "resampling…"
+        return f"{name} of {count} bootstrap resample{'s' * (count > 1)}" + ", updating…" * self.resampled.updating
