@@ -40,6 +40,7 @@ VIEWS = {
         ViewKind("runs", "Runs", "bottom right", "training.runs.RunsView"),
         ViewKind("lambda-path", "λ path", "bottom left", "training.lambda_path.LambdaPathView"),
         ViewKind("inspector", "Step inspector", "top right", "inspector.view.InspectorView"),
+        ViewKind("threshold", "Threshold", "top right", "evaluation.threshold.ThresholdView"),
         ViewKind("confusion", "Confusion", "bottom right", "evaluation.confusion.ConfusionView"),
         ViewKind("table", "Data table", "top right", "data.table.DataTableView"),
         ViewKind("sentence", "Try a sentence", "bottom right", "model.sentence.SentenceView"),

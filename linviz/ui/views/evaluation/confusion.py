@@ -1,47 +1,43 @@
 """Which classes are taken for which, at the current step."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from linviz.app.frame import Frame
-from linviz.app.jobs import Derived
-from linviz.core.analysis.confusion import confused_rows, confusions
+from linviz.core.analysis.run_scores import RunScores, point_sets, set_name
 from linviz.core.arrays import Indices
-from linviz.core.notation import counted, shortened
-from linviz.core.work import Work, part
+from linviz.core.notation import counted, number, shortened
 from linviz.ui.plot.bars import Cell, CellPainter
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import trigger
+from linviz.ui.views.evaluation.measure_table import draw_measures
+from linviz.ui.views.evaluation.score_jobs import ScoreJobs
 from linviz.ui.widgets import check_box, describe
 
 _LINE = 15
-_SIDES = ("Training", "Held out")
+_LEAST_CELL = 13  # the measures give way to keep the cells this high
 _SELECTING = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _TIP = (
     "A row for each true class and a column for each predicted one; a tie counts as an error. Click a cell to select "
-    "its points, or press Down, steer with the arrows and press Enter."
+    "its points, or press Down, steer with the arrows and press Enter. With more than two classes, precision, recall, "
+    "F1, AUC and average precision are averaged over each class against the rest. A dash means undefined."
 )
 
 
 class Tally(NamedTuple):
-    frame: Frame  # that was counted
-    counts: Indices  # training and held out × true × predicted
+    sides: list[RunScores]  # of the training points, and of any test and out-of-fold ones
+    counts: Indices  # side × true × predicted
 
 
 class Spot(NamedTuple):
     side: int
     true: int
     predicted: int
-
-
-def _tally(frame: Frame) -> Work[Tally]:
-    return Tally(frame, (yield from part(confusions(frame.run.experiment, frame.classifier), 0.0, 1.0)))
 
 
 class _PickCell(Mouse):
@@ -87,31 +83,24 @@ class ConfusionView(CanvasView):
         self.plot.layer(self._draw_caption)
         self.tally: Tally | None = None
         self.spot: Spot | None = None  # under the mouse or the keyboard's cursor
-        self._counted: Derived[Tally] = self.derived()
-        self._asked: Frame | None = None
-        self._selected: Derived[Indices] = Derived(self.session.jobs, self._take_selection)
-        self._derived.append(self._selected)
-        self._selecting = self.frame.data
+        self.scores = ScoreJobs(self)
+        self.measures: list[tuple[str, dict[str, Any]]] = []  # of each side, if there is room for them
 
     @property
     def mark(self) -> str:
-        tally, frame = self.tally, self.frame
-        if tally and (tally.frame.run, tally.frame.index) != (frame.run, frame.index):
-            return f"counted at step {tally.frame.step:,}, updating…"
-        return super().mark
+        return super().mark or self.scores.mark
 
     def refresh(self) -> None:
-        frame, asked = self.frame, self._asked
+        frame = self.frame
+        sets, cut = point_sets(frame.experiment), frame.run.experiment.cut
         self.hold_out.setChecked(frame.study.settings.holdout > 0)
-        if not frame.learning:
-            self._counted.forget()
-        # A count in hand is left to finish, or on many points playback would never let one end.
-        elif not (self._counted.job.busy and asked and asked.epoch == frame.epoch):
-            self._asked = frame
-            self._counted.ask((frame.run, frame.index), lambda: _tally(frame), frame.experiment.is_heavy(), eager=0.05)
-        tally = self._counted.value
-        suits = tally and tally.frame.epoch == frame.epoch and tally.frame.features.shape == frame.features.shape
-        self.tally = tally if suits else None
+        self.scores.ask(frame, [frame.run], sets)
+        sides = [found for points in sets if isinstance(found := self.scores.found.get((0, points)), RunScores)]
+        self.tally = Tally(sides, np.array([side.confusion(cut) for side in sides])) if sides else None
+        spare = self.canvas.area[1] / self.theme.scale - _LINE * (4 + len(sides))
+        roomy = spare >= _LEAST_CELL * len(frame.data.classes)
+        self.measures = [(_title(side), side.measures(cut)) for side in sides if roomy]
+        self.set_hint("click a cell" if roomy else "click a cell · enlarge for the measures")
         if self.spot and not (self.tally and (np.array(self.spot) < self.tally.counts.shape).all()):
             self.spot = None
 
@@ -123,22 +112,15 @@ class ConfusionView(CanvasView):
     def select_spot(self) -> None:
         if self.spot is None or self.tally is None:
             self.session.select([])
-            return
-        frame = self.frame
-        work = confused_rows(frame.experiment, self.tally.frame.classifier, self.spot)
-        self._selecting = frame.data
-        self._selected.ask(object(), lambda: work, frame.experiment.is_heavy(), eager=0.05)
-        self._take_selection()
-
-    def _take_selection(self) -> None:
-        if self._selected.fresh and self._selected.value is not None and self._selecting is self.frame.data:
-            self.session.select(self._selected.value)
+        elif (side := self.tally.sides[self.spot.side]).run.experiment.data is self.frame.data:
+            self.session.select(side.rows(self.frame.run.experiment.cut, self.spot.true, self.spot.predicted))
 
     def cell(self, spot: Spot) -> Cell:
         assert self.tally is not None
         sides, count, _ = self.tally.counts.shape
         width, height = (length / self.theme.scale for length in self.canvas.area)
         down = min((height - 3 * _LINE) / count, 90)
+        down = min(down, (height - (4 + len(self.measures)) * _LINE - 4) / count) if self.measures else down
         longest = max(len(name) for name in self.frame.data.classes)
         names = min(24 + 6.5 * longest, 0.2 * width, 150) if down >= 10 else 14
         across = min((width - names - 4 - 12 * (sides - 1)) / sides / count, max(2 * down, 110))
@@ -167,18 +149,37 @@ class ConfusionView(CanvasView):
         worst = f" · most often {self._describe(true, predicted, int(errors.max()))}"
         short = "rows: true · columns: predicted"
         long = "rows: true class · columns: predicted class"
-        return (long + worst, short + worst, long, short) if len(errors) > 4 and errors.any() else (long, short)
+        if isinstance(refusal := self.scores.found.get((0, "folds")), str):
+            return (refusal,)
+        if len(errors) > 4 and errors.any():
+            return long + worst, short + worst, long, short
+        if len(errors) > 2:
+            return long + " · measures average each class against the rest" * bool(self.measures), long, short
+        threshold, name = self.frame.settings.threshold, shortened(self.frame.data.classes[1], 18)
+        at = f" · threshold {number(threshold, 6)}" * (threshold != 0.5)
+        more = at + f" · {name} is positive" * bool(self.measures)
+        if any(each["confusion"] != side.tolist() for (_, each), side in zip(self.measures, counts, strict=False)):
+            tie = "a tie is an error above, but the first class's below"
+            return f"{long}{more} · {tie}", f"{short} · {tie}", tie
+        return long + more, short + more, short + at
 
     def _describe(self, true: int, predicted: int, count: int) -> str:
         one, other = (shortened(self.frame.data.classes[k], 18) for k in (true, predicted))
         return f"{one} {'rightly predicted' if true == predicted else f'taken for {other}'}: {counted(count, 'point')}"
 
     def _drawn(self) -> object:
-        return (self.tally.counts.shape, self.tally.counts.tobytes()) if self.tally else self.frame.run
+        if self.tally is None:
+            return self._notice
+        return *map(_title, self.tally.sides), self.tally.counts.tobytes(), len(self.measures)
+
+    @property
+    def _notice(self) -> str:
+        found = self.frame.run.experiment.refusal or self.scores.found.get((0, "training"))
+        return found if isinstance(found, str) else "Counting…"
 
     def _draw_matrices(self, sketch: Sketch) -> None:
         if self.tally is None:
-            sketch.message(self.frame.run.experiment.refusal or "Counting…")
+            sketch.message(self._notice)
             return
         cells, classes, first = CellPainter(sketch), self.frame.data.classes, self.cell(Spot(0, 0, 0))
         names = min(max(cells.measure(shortened(name, 40)) for name in classes) + 18, first.left - 2)
@@ -192,9 +193,10 @@ class ConfusionView(CanvasView):
             self._draw_matrix(cells, side, counts)
 
     def _draw_matrix(self, cells: CellPainter, side: int, counts: Indices) -> None:
+        assert self.tally is not None
         theme, first, count = self.theme, self.cell(Spot(side, 0, 0)), len(counts)
         whole = first._replace(width=count * first.width, height=count * first.height)
-        right, total, title = int(counts.trace()), int(counts.sum()), _SIDES[side]
+        right, total, title = int(counts.trace()), int(counts.sum()), _title(self.tally.sides[side])
         share = "100%" if right == total else f"{min(round(100 * right / total, 1), 99.9):g}%"
         wordings = (f"{title}: {right:,} of {total:,} right ({share})", f"{title}: {share} right", f"{title}: {share}")
         cells.note(whole._replace(top=0, height=_LINE), *wordings, align=0.5, colour=theme.text)
@@ -227,3 +229,8 @@ class ConfusionView(CanvasView):
                 cells.outline(self.cell(self.spot), self.theme.highlight)
             line = cells.line_at(self.cell(Spot(0, last, 0)).bottom + 1, _LINE - 1)
             cells.note(line, *self.caption(), align=0.5, colour=self.theme.text if self.spot else None)
+            draw_measures(cells, self.theme, line._replace(top=line.bottom + 4, height=_LINE), self.measures)
+
+
+def _title(side: RunScores) -> str:
+    return set_name(side.run.experiment, side.points).replace("-", " ").capitalize()

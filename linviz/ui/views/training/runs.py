@@ -1,9 +1,10 @@
 """The current run and the pinned ones, side by side at the timeline's step."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QHBoxLayout, QMenu
 
 from linviz.core import limits
 from linviz.core.arrays import Indices
@@ -18,7 +19,10 @@ from linviz.ui.keys import native
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.views.buttons import trigger
+from linviz.ui.views.evaluation.measure_table import measure_columns
+from linviz.ui.views.evaluation.score_jobs import ScoreJobs
 from linviz.ui.views.table_view import TableView
+from linviz.ui.widgets import Choice, describe
 
 _ENDINGS = {
     "converged": "converged",
@@ -28,6 +32,12 @@ _ENDINGS = {
     "step-limit": "step limit",
     "running": "running…",
     "stopped": "stopped",
+}
+_COLUMNS = {
+    "": "Cost, errors",
+    "training": "Training measures",
+    "test": "Test measures",
+    "folds": "Out-of-fold measures",
 }
 _NAME = 0  # the column
 
@@ -46,6 +56,28 @@ class RunsView(TableView):
             ("backup-restore", "Take the selected run's settings as the current ones", self._take_back),
             ("pin-off-outline", native("Unpin the selected runs (Del)"), self.delete),
         )
+        self.scores = ScoreJobs(self)
+        self.points = ""  # whose measures stand in place of the run's own figures, if any's
+        self.choice = Choice(_COLUMNS)
+        self.choice.setObjectName("runs-columns")
+        self.choice.setMinimumContentsLength(11)
+        describe(self.choice, "Columns", "Compare how the runs went, or their measures on one set of points")
+        self.choice.chosen.connect(self._measure)
+        row = self.tools and self.tools.layout()
+        assert isinstance(row, QHBoxLayout)
+        row.insertWidget(0, self.choice)
+
+    def camera(self) -> Any:
+        return (self.points, super().camera()) if self._built else None
+
+    def restore_camera(self, camera: Any) -> None:
+        self._measure(camera[0])
+        super().restore_camera(camera[1])
+
+    def _measure(self, points: str) -> None:
+        self.points = points
+        self.choice.show_key(points)
+        self.follow()
 
     def refresh(self) -> None:
         frame = self.frame
@@ -56,10 +88,19 @@ class RunsView(TableView):
         doubtful = tuple(run for run in (frame.run, *(pin.run for pin in frame.pinned)) if run.may_have_run_away)
         if doubtful and frame.quality == "exact" and not self.session.document.in_gesture:
             self._stops.ask(doubtful, lambda: _stops(doubtful))
-        made_for = (frame.run, frame.pinned, frame.position, frame.study, self._stops.value)
+        self.scores.ask(frame, self._runs(), [self.points] if self.points else [])
+        made_for = (
+            frame.run,
+            frame.pinned,
+            frame.position,
+            frame.study,
+            self._stops.value,
+            self.points,
+            self.scores.found,
+        )
         if made_for != self._made_for:
             self._made_for, self._contents = made_for, self._compare()
-        self.present(self._contents, self.mark)
+        self.present(self._contents, self.mark or self.scores.mark)
         self.set_hint(native("Enter renames") if pins else "")
         self._offer()
 
@@ -104,27 +145,40 @@ class RunsView(TableView):
             settings = self.frame.study.pins[chosen[0]].settings
             self.session.edit("Take a pinned run's settings", lambda study: replace(study, settings=settings))
 
-    def _compare(self) -> TableContents:
-        frame, theme = self.frame, self.theme
+    def _runs(self) -> list[Run | None]:
+        frame = self.frame
         pins = frame.study.pins
         # The rows are the study's pins, so that an edit always reaches the right one. Their runs may come later.
         runs: list[Run | None] = [frame.run, *(pin.run for pin in frame.pinned)]
         if [pin.name for pin in frame.pinned] != [pin.name for pin in pins]:
             ready = {pin.run.experiment.settings: pin.run for pin in frame.pinned}
             runs[1:] = [ready.get(pin.settings) for pin in pins]
+        return runs
+
+    def _compare(self) -> TableContents:
+        frame, theme, runs, pins = self.frame, self.theme, self._runs(), self.frame.study.pins
         names = [frame.name, *(pin.name for pin in pins)]
         colours = [theme.accent, *map(theme.pin_colour, range(len(pins)))]
-        cost, errors, test, norm, angle, steps = np.array(
-            [self._figures(run, row > 0) for row, run in enumerate(runs)]
-        ).T
 
         def marker(row: int) -> Marker:
             return Marker(CIRCLE, 9 * theme.scale, colours[row], None)
 
+        first = [TableColumn("run", names, "", "now: Softmax", 4, marker=marker, edit=self._rename, fixed_rows=1)]
+        if any(run.experiment.cut for run in runs if run):
+            thresholds = np.array([settings.threshold for settings in frame.study.all_settings])
+            first.append(
+                TableColumn("t", thresholds, "The threshold at which its errors are counted", "0.00", digits=6)
+            )
+        if self.points:
+            measured, note = measure_columns(self.scores, runs, self.points)
+            return TableContents([*first, *measured], np.arange(len(runs)), note)
+        cost, errors, test, norm, angle, steps = np.array(
+            [self._figures(run, row > 0) for row, run in enumerate(runs)]
+        ).T
         count = "0" * len(str(len(frame.data)))
         tested = TableColumn("test", test, "Misclassified held-out points at this step", count, digits=7)
         columns = [
-            TableColumn("run", names, "", "now: Softmax", 4, marker=marker, edit=self._rename, fixed_rows=1),
+            *first,
             TableColumn("cost", cost, "The run's own objective at this step, with its own λ", "0.00000"),
             TableColumn("errors", errors, "Misclassified training points at this step", count, digits=7),
             *([] if np.isnan(test).all() else [tested]),

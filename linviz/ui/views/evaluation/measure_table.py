@@ -1,0 +1,70 @@
+"""The measures in tables: a row for each set of points under the confusion matrices, or a row for each run."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from linviz.core.analysis.measures import MEASURES
+from linviz.core.analysis.run_scores import RunScores, set_name
+from linviz.core.notation import number, shortened
+from linviz.core.training.run import Run
+from linviz.ui.plot.bars import Cell, CellPainter
+from linviz.ui.table.contents import TableColumn
+from linviz.ui.theme import Theme
+from linviz.ui.views.evaluation.score_jobs import ScoreJobs
+
+SHORT_TITLES = MEASURES | {"balanced_accuracy": "balanced", "average_precision": "AP"}
+_NAMES, _LEAST, _MOST = 66, 51, 110  # widths
+_FIRST_TO_GO = ("average_precision", "balanced_accuracy", "log_loss", "accuracy", "f1")
+
+
+def measure_text(value: float | None) -> str:
+    """To three decimals, but never 1.000 for less than 1. A dash is a measure that is undefined."""
+    if value is None:
+        return "–"
+    return number(value) if value >= 10 else f"{min(value, 0.999) if value < 1 - 1e-12 else value:.3f}"
+
+
+def draw_measures(
+    cells: CellPainter, theme: Theme, line: Cell, rows: Sequence[tuple[str, Mapping[str, float | None]]]
+) -> None:
+    """With the headings in `line`. A narrow table has fewer columns."""
+    if not rows:
+        return
+    left_out = _FIRST_TO_GO[: max(len(MEASURES) - int((line.width - _NAMES) // _LEAST), 0)]
+    shown = [name for name in MEASURES if name not in left_out]
+    width = min((line.width - _NAMES) / len(shown), _MOST)
+    line = line.inset(*[(line.width - _NAMES - width * len(shown)) / 2] * 2)
+    cells.fill(line._replace(top=line.top - 2, height=1), theme.border)
+    for row, (title, _) in enumerate(rows, 1):
+        cells.text(line._replace(top=line.top + row * line.height, width=_NAMES + 8), title, colour=theme.muted)
+    for column, name in enumerate(shown):
+        cell = line._replace(left=line.left + _NAMES + column * width, width=width)
+        cells.note(cell.inset(-1, -1), MEASURES[name], SHORT_TITLES[name], align=0.5)
+        for row, (_, measures) in enumerate(rows, 1):
+            cells.text(cell._replace(top=cell.top + row * cell.height), measure_text(measures[name]), 0.5)
+
+
+def measure_columns(scores: ScoreJobs, runs: Sequence[Run | None], points: str) -> tuple[list[TableColumn], str]:
+    """With a row for each run, at its own threshold; and a note that says which points they are of."""
+    found = [scores.found.get((place, points)) for place in range(len(runs))]
+    rows = [
+        each.measures(run.experiment.cut) if run and isinstance(each, RunScores) else {}
+        for run, each in zip(runs, found, strict=True)
+    ]
+    columns = [
+        TableColumn(
+            SHORT_TITLES[name], np.array([row.get(name) for row in rows], float), MEASURES[name], "0.000", digits=3
+        )
+        for name in sorted(MEASURES, key=lambda name: name in _FIRST_TO_GO[:2])
+    ]
+    notes = dict.fromkeys(each for each in found if isinstance(each, str))
+    if isinstance(now := found[0], RunScores):
+        experiment = now.run.experiment
+        classes = experiment.data.classes
+        when = "the same at every step" if points == "folds" else "at this step"
+        which = f"{shortened(classes[1], 20)} is positive" if len(classes) == 2 else "classes are averaged"
+        notes[f"Each run's own {set_name(experiment, points)} {experiment.data.noun}s, {when}; {which}."] = None
+    if any(isinstance(each, RunScores) and each.unsettled for each in found):
+        notes["Some folds found no minimum."] = None
+    return columns, " ".join(notes) or (runs[0] and runs[0].experiment.refusal) or ""

@@ -1,0 +1,170 @@
+"""What the threshold view draws: two histograms back to back, and a curve for each run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from linviz.core.analysis.measures import Ranking, counted_measures
+from linviz.core.analysis.run_scores import RunScores, histograms
+from linviz.core.arrays import Floats, Indices
+from linviz.core.geometry.extent import Extent
+from linviz.core.notation import number, shortened
+from linviz.ui.plot.axes import round_numbers, round_up
+from linviz.ui.plot.markers import class_marker
+from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.views.evaluation.measure_table import measure_text
+from linviz.ui.views.evaluation.score_axis import ScoreAxis, log_odds
+
+
+class CurveKind(NamedTuple):
+    title: str
+    across: str
+    up: str
+    lack: str  # why there may be none
+
+
+CURVES = {
+    "roc": CurveKind(
+        "ROC curve", "false positive rate", "true positive rate", "A ROC curve needs positive and negative points."
+    ),
+    "precision": CurveKind("Precision–recall", "recall", "precision", "Recall needs positive points."),
+    "calibration": CurveKind(
+        "Calibration", "predicted probability", "share that is positive", "This cost gives no probabilities."
+    ),
+}
+
+
+def _confusion(ranking: Ranking, cut: float) -> Indices:
+    place = ranking.place(cut)
+    hits, alarms = ranking.hits[place], ranking.alarms[place]
+    return np.array([[ranking.negatives - alarms, alarms], [ranking.positives - hits, hits]])
+
+
+class Trace(NamedTuple):
+    """One run, with one class against the rest."""
+
+    name: str
+    colour: str
+    scores: RunScores
+    label: int
+    cut: float
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.scores.scored.ranking(self.label)
+
+    def line(self, curve: str) -> Floats:
+        line: Floats = getattr(self.scores.curves[self.label], curve)
+        return line
+
+    def at(self, curve: str, places: Indices) -> Floats:
+        """Where these places of the ranking lie on the ROC or the precision curve."""
+        ranking = self.ranking
+        hits, alarms = ranking.hits[places], ranking.alarms[places]
+        recall = hits / ranking.positives
+        return np.column_stack(
+            [alarms / ranking.negatives, recall] if curve == "roc" else [recall, hits / (hits + alarms)]
+        )
+
+    def measures(self) -> dict[str, float | None]:
+        confusion = _confusion(self.ranking, self.cut)
+        found, negatives = counted_measures(confusion), self.ranking.negatives
+        return {
+            "precision": found["precision"],
+            "recall": found["recall"],
+            "specificity": confusion[0, 0] / negatives if negatives else None,
+            "accuracy": found["accuracy"],
+            "F1": found["f1"],
+        }
+
+
+class Histograms:
+    """The positive class stands up, and the rest hang down. What the threshold gets wrong is in full colour."""
+
+    def __init__(self, ranking: Ranking, axis: ScoreAxis, label: int, classes: Sequence[str]) -> None:
+        self.axis, self._ranking, self._label, self._classes = axis, ranking, label, classes
+        self.counts = histograms(ranking, axis.scores)
+        down, up = (round_up(max(most, self.counts.max() / 2)) for most in self.counts.max(axis=1))
+        across, room = 0.02 * (axis.edges[-1] - axis.edges[0]), 0.2 * (down + up)
+        self.extent = Extent(axis.edges[0] - across, axis.edges[-1] + across, -down - room, up + room)
+        self.ticks = tuple((count, number(abs(count))) for count in round_numbers(-down, up, 6, whole=True))
+
+    def draw(self, sketch: Sketch, threshold: float) -> None:
+        theme, cut, (left, right, bottom, top) = sketch.theme, log_odds(threshold), sketch.extent
+        at, edges, two = self.axis.place(cut), self.axis.edges, len(self._classes) == 2
+        colours = (theme.class_colour(0) if two else theme.muted, theme.class_colour(self._label))
+        for side, sign in ((0, -1), (1, 1)):
+            outline = np.column_stack([edges.repeat(2), sign * np.pad(self.counts[side].repeat(2), 1)])
+            for taken, ends in enumerate(((left, at), (at, right))):
+                fill = theme.faded(colours[side], 0.62 if taken == side else 0.05)
+                sketch.polygon(outline.clip((ends[0], bottom), (ends[1], top)), fill, smooth=False)
+            sketch.line(outline, colours[side], 1.2)
+        sketch.line([(left, 0), (right, 0)], theme.muted, 1)
+        sketch.line([(at, bottom), (at, top)], theme.text, 2.2)
+        self._name_corners(sketch, _confusion(self._ranking, cut))
+        # The handle is clear of the bars, of which those beside the line matter most.
+        text, flat, y = number(threshold, 6), sketch.in_pixels(), 25 * theme.scale
+        half = np.array([sketch.text_width(text, 12, True) / 2 + 4 * theme.scale, 8 * theme.scale])
+        middle = np.array([min(max(sketch.pixels((at, 0))[0], half[0]), sketch.width - half[0]), y])
+        flat.box(middle - half, middle + half, theme.text)
+        flat.text(middle, text, colour=theme.card, bold=True)
+
+    def _name_corners(self, sketch: Sketch, confusion: Indices) -> None:
+        theme, (left, right, bottom, top) = sketch.theme, sketch.extent
+        roomy = sketch.text_width(f"{confusion.max():,} false negatives", 11) < sketch.width / 2 - 8
+        for (true, taken), count in np.ndenumerate(confusion):
+            words = ("true" if true == taken else "false", "positive" if taken else "negative")
+            short = "".join(word[0] for word in words).upper()
+            text = f"{count:,} {' '.join(words)}{'s' * (count != 1)}" if roomy else f"{short} {count:,}"
+            corner = (right if taken else left, top if true else bottom)
+            sketch.text(corner, text, (taken, 1 - true), (4 - 8 * taken, 4 * true - 2), size=11, backed=True)
+        if sketch.height < 110 * theme.scale:
+            return
+        flat, scale, two = sketch.in_pixels(), theme.scale, len(self._classes) == 2
+        # Each name stands on the side where its class has least.
+        name = shortened(self._classes[self._label], 14)
+        flat.text((17 * scale, 25 * scale), name, (0, 0.5), bold=True, backed=True)
+        flat.markers((9 * scale, 25 * scale), class_marker(theme, self._label, 9 * scale))
+        x, y = sketch.width - (17 if two else 4) * scale, sketch.height - 25 * scale
+        flat.text((x, y), shortened(self._classes[0], 14) if two else "the rest", (1, 0.5), bold=True, backed=True)
+        if two:
+            flat.markers((x + 8 * scale, y), class_marker(theme, 0, 9 * scale))
+
+
+def draw_curves(sketch: Sketch, curve: str, traces: Sequence[Trace]) -> None:
+    drawn, theme = [trace for trace in traces if len(trace.line(curve))], sketch.theme
+    if not drawn:
+        sketch.message(CURVES[curve].lack)
+        return
+    ranking = drawn[0].ranking
+    share = ranking.positives / (ranking.positives + ranking.negatives)
+    sketch.line([(0, share), (1, share)] if curve == "precision" else [(0, 0), (1, 1)], theme.muted, 1, "dash")
+    for trace in drawn[::-1]:
+        sketch.line(trace.line(curve), trace.colour, 2.6 if trace is traces[0] else 1.8)
+        if curve == "calibration":
+            sketch.dots(trace.line(curve), 7, trace.colour, theme.card)
+    key: list[KeyEntry] = []
+    for trace in drawn:
+        area = {"roc": ("AUC", trace.ranking.auc), "precision": ("AP", trace.ranking.average_precision)}.get(curve)
+        words = [f"{area[0]} {measure_text(area[1])}"] if area else []
+        # In a small plot the names would cover the curves, and other views have the pins in the same colours.
+        named = sketch.vector or sketch.width > 260 * theme.scale or not area
+        name = shortened(trace.name, 40) if named else "now" * (trace is traces[0] and bool(trace.name))
+        if text := " · ".join(filter(None, [*words, name])):
+            key.append((text, (trace.colour, "solid")))
+    key.append(("calibrated" if curve == "calibration" else "chance", (theme.muted, "dash")))
+    sketch.key("bottom left" if curve == "precision" else "top left" if curve == "calibration" else "bottom right", key)
+
+
+def draw_thresholds(sketch: Sketch, curve: str, traces: Sequence[Trace]) -> None:
+    """Each run's own, on its curve."""
+    for trace in [trace for trace in traces[::-1] if len(trace.line(curve))]:
+        place, now = trace.ranking.place(trace.cut), trace is traces[0]
+        if curve == "calibration":
+            if now:
+                chance = 1 / (1 + np.exp(-trace.cut))
+                sketch.line([(chance, 0), (chance, 1)], sketch.theme.text, 1, "dot")
+        elif place or curve == "roc":  # with nothing taken for positive there is no precision
+            fill, edge = (sketch.theme.card, sketch.theme.text) if now else (trace.colour, sketch.theme.card)
+            sketch.dots(trace.at(curve, np.array([place])), 12 if now else 9, fill, edge, 2.2 if now else 1)
