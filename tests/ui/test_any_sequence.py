@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from linviz.app.display import PROJECTIONS, TOGGLES
+from linviz.core.analysis.run_scores import POINT_SETS
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, Recipe, blank, generate
 from linviz.core.landscape.plane import PlaneChoice
@@ -41,6 +42,7 @@ from linviz.files.lessons.reading import bundled_lessons
 from linviz.ui.commands.data import TOOLS
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View
+from linviz.ui.views.evaluation.threshold_plots import CURVES
 from linviz.ui.widgets import is_open
 from tests.core.samples import wordy
 from tests.ui.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver, discard
@@ -99,6 +101,7 @@ TYPED = {
     "degree": ["1", "2", "5", "30"],
     "terms": ["", "x1*x2", "x1, log(x1 + 4)", "1/x1, abs(x2)", "age*pay", "x1 +"],
     "bumps": ["0", "1", "12"],
+    "threshold": ["0.5", "0.2", "1e-300", "0.999999999", "1"],
     "bump_width": ["1e-6", "0.3", "1e6"],
     "start": ["", "0 0 0", "0 0", "1e9 -1e9 3", "nonsense"],
 }
@@ -221,6 +224,16 @@ class Use(RuleBasedStateMachine):
     def drag(self, pane, begin, end):
         widget, point = self.spot(pane, begin)
         self.app.drag_pixels(widget, [point, self.spot(pane, end)[1]])
+
+    @rule(points=st.sampled_from(POINT_SETS), curve=st.sampled_from(list(CURVES)), begin=spots, end=spots)
+    def drag_the_threshold(self, points, curve, begin, end):
+        view = self.app.view("threshold")
+        for name, key in (("points", points), ("curve", curve)):
+            view.choices[name].setCurrentIndex(view.choices[name].findData(key))
+        widget = view.canvas.viewport()
+        self.app.drag_pixels(
+            widget, [QPoint(widget.width() * x // 20, widget.height() * y // 20) for x, y in (begin, end)]
+        )
 
     @rule(row=st.integers(0, 50), end=spots)
     def drag_a_point(self, row, end):

@@ -85,7 +85,8 @@ def far_points() -> Study:
 def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
     if not settings.descends:
-        return MODELS[settings.model].title
+        at = f", {_setting('threshold', settings.threshold)}" * (settings.threshold != 0.5)
+        return MODELS[settings.model].title + at
     method = "GD" if settings.optimizer == "gd" else settings.method.title
     parts = [settings.point_cost.nickname or settings.cost.capitalize(), method]
     if any(each.step_length != 1 for each in (settings, *beside)):

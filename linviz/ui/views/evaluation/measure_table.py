@@ -14,7 +14,6 @@ from linviz.ui.theme import Theme
 from linviz.ui.views.evaluation.score_jobs import ScoreJobs
 
 SHORT_TITLES = MEASURES | {"balanced_accuracy": "balanced", "average_precision": "AP"}
-_NAMES, _LEAST, _MOST = 66, 51, 110  # widths
 _FIRST_TO_GO = ("average_precision", "balanced_accuracy", "log_loss", "accuracy", "f1")
 
 
@@ -31,16 +30,20 @@ def draw_measures(
     """With the headings in `line`. A narrow table has fewer columns."""
     if not rows:
         return
-    left_out = _FIRST_TO_GO[: max(len(MEASURES) - int((line.width - _NAMES) // _LEAST), 0)]
-    shown = [name for name in MEASURES if name not in left_out]
-    width = min((line.width - _NAMES) / len(shown), _MOST)
-    line = line.inset(*[(line.width - _NAMES - width * len(shown)) / 2] * 2)
+    widths = {name: max(cells.measure(title), cells.measure("0.000")) + 9 for name, title in SHORT_TITLES.items()}
+    names = max(cells.measure(title) for title, _ in rows) + 2
+    for name in _FIRST_TO_GO:
+        if names + sum(widths.values()) > line.width:
+            del widths[name]
+    spare = min((line.width - names - sum(widths.values())) / len(widths), 70)
+    line = line.inset(*[(line.width - names - sum(widths.values()) - spare * len(widths)) / 2] * 2)
     cells.fill(line._replace(top=line.top - 2, height=1), theme.border)
+    cell = line._replace(width=names)
     for row, (title, _) in enumerate(rows, 1):
-        cells.text(line._replace(top=line.top + row * line.height, width=_NAMES + 8), title, colour=theme.muted)
-    for column, name in enumerate(shown):
-        cell = line._replace(left=line.left + _NAMES + column * width, width=width)
-        cells.note(cell.inset(-1, -1), MEASURES[name], SHORT_TITLES[name], align=0.5)
+        cells.text(cell._replace(top=cell.top + row * cell.height), title, colour=theme.muted)
+    for name, width in widths.items():
+        cell = cell._replace(left=cell.right, width=width + spare)
+        cells.note(cell.inset(4, 4), MEASURES[name], SHORT_TITLES[name], align=0.5)
         for row, (_, measures) in enumerate(rows, 1):
             cells.text(cell._replace(top=cell.top + row * cell.height), measure_text(measures[name]), 0.5)
 

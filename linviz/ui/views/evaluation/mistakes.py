@@ -3,8 +3,8 @@
 import numpy as np
 
 from linviz.app.frame import Frame
-from linviz.core.models.scores import probabilities
-from linviz.core.notation import counted
+from linviz.core.models.scores import margins, probabilities
+from linviz.core.notation import counted, number
 from linviz.ui.table.contents import TableColumn, TableContents
 from linviz.ui.table.point_columns import (
     FEW_FEATURES,
@@ -16,6 +16,8 @@ from linviz.ui.table.point_columns import (
 )
 from linviz.ui.theme import Theme
 from linviz.ui.views.table_view import TableView
+
+_MARGIN = "Its own score less its best rival's"
 
 
 class MistakesView(TableView):
@@ -35,8 +37,9 @@ class MistakesView(TableView):
 @np.errstate(all="ignore")
 def _mistakes(frame: Frame, theme: Theme) -> TableContents:
     data, classifier, noun = frame.data, frame.classifier, frame.data.noun
-    wrong, margins = np.flatnonzero(classifier.wrong(data)), classifier.margins(data)
-    wrong = wrong[np.argsort(margins[wrong], kind="stable")]
+    leads = margins(classifier.leads(data), data.labels)
+    wrong = np.flatnonzero(leads <= 0)
+    wrong = wrong[np.argsort(leads[wrong], kind="stable")]
     labels, predicted = data.labels[wrong], classifier.taken_for(data, wrong)
     held_out = None if frame.held_out is None else frame.held_out[wrong]
     columns = [
@@ -48,9 +51,11 @@ def _mistakes(frame: Frame, theme: Theme) -> TableContents:
         chances = probabilities(classifier.scores(data, wrong))[predicted, np.arange(len(wrong))]
         columns.append(TableColumn("prob.", chances, "The probability of the predicted class", "0.000", digits=3))
     if not (frame.settings.gives_probabilities and data.is_documents):  # a document needs the room
-        tip = "Its own score less its best rival's. At or below 0 it is misclassified."
-        columns.append(TableColumn("margin", margins[wrong], tip, "−0.0000"))
-    note = f"{len(wrong):,} of {counted(len(data), noun)} at step {frame.step:,}, worst first"
+        what = "How far its score is on its own side of the threshold's" if classifier.cut else _MARGIN
+        tip = f"{what}. At or below 0 it is misclassified."
+        columns.append(TableColumn("margin", leads[wrong], tip, "−0.0000"))
+    when = f"step {frame.step:,}" + f" and threshold {number(frame.settings.threshold, 6)}" * bool(classifier.cut)
+    note = f"{len(wrong):,} of {counted(len(data), noun)} at {when}, worst first"
     if held_out is not None:
         columns.insert(3, held_out_column(held_out))
         note += f"; {np.count_nonzero(held_out):,} held out"
@@ -59,6 +64,4 @@ def _mistakes(frame: Frame, theme: Theme) -> TableContents:
     elif len(data.features) <= FEW_FEATURES:
         columns += [input_column(frame.experiment.features, data, at, wrong, 4) for at in range(len(data.features))]
     # Even with no rows it has its columns, so that a sort outlasts a step without mistakes.
-    return TableContents(
-        columns, wrong, f"{note}." if len(wrong) else f"No {noun} is misclassified at step {frame.step:,}."
-    )
+    return TableContents(columns, wrong, f"{note}." if len(wrong) else f"No {noun} is misclassified at {when}.")
