@@ -1,6 +1,6 @@
 """Each class's scores with a threshold to drag, beside the ROC curve, precision against recall, or calibration."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from linviz.ui.views.evaluation.measure_table import measure_text
 from linviz.ui.views.evaluation.score_axis import ScoreAxis, log_odds
 from linviz.ui.views.evaluation.score_jobs import ScoreJobs
 from linviz.ui.views.evaluation.threshold_input import DragOnCurve, DragThreshold
-from linviz.ui.views.evaluation.threshold_plots import CURVES, Histograms, Trace, draw_curves, draw_thresholds
+from linviz.ui.views.evaluation.threshold_plots import CURVES, Histograms, Shown, Trace, draw_curves, draw_thresholds
 from linviz.ui.widgets import Choice, describe
 
 _LINE = 17
@@ -26,16 +26,6 @@ _TIP = (
     "Drag the threshold, on the histograms or along the curve. Up and Down move it by 0.01, or with Shift by 0.1. "
     "Points to its right are taken for the class on top. Nothing is trained again."
 )
-
-
-@dataclass(frozen=True)
-class Shown:
-    points: str | None = None  # None prefers those that training has not seen
-    curve: str = "roc"
-    label: int = 1  # against the rest
-    tried: float = 0.5  # the threshold with more than two classes, where it is no setting
-    histograms: bool = True
-    as_probability: bool = False
 
 
 class ThresholdView(CanvasView):

@@ -1,22 +1,40 @@
 """Moving the threshold, with the mouse or the keyboard."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
+from linviz.app.session import Session
+from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
+from linviz.ui.plot.plot import Plot
 from linviz.ui.views.evaluation.score_axis import threshold_at
-
-if TYPE_CHECKING:
-    from linviz.ui.views.evaluation.threshold import ThresholdView
+from linviz.ui.views.evaluation.threshold_plots import Histograms, Shown, Trace
 
 _SNAP = 3  # pixels, within which a drag finds 0.5 again
 
 
+class ThresholdHolder(Protocol):
+    """What the mouse needs of the threshold view."""
+
+    session: Session
+    canvas: Canvas
+    bars: Plot
+    curve: Plot
+    shown: Shown
+    traces: list[Trace]
+    histograms: Histograms | None
+
+    @property
+    def threshold(self) -> float: ...
+
+    def move_threshold(self, threshold: float, gesture: bool = False) -> None: ...
+
+
 class DragThreshold(Mouse):
-    def __init__(self, view: "ThresholdView") -> None:
+    def __init__(self, view: ThresholdHolder) -> None:
         self._view = view
         self._before = 0.5
 
@@ -49,9 +67,8 @@ class DragThreshold(Mouse):
         self._view.session.document.commit("Threshold")
 
     def cancel(self) -> None:
+        self._view.move_threshold(self._before, gesture=True)  # with more classes it is not the document's
         self._view.session.document.abandon()
-        if not self._view.is_setting:
-            self._view.choose("tried", self._before)
 
     def wants(self, key: QKeyEvent) -> bool:
         # Left and Right step through the run.

@@ -1,6 +1,7 @@
 """What the threshold view draws: two histograms back to back, and a curve for each run."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,16 @@ CURVES = {
         "Calibration", "predicted probability", "share that is positive", "This cost gives no probabilities."
     ),
 }
+
+
+@dataclass(frozen=True)
+class Shown:
+    points: str | None = None  # None prefers those that training has not seen
+    curve: str = "roc"
+    label: int = 1  # against the rest
+    tried: float = 0.5  # the threshold with more than two classes, where it is no setting
+    histograms: bool = True
+    as_probability: bool = False
 
 
 def _confusion(ranking: Ranking, cut: float) -> Indices:
