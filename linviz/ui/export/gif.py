@@ -5,10 +5,10 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
+from scipy.spatial import KDTree
 
 _UNCHANGED = 255  # the last place in the palette is transparent, and shows the frame before
-_FLAT_COLOURS = 40
-_SAMPLED = 150_000  # pixels of each sample
+_EXACT = 40
 _REST = 100  # hundredths of a second on the last frame, before it starts again
 
 
@@ -57,10 +57,17 @@ def _colours(codes: np.ndarray) -> np.ndarray:
 
 
 def _palette(samples: Sequence[Image.Image]) -> np.ndarray:
-    """The commonest colours exactly, and a cut of the rest that also attends to the rare ones of small marks."""
-    seen = np.concatenate([_codes(each).ravel()[:: 1 + each.width * each.height // _SAMPLED] for each in samples])
-    codes, counts = np.unique(seen, return_counts=True)
-    weighted = _colours(np.repeat(codes, np.sqrt(counts).astype(int)))
-    cut = Image.fromarray(np.ascontiguousarray(weighted[None])).quantize(_UNCHANGED - _FLAT_COLOURS).getpalette() or []
-    flat = _colours(codes[np.argsort(-counts)[:_FLAT_COLOURS]])
-    return np.resize(np.concatenate([flat, np.reshape(cut, (-1, 3))]), (_UNCHANGED, 3)).astype(np.uint8)
+    """The commonest colours exactly, a cut of the rest, and exactly again those that the cut serves worst.
+
+    The last are the colours of small marks, such as a few red points, which would be averaged with their neighbours.
+    """
+    codes, counts = np.unique(np.concatenate([_codes(each).ravel() for each in samples]), return_counts=True)
+    colours, say = _colours(codes), np.sqrt(counts)
+    weighted = np.repeat(colours, np.ceil(say / 4).astype(int), axis=0)
+    cut = Image.fromarray(weighted[None]).quantize(_UNCHANGED - 2 * _EXACT).getpalette() or []
+    palette = [*colours[np.argsort(-counts)[:_EXACT]], *np.reshape(cut, (-1, 3))]
+    errors = KDTree(np.array(palette)).query(colours)[0]
+    while len(palette) < _UNCHANGED:
+        palette.append(colours[(errors * say).argmax()])
+        errors = np.minimum(errors, np.linalg.norm(colours - palette[-1].astype(float), axis=1))
+    return np.array(palette, dtype=np.uint8)

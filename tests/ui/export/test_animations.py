@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.export.formats import MOST_FRAMES, frame_steps
 from linviz.ui.export.plot import plot
 from linviz.ui.export.progress import ExportProgress
@@ -40,6 +43,13 @@ def test_a_gif_has_the_pictures_of_the_frames(tmp_path):
         assert np.abs(frame - expected).mean() < 1 and frame[0, 0].min() == 255
     assert all(np.abs(one - other).mean() > 0.05 for one, other in pairwise(frames))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.gif", "frames"]
+
+
+def test_a_few_points_keep_their_colours_in_a_gif(tmp_path):
+    plot(Study(generate(Recipe(count=6)), Settings()), "all", tmp_path / "a.gif", steps=(0, 1))
+    frames, _ = frames_of(tmp_path / "a.gif")
+    for colour in ((0xD1, 0x45, 0x3B), (0x2F, 0x6D, 0xB5)):
+        assert (frames[-1] == colour).all(axis=2).sum() > 100
 
 
 @pytest.mark.parametrize("view", ["data", "landscape", "history", "losses"])
