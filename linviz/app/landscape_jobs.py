@@ -11,7 +11,7 @@ from linviz.app.jobs import Jobs, at_once, waiting
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.landscape.chart import Chart, chart_of
-from linviz.core.landscape.plane import Plane, PlaneChoice, drawn_rows, extent_for, worth_framing
+from linviz.core.landscape.plane import Plane, PlaneChoice, drawn_rows, extent_for, worth_comparing
 from linviz.core.landscape.survey import Landscape, survey
 from linviz.core.training.run import Run
 
@@ -45,6 +45,7 @@ class LandscapeJobs(QObject):
         self._charted: tuple[object, Frame] | None = None  # the request that the chart answers, and its frame
         self._subject: object = None
         self._in_sight: Floats = np.zeros((0, 2))
+        self._lowest: tuple[Chart | None, Floats] | None = None  # a minimum that was found near the edge
 
     @property
     def plane(self) -> Plane | None:
@@ -95,7 +96,7 @@ class LandscapeJobs(QObject):
     def _forget(self) -> None:
         for job in (self._chart_job, self._rough_job, self._exact_job):
             job.cancel()
-        self._in_sight = self._in_sight[:0]
+        self._in_sight, self._lowest = self._in_sight[:0], None
         self.frame = self.landscape = self._chart = self._charted = self._made_for = self._surveyed = None
 
     def _update(self, in_motion: bool = False) -> None:
@@ -155,12 +156,19 @@ class LandscapeJobs(QObject):
             self.extent = self.chosen
             return
         runs = filter(self.has_path, (run, *(pin.run for pin in frame.pinned)))
-        points = np.concatenate([worth_framing(each, self.path(each)) for each in runs])
-        points = np.vstack([points, self._in_sight])
+        points = np.vstack([*worth_comparing({each: self.path(each) for each in runs}), self._in_sight])
+        lowest = self._lowest[1] if self._lowest and self._lowest[0] is self._chart else None
+        if lowest is not None:
+            room = 0.15 * np.ptp(np.vstack([points, lowest, (0, 0)]), axis=0)
+            points = np.vstack([points, lowest - room, lowest + room])
         ideal = extent_for(points, run, plane, self._aspect)
         shrink = np.ptp(np.reshape(ideal, (2, 2)), axis=1) / np.ptp(np.reshape(self.extent, (2, 2)), axis=1)
         # Axes that held still are easier to read than axes that always fit.
-        steady = self.extent.holds(points) and shrink.min() > (0.25 if moving else 0.6) and shrink.max() < 1.25
+        steady = (
+            self.extent.inset(0.0 if moving else 0.1).holds(points)
+            and shrink.min() > (0.25 if moving else 0.6)
+            and shrink.max() < 1.25
+        )
         if not (same and steady):
             self.extent = ideal
 
@@ -177,8 +185,14 @@ class LandscapeJobs(QObject):
             )
 
     def _show(self, landscape: Landscape) -> None:
-        self.landscape = landscape
+        self.landscape, lowest = landscape, landscape.minimum
         self.changed.emit()
+        free = self._inputs and not (
+            self._inputs[2] or self.chosen or (self._lowest and self._lowest[0] is self._chart)
+        )
+        if free and lowest is not None and not self.extent.inset(0.15).holds(lowest):
+            self._lowest, self._made_for = (self._chart, lowest), None
+            self._update()
 
     def _show_exact(self, landscape: Landscape) -> None:
         self._rough_job.cancel()

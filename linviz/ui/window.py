@@ -217,7 +217,7 @@ class Window(QMainWindow):
     def _lay_out(self, centre: QWidget) -> None:
         self.addToolBar(self.toolbar)
         column = QVBoxLayout()
-        self.cost_bar = CostBar(self.session)
+        self.cost_bar = CostBar(self.session, self.theme)
         self.cost_bar.hide()
         self.sidebar.hidden.connect(self.cost_bar.setVisible)
         column.addWidget(self.cost_bar)
@@ -290,6 +290,7 @@ class Window(QMainWindow):
         self._apply_style()
         for part in (self.commands, self.workspace, self.sidebar, self.timeline, self.toolbar, self.lessons):
             part.restyle(self.theme)
+        self.cost_bar.restyle(self.theme)
         self.workspace.setFocus()
 
 

@@ -138,7 +138,7 @@ def test_every_link_in_the_manual_has_its_place():
 def test_presenting_has_a_text_size_of_its_own(app):
     app.press("Ctrl+Shift+Up")
     assert app.view("data").theme.scale == 1.15
-    app.press("F5", "Ctrl+Shift+Up", "Ctrl+Shift+Up", "Ctrl+Shift+Up")
+    app.press("F5", *["Ctrl+Shift+Up"] * 4)
     assert app.view("data").theme.scale == 2
     assert app.window.minimumSizeHint().boundedTo(QSize(1366, 768)) == app.window.minimumSizeHint()
     app.press("F5")

@@ -11,5 +11,10 @@ class Extent(NamedTuple):
     bottom: float
     top: float
 
+    def inset(self, share: float) -> "Extent":
+        """Less this share of its width and height at each side."""
+        across, up = share * (self.right - self.left), share * (self.top - self.bottom)
+        return Extent(self.left + across, self.right - across, self.bottom + up, self.top - up)
+
     def holds(self, points: Floats) -> bool:
         return bool(((points >= (self.left, self.bottom)) & (points <= (self.right, self.top))).all())

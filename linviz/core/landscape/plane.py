@@ -1,5 +1,6 @@
 """A plane through weight space, on which the cost can be drawn. All of it is in training coordinates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -114,6 +115,21 @@ def worth_framing(run: Run, path: Floats) -> Floats:
     near[:2] = True
     rows = np.flatnonzero(near)
     return path[rows[drawn_rows(len(rows))]]
+
+
+def worth_comparing(paths: Mapping[Run, Floats]) -> list[Floats]:
+    """Each `worth_framing`. Beside runs that are held back, one that runs away is left to run off the map."""
+    framed = {run: worth_framing(run, path) for run, path in paths.items()}
+    held = [path for run, path in framed.items() if not run.can_run_away or run.outcome == "weight-limit"]
+    reach = 1.3 * max((np.abs(path).max() for path in held), default=np.inf)
+    for run, path in framed.items():
+        if run.can_run_away and run.errors[-1] == 0 and np.abs(path).max() > 2 * reach:
+            framed[run] = path[: max(int((np.abs(path).max(axis=1) > reach).argmax()), 2)]
+        elif run.outcome == "step-limit" and run.errors[-1] and run.costs[-1] < run.costs[run.steps // 2]:
+            # It is still on its way to a minimum, so there is room ahead of it.
+            ahead = 2 * (paths[run][-1] - paths[run][len(run.kept) // 2])
+            framed[run] = np.vstack([path, path[-1] + np.clip(ahead, *np.outer((-0.3, 0.3), np.ptp(path, axis=0)))])
+    return list(framed.values())
 
 
 def extent_for(points: Floats, run: Run, plane: Plane, aspect: float) -> Extent:

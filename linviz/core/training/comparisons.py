@@ -47,7 +47,7 @@ def _cures(study: Study) -> _Plan:
     free["start"] = None if study.data.is_documents else start_of(start)
     limit = float(np.ceil(np.linalg.norm(experiment.features.to_training(start))) + 4)
     return free, {
-        f"Stop at ‖w‖ > {number(limit)}": {**free, "max_norm": limit},
+        f"Stop at ‖(b, ω)‖ > {number(limit)}": {**free, "max_norm": limit},
         "Unit norm": {**free, "unit_norm": True},
         "λ = 0.01": {**free, "lam": 0.01},
     }
@@ -100,7 +100,7 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     if settings.unit_norm:
         parts.append("unit norm")
     if settings.max_norm:
-        parts.append(f"‖w‖ ≤ {number(settings.max_norm, 3)}")
+        parts.append(f"‖(b, ω)‖ ≤ {number(settings.max_norm, 3)}")
     others = settings.beyond("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")
     if not settings.term_choices.are_plain:  # first, since a long name is cut and the method is seldom the point
         terms = [

@@ -68,7 +68,7 @@ class Settings:
     unit_norm: bool = _entry(False, "objective", Switch("‖ω‖ = 1"),
         "Unit norm", "After every step, divide ω by its length and leave b alone")
     max_norm: float | None = _entry(None, "descent", Number("R", 0, limits.MAGNITUDE, above=True),
-        "Early stopping", "End the run at the first step whose ‖w‖, bias included, is above this", unset="none")
+        "Early stopping", "End the run at the first step whose ‖(b, ω)‖ is above this", unset="none")
     start: Sequence[float] | None = _entry(None, "descent", Weights(),  # in the data's units; None is the seed's
         "Start", "The weights at step 0: the bias b, then ω, class after class", unset="random")
     batch: int = _entry(10, "descent", Number("N", 1, limits.ROWS, whole=True),

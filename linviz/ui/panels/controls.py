@@ -1,15 +1,15 @@
 """The settings of the run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QCheckBox, QPushButton
+from PySide6.QtWidgets import QCheckBox
 
 from linviz.app.session import Session
-from linviz.core.notation import number, numbers, parse_numbers, trained_omega
+from linviz.core.notation import number, trained_omega
 from linviz.core.training.availability import unavailable
 from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Study
@@ -18,17 +18,9 @@ from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.objective_controls import add_class_weights, add_penalty_kind
 from linviz.ui.panels.scale import add_scale
 from linviz.ui.panels.sections import TITLES, applies, folded_in, summary
+from linviz.ui.panels.start import add_start
 from linviz.ui.theme import Theme
-from linviz.ui.widgets import Choice, check_box, describe, label, one_number, plain_tip
-
-_MOST_TYPED = 200  # weights
-_START_ROOM = 20  # characters
-
-
-def _brief(weights: Sequence[float]) -> str:
-    """With as many digits as the field has room for. Large weights nearly cancel, so they keep theirs."""
-    texts = [numbers(weights, digits) for digits in ((6, 3, 2) if max(map(abs, weights)) < 100 else (6,))]
-    return next((text for text in texts if len(text) <= _START_ROOM), texts[len(texts) // 2])
+from linviz.ui.widgets import Choice, check_box, label, one_number, plain_tip
 
 
 class Controls(Form):
@@ -54,7 +46,7 @@ class Controls(Form):
         study = self.session.study
         # Dragging a point changes the study many times a second, and none of the settings.
         present = [applies(name, study) for name in SETTINGS]
-        drawn = study.settings.start is None and id(study.data)
+        drawn = (study.settings.start is None or study.settings.standardize) and id(study.data)
         counts = study.settings.lam and study.data.counts.tolist()  # λ's equivalents depend on them
         followed = (study.settings, study.shape, study.data.is_documents, present, drawn, counts)
         if followed != self._followed:
@@ -111,9 +103,9 @@ class Controls(Form):
             lambda study: any(applies(name, study) for name in names),
             partial(summary, names),
         )
-        special = {
+        special: dict[str, Callable[[Form], None]] = {
             "step_rule": self._add_rule,
-            "start": self._add_start,
+            "start": partial(add_start, new_start=self._new_start),
             "max_norm": self._add_limit,
             "class_weights": add_class_weights,
         }
@@ -125,46 +117,21 @@ class Controls(Form):
         self._rule = form.choice("step_rule")
         form.row(form.caption("Step rule", self._rule), self._rule, stretch=(2, 3))
 
-    def _add_start(self, form: Form) -> None:
-        tip = f"{SETTINGS['start'].help}. Leave it empty for the seed's own."
-        start = form.field(
-            "start", "Start", tip, lambda text: self.session.set("Start", start=parse_numbers(text) or None)
-        )
-        button = QPushButton("New")
-        for part in (start, button):
-            part.setProperty("role", "narrow")
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        describe(button, "New random start")
-        button.clicked.connect(self._new_start.trigger)
-        form.row(form.caption("Start", start), start, button, stretch=(0, 1, 0))
-
-        def show_start(study: Study) -> None:
-            rows, width = study.shape
-            typable = rows * width <= _MOST_TYPED
-            start.setPlaceholderText("random" if study.settings.start is None else f"{rows * width:,} weights")
-            written = study.settings.start
-            if written is None and typable and len(study.data) <= 50_000:
-                written = tuple(study.experiment().start().ravel())
-            start.show_text(_brief(written) if written and typable else "")
-            start.setToolTip(plain_tip(tip) + (plain_tip(f"Now {numbers(written, 8)}") if written and typable else ""))
-
-        form.on_sync(show_start)
-
     def _add_limit(self, form: Form) -> None:
         def stop_at(limit: float | None) -> None:
             self.session.set("Early stopping", max_norm=limit)
 
         tip = SETTINGS["max_norm"].help
-        box = check_box("Stop at ‖w‖ >", tip, lambda on: stop_at(self._limit if on else None))
+        box = check_box("Stop at ‖(b, ω)‖ >", tip, lambda on: stop_at(self._limit if on else None))
         box.setObjectName("early_stopping")
-        limit = form.field("max_norm", "Limit on ‖w‖", tip, lambda text: stop_at(one_number(text)))
+        limit = form.field("max_norm", "Limit on ‖(b, ω)‖", tip, lambda text: stop_at(one_number(text)))
         limit.returnPressed.connect(lambda: None if limit.is_changed else stop_at(self._limit))
         form.row(box, limit)
 
         def show_limit(study: Study) -> None:
             self._limit = study.settings.max_norm or self._limit
             box.setChecked(study.settings.max_norm is not None)
-            box.setText("Stop at ‖w̃‖ >" if study.settings.standardize else "Stop at ‖w‖ >")
+            box.setText("Stop at ‖(b̃, ω̃)‖ >" if study.settings.standardize else "Stop at ‖(b, ω)‖ >")
             limit.show_number(self._limit)
 
         form.on_sync(show_limit)

@@ -1,4 +1,4 @@
-"""What stays of the settings panel while it is hidden: which run this is, and its cost at this step."""
+"""What stays of the settings panel while it is hidden: which run this is, its formula, and its cost at this step."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout
@@ -7,20 +7,26 @@ from linviz.app.session import Session
 from linviz.core.notation import shortened
 from linviz.core.training.comparisons import describe
 from linviz.ui.faults.shield import shielded
+from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.readout import figures
+from linviz.ui.theme import Theme
 from linviz.ui.widgets import Card, Ticker, label
 
 
 @shielded
 class CostBar(Card):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self._session = session
         self.name, self.values = label(role="heading"), Ticker()
+        self.formula = Formula(session, theme, one_line=True)
+        self.restyle = self.formula.restyle
+        self._typeset: object = None
         row = QHBoxLayout(self)
-        row.setContentsMargins(11, 4, 11, 4)
+        row.setContentsMargins(11, 1, 11, 1)
         row.addWidget(self.name)
-        row.addWidget(self.values, 1)
+        row.addWidget(self.formula, 4)
+        row.addWidget(self.values, 5)
         session.changed.connect(self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -35,5 +41,8 @@ class CostBar(Card):
             now = figures(frame)
             cost = "cost" if settings.descends else "log loss"
             text = f"{cost} {now['cost']} · {now['errors']} misclassified · ‖ω‖ {now['norm']}"
-        self.name.setText(shortened(describe(settings), 40))
+        if (settings, frame.study.shape, frame.epoch) != self._typeset:
+            self._typeset = (settings, frame.study.shape, frame.epoch)
+            self.formula.sync()
+        self.name.setText(shortened(describe(settings), 32))
         self.values.setText(text)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QSpacerItem, QToolButton, QVBoxLayout, QWidget
 
 from linviz.app.session import Session
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
@@ -187,7 +187,7 @@ class Form(QWidget):
         return edit(SETTINGS[name].title, gesture, **{name: value})
 
     @staticmethod
-    def caption(title: str, control: QWidget) -> QWidget:
+    def caption(title: str, control: QWidget) -> QLabel:
         caption = label(title)
         caption.setToolTip(control.toolTip())
         return caption

@@ -62,8 +62,9 @@ def _typeset(lines: tuple[str, ...], symbols: tuple[str, ...], theme: Theme) -> 
 
 @shielded
 class Formula(QWidget):
-    def __init__(self, session: Session, theme: Theme) -> None:
+    def __init__(self, session: Session, theme: Theme, one_line: bool = False) -> None:
         super().__init__()
+        self._one_line = one_line
         self._session, self._theme = session, theme
         self._pictures: Derived[list[bytes]] = Derived(session.jobs, self._arrived)
         self._renderers: list[QSvgRenderer] = []
@@ -79,6 +80,8 @@ class Formula(QWidget):
     def sync(self) -> None:
         study, theme, before = self._session.study, self._theme, len(self.lines)
         lines, symbols = objective_lines(study.experiment())
+        if self._one_line:
+            lines, symbols = (" ".join(lines),), ()
         self.lines, self._symbols_from = lines + symbols, len(lines)
         tip = "The objective g: the mean cost of the P points, plus any penalty"
         describe(

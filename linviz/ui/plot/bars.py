@@ -115,7 +115,7 @@ class CellPainter:
     def bar(self, cell: Cell, value: float, span: tuple[float, float], colour: str, text: str | None = None) -> None:
         """From 0 to `value`, with its number. A bar that goes beyond the span ends in a break."""
         track, theme = Track.within(cell, *span), self._theme
-        height = min(cell.height - 3, max(0.6 * cell.height, 22))
+        height = min(cell.height - 3, max(0.6 * cell.height, 22), 64)
         top = cell.top + (cell.height - height) / 2
         zero, end = track.place(0), track.place(value)
         text = number(value, 3) if text is None else text

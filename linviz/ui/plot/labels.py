@@ -33,16 +33,19 @@ def clear_offsets(
         middles = np.clip(middles, half, np.maximum((sketch.width, sketch.height) - half, half))
         areas = np.hstack([middles - half, middles + half])
         shared = np.minimum(areas[:, None, 2:], taken[:, 2:]) - np.maximum(areas[:, None, :2], taken[:, :2])
-        best = shared.clip(0).prod(axis=2).sum(axis=1).argmin()
+        covered = shared.clip(0).prod(axis=2)
+        best = (covered.sum(axis=1) + 100 * covered[:, len(spots) :].sum(axis=1)).argmin()  # words over words are worst
         taken = np.vstack([taken, areas[best]])
         offsets.append((middles[best] - pixel) / scale)
     return offsets
 
 
-def write(sketch: Sketch, labels: Sequence[Label], offsets: Sequence[Floats]) -> None:
+def write(sketch: Sketch, labels: Sequence[Label], offsets: Sequence[Floats]) -> list[QRectF]:
     """Those whose points are in view."""
-    for (pixel, text, _, size), offset in zip(labels, offsets, strict=True):
+    return [
         sketch.in_pixels().text(pixel, text, offset=tuple(offset.tolist()), size=size, backed=True)
+        for (pixel, text, _, size), offset in zip(labels, offsets, strict=True)
+    ]
 
 
 def along(pixels: Floats, count: int = 300) -> Floats:

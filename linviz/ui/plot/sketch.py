@@ -3,20 +3,19 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from linviz.core.arrays import Floats, Indices, Mask
 from linviz.ui.plot import dense_points, markers
+from linviz.ui.plot.keys import GAP, Corner, clearest, flowed, in_corner
 from linviz.ui.plot.markers import CIRCLE, Marker, class_marker
 from linviz.ui.plot.strokes import Strokes, Style, brush, pen
 from linviz.ui.theme import Theme
 
-Corner = Literal["top left", "top right", "bottom left", "bottom right"]
 # A line of a key: its text, and a line's colour and style, or a marker, or neither.
 KeyEntry = tuple[str, tuple[str, Style] | Marker | None]
 
@@ -118,37 +117,50 @@ class Sketch(Strokes):
         flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
         self.painter.drawText(QRectF(16, 0, self.width - 32, self.height), flags, text)
 
-    def key(self, corner: Corner, entries: Sequence[KeyEntry]) -> QRectF:
-        """A legend, or with no samples a note, in a corner."""
+    def key(
+        self, corner: Corner, entries: Sequence[KeyEntry], clear_of: Floats | None = None, taken: Sequence[QRectF] = ()
+    ) -> QRectF:
+        """A legend, or with no samples a note, in a corner. It runs across if a column would be too tall.
+
+        It takes another corner or shape if that keeps it `clear_of` these pixels, and off the `taken` areas.
+        """
         if not entries:
             return QRectF()
-        row = 15 * self.theme.scale
-        room = max(int((self.height - 12) // row), 1)
-        if room == 1:
-            entries = entries[:1]
-        elif len(entries) > room:
-            entries = [*entries[: room - 1], (f"and {len(entries) - room + 1} more", None)]
-        indents = [self._indent(sample) for _, sample in entries]
-        width = max(indent + self.text_width(text, 11) for indent, (text, _) in zip(indents, entries, strict=True)) + 10
-        width, height = min(width, self.width - 8), row * len(entries) + 4
-        left = 4 if "left" in corner else self.width - width - 4
-        top = 4 if "top" in corner else self.height - height - 4
-        self._backing(area := QRectF(left, top, width, height))
-        for index, entry in enumerate(entries):
-            self._key_entry(left + 5, top + 2 + row * (index + 0.5), entry)
+        row, plot = 15 * self.theme.scale, QSizeF(self.width, self.height)
+        count = kept = len(entries)
+        most, widths = max(int((self.height - 12) // row), 1), key_widths(self.theme, entries)
+        while len(across := flowed(widths, self.width - 18)) > most:
+            kept -= 1
+            entries = [*entries[:kept], (f"and {count - kept} more", None)] if kept else entries[:1]
+            widths = key_widths(self.theme, entries)
+        shapes = [[[index] for index in range(len(entries))]] * (len(entries) <= most) + [across]
+        longest = [max(sum(widths[index] + GAP for index in line) for line in lines) - GAP for lines in shapes]
+        sizes = [
+            QSizeF(min(width + 10, self.width - 8), row * len(lines) + 4)
+            for width, lines in zip(longest, shapes, strict=True)
+        ]
+        if clear_of is None:
+            shape, area = 0, in_corner(corner, sizes[0], plot)
+        else:
+            shape, area = clearest(corner, sizes, plot, clear_of, 6 * self.theme.scale, taken)
+        self._backing(area)
+        for number, line in enumerate(shapes[shape]):
+            x = area.left() + 5
+            for index in line:
+                self._key_entry(x, area.top() + 2 + row * (number + 0.5), entries[index])
+                x += widths[index] + GAP
         return area
 
-    def key_row(self, entries: Sequence[KeyEntry]) -> None:
-        """A legend along a strip of its own, with the longest names cut to fit."""
-        metrics, gap = QFontMetricsF(self.theme.font(11)), 10
-        widths = sorted(metrics.horizontalAdvance(text) + 1 for text, _ in entries)
-        room = self.width - 8 - sum(self._indent(sample) + gap for _, sample in entries)
-        most = max(((room - sum(widths[:i])) / (len(widths) - i) for i in range(len(widths))), default=0)
-        x = 6.0
-        for text, sample in entries:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
-            self._key_entry(x, self.height / 2, (text, sample))
-            x += self._indent(sample) + metrics.horizontalAdvance(text) + gap
+    def key_row(self, *lines: Sequence[KeyEntry]) -> None:
+        """A legend that has a plot to itself, in a line or in `strip_lines`. Long names are cut if they must be."""
+        for number, entries in enumerate(filter(None, lines)):
+            widths = sorted(self.text_width(text, 11) + 1 for text, _ in entries)
+            room = self.width - 6 + GAP - sum(_indent(self.theme, sample) + GAP for _, sample in entries)
+            most, x = max((room - sum(widths[:i])) / (len(widths) - i) for i in range(len(widths))), 4.0
+            for text, sample in entries:
+                text, width, *_ = fitted(self.theme, 11, False, text, most)
+                self._key_entry(x, self.height * (number + 0.5) / len(lines), (text, sample))
+                x += _indent(self.theme, sample) + width + GAP
 
     def _draw_markers(self, pixels: Floats, kinds: tuple[Marker, ...], which: Indices) -> None:
         if self.vector:
@@ -157,16 +169,13 @@ class Sketch(Strokes):
         elif len(pixels):
             markers.draw_stamps(self.painter, pixels, kinds, which)
 
-    def _indent(self, sample: object) -> float:
-        return 0 if sample is None else (15 if isinstance(sample, Marker) else 24) * self.theme.scale
-
     def _key_entry(self, x: float, y: float, entry: KeyEntry) -> None:
         (text, sample), flat, theme = entry, self.in_pixels(), self.theme
         if isinstance(sample, Marker):
             flat.markers((x + 5 * theme.scale, y), sample)
         elif sample:
             flat.line([(x + 1, y), (x + 18 * theme.scale, y)], sample[0], 2, sample[1])
-        x += self._indent(sample)
+        x += _indent(theme, sample)
         text = fitted(theme, 11, False, text, self.width - x - 4)[0]
         flat.text((x, y), text, (0, 0.5), colour=theme.text if sample else theme.muted, size=11)
 
@@ -174,6 +183,21 @@ class Sketch(Strokes):
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(brush(f"#cd{self.theme.card[1:]}"))
         self.painter.drawRoundedRect(area, 3, 3)
+
+
+def key_widths(theme: Theme, entries: Sequence[KeyEntry]) -> list[float]:
+    return [_indent(theme, sample) + fitted(theme, 11, False, text, math.inf)[1] + 1 for text, sample in entries]
+
+
+def strip_lines(theme: Theme, entries: Sequence[KeyEntry], width: float, most: int) -> list[list[KeyEntry]]:
+    lines = flowed(key_widths(theme, entries), width - 8)
+    if len(lines) > most:
+        lines = [line.tolist() for line in np.array_split(np.arange(len(entries)), most)]
+    return [[entries[index] for index in line] for line in lines]
+
+
+def _indent(theme: Theme, sample: object) -> float:
+    return 0 if sample is None else (15 if isinstance(sample, Marker) else 24) * theme.scale
 
 
 def point_size(count: int) -> float:

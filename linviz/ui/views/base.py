@@ -17,8 +17,9 @@ from linviz.core.objective.class_weights import weights_of_classes
 from linviz.core.training.run import Run
 from linviz.ui.faults.shield import shielded
 from linviz.ui.plot.canvas import Canvas
+from linviz.ui.plot.keys import Corner
 from linviz.ui.plot.markers import class_marker
-from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch
+from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import Theme
 
 _MARKS = {"exact": "", "preview": "preview from a sample", "stale": "updating…"}
@@ -193,13 +194,13 @@ class CanvasView(View):
         if self.mark:
             sketch.key(corner, [(self.mark, None)])
 
-    def run_key(self, current: str | None = None) -> list[KeyEntry]:
-        """Legend entries for the current run, in its colour unless another is given, and the pinned runs, if any."""
+    def run_key(self) -> list[KeyEntry]:
+        """Legend entries for the current run and the pinned runs, if any."""
         pins: list[KeyEntry] = [
             (shortened(pin.name, 34), (self.theme.pin_colour(index), "solid"))
             for index, pin in enumerate(self.frame.pinned)
         ]
-        return [(shortened(self.frame.name, 40), (current or self.theme.accent, "solid")), *pins] if pins else []
+        return [(shortened(self.frame.name, 40), (self.theme.accent, "solid")), *pins] if pins else []
 
     @property
     def growth(self) -> tuple[float, ...]:

@@ -37,7 +37,7 @@ LAYOUTS = {
     "features": NamedLayout(
         "Features",
         "The features, their weights, and what λ does to them",
-        (("data",), ("weights", "terms"), ("lambda-path", "validation", "history"), ()),
+        (("data",), ("terms", "weights", "lift"), ("lambda-path", "validation", "history"), ()),
     ),
     "evaluation": NamedLayout(
         "Evaluation",

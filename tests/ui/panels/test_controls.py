@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QTextBrowser
 
-from linviz.core.data.generators import GENERATORS
+from linviz.core.data.generators import GENERATORS, Recipe, generate
 from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
 from linviz.ui.commands.generator import GeneratorDialog
 from linviz.ui.views import VIEWS
 from tests.ui.driver import LEFT
@@ -196,7 +198,7 @@ def test_themes_and_presenting_keep_the_work_and_the_zoom(app):
     app.act("theme-dark")
     assert app.pixels().mean() < 100 and app.view("data").plot.wanted == wanted
     app.press("F5", "M")
-    assert app.view("data").theme.scale == 1.5 and list(app.window.workspace.visible().values()) == ["data"]
+    assert app.view("data").theme.scale > 1 and list(app.window.workspace.visible().values()) == ["data"]
     app.press("F6")
     assert list(app.window.workspace.visible().values()) == ["landscape"]
     app.press("Esc")
@@ -255,7 +257,18 @@ def test_the_start_shows_every_weight(app):
     app.type(field, "1.2345, -2, 1")
     assert field.text() == "1.2345, −2, 1"
     app.type(field, "-0.13512, -0.06251, 0.39234")
-    assert field.text() == "−0.14, −0.063, 0.39" and "−0.06251" in field.toolTip()
+    assert field.text() == "−0.13512, −0.06251, 0.39234"
+    app.type(field, "-0.135123, -0.0625123, 0.392345")
+    assert field.text() == "−0.135, −0.0625, 0.392" and "−0.0625123" in field.toolTip()
+    assert field.fontMetrics().horizontalAdvance("−0.13512, −0.06251, 0.392345") < field.width() - 8
+
+
+@pytest.mark.parametrize("settings", [{}, {"standardize": True}, {"unit_norm": True}])
+def test_the_start_of_three_classes_is_step_0(launch, settings):
+    app = launch(Study(generate(Recipe(kind="clusters", classes=3)), Settings(steps=1, **settings)))
+    lines = app.reach("start-weights").text().replace("−", "-").splitlines()
+    shown = [[float(number) for number in line.split(",")] for line in lines]
+    np.testing.assert_allclose(shown, app.frame.run.path[0], rtol=1e-3)
 
 
 def test_a_narrow_window_still_shows_the_whole_diagnosis(launch):

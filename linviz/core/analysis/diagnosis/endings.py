@@ -27,7 +27,7 @@ def early_stop(case: Case) -> Diagnosis | None:
     limit = case.settings.max_norm
     if case.run.outcome != "weight-limit" or limit is None:
         return None
-    opening = f"Stopped early at step {case.run.steps:,}, when ‖w‖ passed {number(limit)}; it"
+    opening = f"Stopped early at step {case.run.steps:,}, when ‖(b, ω)‖ passed {number(limit)}; it"
     return case.result("weight-limit", opening, Remedy("Remove the limit", {"max_norm": None}))
 
 

@@ -15,10 +15,21 @@ from linviz.core.notation import feature_label, number, shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.sketch import Sketch
 
-NORMAL_LENGTH = 52  # pixels
+_HANDLE = 52  # pixels
 
 
-def normal_arrow(line: Floats, extent: Extent, size: tuple[float, float], share: float = 0.3) -> Floats | None:
+def normal_share(size: float) -> float:
+    """Of its room, the length of the arrow for ‖ω‖ = `size`. It always grows with ‖ω‖, but ever more slowly."""
+    return float(1 - 1 / (1 + size**0.6 / 4))
+
+
+def normal_name(size: float) -> str:
+    return f"‖ω‖ = {number(size, 3)}"
+
+
+def normal_arrow(
+    line: Floats, extent: Extent, size: tuple[float, float], share: float, length: float = _HANDLE
+) -> Floats | None:
     """The foot and tip, in the plot's coordinates, of an arrow along ω. None if the boundary is out of view."""
     ends = clip(corners(extent), line)[1]
     if len(ends) < 2:
@@ -26,20 +37,41 @@ def normal_arrow(line: Floats, extent: Extent, size: tuple[float, float], share:
     _, a, b = line.tolist()
     (x0, y0), (x, y) = sorted(ends.tolist(), key=lambda end: -end[1] if abs(a) > 4 * abs(b) else end[0])
     x, y, a, b = x0 + share * (x - x0), y0 + share * (y - y0), a / math.hypot(a, b), b / math.hypot(a, b)
-    reach = NORMAL_LENGTH / math.hypot(
-        a * size[0] / (extent.right - extent.left), b * size[1] / (extent.top - extent.bottom)
-    )
+    reach = length / math.hypot(a * size[0] / (extent.right - extent.left), b * size[1] / (extent.top - extent.bottom))
     return np.array([(x, y), (x + a * reach, y + b * reach)])
 
 
-def draw_normal(sketch: Sketch, line: Floats) -> None:
-    arrow = normal_arrow(line, sketch.extent, (sketch.width, sketch.height))
-    if arrow is not None:
-        foot, tip = arrow
-        tip = foot + (tip - foot) * sketch.theme.scale
-        sketch.arrows(foot, tip, sketch.theme.text, 1.5)
-        if not sketch.text(foot + (tip - foot) * 1.2, "ω", size=14).isValid():  # beyond the edge
-            sketch.text(foot + (tip - foot) * 0.4, "ω", (0, 0), (6, -4), size=14)
+def draw_normal(sketch: Sketch, line: Floats, size: float) -> None:
+    """`size` is ‖ω‖, of which a slice shows only a part."""
+    extent, area = sketch.extent, (sketch.width, sketch.height)
+    length = 0.55 * min(area) * normal_share(size)
+    if (arrow := normal_arrow(line, extent, area, 0.3, length)) is None:
+        return
+    # It stands on the stretch of the boundary from which its tip and its name are in view, if there is one.
+    beyond = (arrow[1] - arrow[0]) * (1 + 22 * sketch.theme.scale / max(length, 1))
+    ends = np.reshape(extent, (2, 2)) - np.column_stack([np.minimum(beyond, 0), np.maximum(beyond, 0)])
+    if (ends[:, 0] < ends[:, 1]).all():
+        pixels = np.ptp(ends, axis=1) / np.ptp(np.reshape(extent, (2, 2)), axis=1) * area
+        inner = normal_arrow(line, Extent(*ends.ravel().tolist()), tuple(pixels.tolist()), 0.2, length)
+        arrow = arrow if inner is None else inner
+    sketch.arrows(arrow[0], arrow[1], sketch.theme.text, 1.5, min(8, 0.6 * length))
+    foot, tip = sketch.pixels(arrow)
+    way = (tip - foot) / max(length, 1e-9)
+    anchor = tuple((0.5 - 0.5 * way / max(np.abs(way).max(), 1e-9)).tolist())
+    sketch.in_pixels().text(np.clip(tip + 3 * way, 0, area), normal_name(size), anchor)
+
+
+def _draw_translates(sketch: Sketch, places: Floats, line: Floats, scores: Floats) -> None:
+    """The boundary moved to pass through each of these points. That of one alone is named."""
+    colour = sketch.theme.highlight
+    for place, score in zip(places, scores, strict=True):
+        ends = sketch.zero_line((-line[1:] @ place, *line[1:]), colour, 1.4, "dash")
+        if len(places) == 1 and len(ends) == 2:
+            # Towards the right if there is room, since the arrow keeps to the left.
+            left, right = ends[np.argsort(ends[:, 0])]
+            roomy = np.abs(sketch.pixels(right) - sketch.pixels(place)).sum() > 130 * sketch.theme.scale
+            far = right if roomy else left
+            sketch.text(place + 0.75 * (far - place), f"b + xᵀω = {number(score, 3)}", colour=colour, backed=True)
 
 
 def draw_levels(sketch: Sketch, line: Floats) -> None:
@@ -50,8 +82,10 @@ def draw_levels(sketch: Sketch, line: Floats) -> None:
             sketch.text(ends[0] + share * (ends[1] - ends[0]), f"z = {level:+}".replace("-", "−"), size=11, backed=True)
 
 
-def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: Indices, named: Indices) -> None:
-    """Perpendiculars from these rows' points, and the signed distance beside the `named` ones."""
+def draw_distances(
+    sketch: Sketch, cut: Slice, classifier: Classifier, rows: Indices, named: Indices, selected: bool
+) -> None:
+    """Perpendiculars from these rows' points, and the distance beside the `named` ones, `selected` or not."""
     size, lines = norm(classifier.w), cut.lines(classifier)
     if not size or lines is None:
         return
@@ -67,6 +101,11 @@ def draw_distances(sketch: Sketch, cut: Slice, classifier: Classifier, rows: Ind
             ends = feet(line, starts)
             sketch.segments(starts, ends, colour, width, "dot")
             sketch.dots(ends, 3 + width, colour)
+        if selected:
+            _draw_translates(sketch, cut.places[named], line, classifier.scores(cut.data, named)[0])
+            for start, foot in zip(sketch.pixels(starts), sketch.pixels(ends), strict=True):
+                away = (foot - start) / max(np.hypot(*(foot - start)), 1e-9)
+                sketch.in_pixels().text(foot, "x′", offset=tuple((13 * away).tolist()), size=13, bold=True)
     for row, distance in zip(named, classifier.leads(cut.data, named)[0] / size, strict=True):
         sketch.text(cut.places[row], f"d = {number(distance, 3)}", (0, 0), (9, 6), backed=True)
 

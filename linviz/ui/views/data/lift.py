@@ -138,7 +138,7 @@ class LiftView(BoxView):
         risen, fallen = _eased(self.phase / _RISE), _eased(self.phase - 1)
         parted = frame.learning and self.phase > _RISE
         curves = lifted.curves(frame.classifier) if parted else []
-        key = [*self.run_key(theme.accent), *self.others.key(), *self.classes_to_name(sketch)]
+        key = [*self.run_key(), *self.others.key(), *self.classes_to_name(sketch)]
         tints = lifted.regions(frame.classifier, theme, fallen**4) if parted and fallen and self.display.shading else []
         if frame.learning and (term := self.session.term.value) in frame.features.names:
             tints, entry = share(lifted.grid, frame, term, theme)
@@ -174,7 +174,7 @@ class LiftView(BoxView):
         for other, colour, width, style in self.others.each(_TRAIL):
             lifted.draw_curves(scene, lifted.curves(other), colour, width, style)
         if (ghost := self.session.ghost.value) is not None:
-            lifted.draw_curves(scene, lifted.curves(ghost), self.theme.accent, 2.2, "dash")
+            lifted.draw_curves(scene, lifted.curves(ghost), self.theme.text, 2, "dash")
         if fallen == 1:
             lifted.draw_curves(scene, curves, self.theme.accent, 2.6)
 

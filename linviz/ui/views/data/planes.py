@@ -8,11 +8,12 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.data.dataset import Dataset
 from linviz.core.geometry.cube import Border, borders, face_regions
-from linviz.core.models.scores import class_scores, rivals, scores
+from linviz.core.models.scores import class_scores, norm, rivals, scores
 from linviz.core.notation import number
 from linviz.ui.plot.scene3d import Box, Scene3D
 from linviz.ui.plot.strokes import Style
 from linviz.ui.theme import mix
+from linviz.ui.views.data.annotations import normal_name, normal_share
 
 
 def in_cube(box: Box, w: Floats) -> Floats:
@@ -55,7 +56,7 @@ def draw_border(scene: Scene3D, border: Border, count: int) -> None:
     theme, pixels = scene.theme, scene.pixels(border.corners)
     alpha = 100 if count == 1 else 70 if count <= 6 else 30
     scene.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
-    colour, width = (theme.text, 1.8 if count == 1 else 1.3) if count <= 6 else (theme.muted, 0.6 * scene.flat.vector)
+    colour, width = (theme.accent, 2.2 if count == 1 else 1.6) if count <= 6 else (theme.muted, 0.6 * scene.flat.vector)
     scene.flat.segments(pixels, pixels[np.arange(len(pixels)) - 1], colour, width)
 
 
@@ -81,10 +82,11 @@ def draw_normal(scene: Scene3D, w: Floats, border: Border) -> None:
     box, corners, colour = scene.box, border.corners, scene.theme.text
     foot = 0.55 * corners.mean(axis=0) + 0.45 * corners[scene.pixels(corners)[:, 1].argmin()]
     along = w[0, 1:] / np.abs(w[0, 1:]).max() * (box.half.min() / box.half)
-    tail, tip = scene.pixels([foot, foot + 0.5 * along / np.hypot.reduce(along * box.shape)])
+    size = norm(w)
+    tail, tip = scene.pixels([foot, foot + 1.5 * normal_share(size) * along / np.hypot.reduce(along * box.shape)])
     scene.flat.dots(tail, 4, colour)
     scene.flat.arrows(tail, tip, colour, 1.6, 9)
-    scene.flat.text(tip + (tip - tail) * 9 * scene.theme.scale / max(np.hypot(*(tip - tail)), 1), "ω", size=14)
+    scene.label(tip, normal_name(size))
 
 
 class Perpendiculars:

@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from linviz.core.arrays import Indices
+from linviz.core.arrays import Floats, Indices
 from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import Slice, evenly
 from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import norm
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
-from linviz.ui.plot.sketch import Corner, KeyEntry, Sketch, point_size
+from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
 from linviz.ui.views.data import annotations
 from linviz.ui.views.data.annotations import input_axis
 from linviz.ui.views.data.band_and_fan import BandAndFan
@@ -118,7 +119,7 @@ class PointsView(SliceView):
 
     def _draw_model(self, sketch: Sketch) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
-        self._key = self.run_key(theme.text)
+        self._key = self.run_key()
         self.boundaries.begin(cut, sketch, [run.experiment.features for run, _ in self.coloured_runs()])
         if not frame.learning:
             return
@@ -135,7 +136,7 @@ class PointsView(SliceView):
         for other, colour, width, style in self._others.each(_TRAIL):
             boundaries.draw(sketch, other, colour, width, style)
         self._key += self._others.key()
-        boundaries.draw(sketch, classifier, theme.text, 1.2 if cut.flat and two else 2.4)
+        boundaries.draw(sketch, classifier, theme.accent, 1.2 if cut.flat and two else 3)
         if cut.flat and two:
             name = boundaries.draw_fit(sketch, classifier, display.probability_curve)
             self._key.append((name, (theme.accent, "solid")))
@@ -169,6 +170,7 @@ class PointsView(SliceView):
         data, selection, rows = frame.data, frame.selection, self._rows_in_view()
         size = 3.0 if rows is None else point_size(len(rows))
         notes = list(self.uncertainty.notes(sketch))
+        self._normal: Floats | None = None  # its line; it is drawn last, since it may cross a key
         if self.carried:
             hollow, carried = None if rows is None else self.frame.held_out, self.carried[1]
             hollow = None if hollow is None else hollow[carried]
@@ -188,7 +190,7 @@ class PointsView(SliceView):
         chosen = selection[evenly(len(selection), 3000)]
         sketch.dots(cut.places[chosen], max(size, 8) + 11, None, theme.highlight, 2.2)
         if (ghost := self.session.ghost.value) is not None:
-            self.boundaries.draw(sketch, ghost, theme.accent, 2.2, "dash")
+            self.boundaries.draw(sketch, ghost, theme.text, 2, "dash")
         self.tool_input.draw(sketch)
 
         if len(data.features) > 2:
@@ -203,22 +205,15 @@ class PointsView(SliceView):
             notes.append(("axes on different scales, so right angles look skewed", None))
         # On screen the toolbar names the first few classes.
         classes = self.class_key() if sketch.vector or len(data.classes) > 4 else []
-        if key := [*self._key, *classes]:
-            sketch.key(self._emptier_corner(len(key)), key)
-        sketch.key("bottom left", notes)
+        if (key := [*self._key, *classes]) or notes:
+            places = (self.carried[0] if self.carried else cut).places  # so that the keys stay put during a drag
+            pixels = sketch.pixels(places[:: 1 + len(places) // 3000])
+            sketch.key("bottom left", notes, pixels, [sketch.key("top left", key, pixels)])
+        if self._normal is not None:
+            annotations.draw_normal(sketch, self._normal, norm(frame.weights))
         self.draw_mark(sketch)
         if not len(data):
             sketch.message("Click to place a point")
-
-    def _emptier_corner(self, lines: int) -> Corner:
-        """For the key. It stays put during a drag."""
-        cut, scale = self.carried[0] if self.carried else self.cut, self.theme.scale
-        pixels = self.plot.pixels(cut.places[:: 1 + len(cut.data) // 500])
-        hidden = [
-            ((inset >= 0) & (inset < (170 * scale, (15 * lines + 14) * scale))).all(axis=1).sum()
-            for inset in (pixels, self.plot.size - pixels)
-        ]
-        return "top left" if hidden[0] <= hidden[1] else "bottom right"
 
     def _draw_verdicts(self, sketch: Sketch, rows: Indices | None, size: float, notes: list[KeyEntry]) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
@@ -243,14 +238,16 @@ class PointsView(SliceView):
         if reason or (lines := cut.lines(frame.classifier)) is None:
             return
         if display.normal and display.tool != "boundary" and w[0, 1:].any():
-            annotations.draw_normal(sketch, lines[0])
+            self._normal = lines[0]
         named = frame.selection if len(frame.selection) <= _MOST_NAMED else frame.selection[:0]
         every = evenly(len(data), _MOST_DISTANCES) if display.distances else named[:0]
         if len(every) and not len(named):  # name the nearest point on each side
             z = frame.classifier.leads(data, every)[0]
             named = np.unique(every[[np.where(side * z > 0, side * z, np.inf).argmin() for side in (-1, 1)]])
         if len(named):
-            annotations.draw_distances(sketch, cut, frame.classifier, every, named)
+            annotations.draw_distances(
+                sketch, cut, frame.classifier, every, named, np.array_equal(named, frame.selection)
+            )
         if display.distances and len(data) > _MOST_DISTANCES:
             notes.append((f"distances of {_MOST_DISTANCES} of the points", None))
 

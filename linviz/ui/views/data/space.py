@@ -76,7 +76,7 @@ class SpaceView(BoxView):
 
     def _draw_scene(self, sketch: Sketch) -> None:
         frame, theme, data = self.frame, self.theme, self.frame.filled
-        scene, key = Scene3D(self.box, self.orbit.camera, sketch), self.run_key(theme.text)
+        scene, key = Scene3D(self.box, self.orbit.camera, sketch), self.run_key()
         notes: list[KeyEntry] = []
         if len(self.rows) <= _MOST_SHADOWS:
             scene.flat.dots(scene.pixels(scene.on_wall(2, self.points[:, :2])), 4, f"#22{theme.text[1:]}")
@@ -145,7 +145,7 @@ class SpaceView(BoxView):
             notes.append(("curved boundaries show in “Two features”", None))
         key += self.others.key()
         if (ghost := self.session.ghost.value) is not None and ghost.features.is_linear:
-            planes.draw_outline(scene, ghost.linear, self.theme.accent, 2.2, "dash")
+            planes.draw_outline(scene, ghost.linear, self.theme.text, 2, "dash")
 
     def _draw_batch(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
         frame, accent = self.frame, self.theme.accent

@@ -116,7 +116,7 @@ class StripView(CanvasView):
             shade(sketch, np.array([[0, self.odds_per_unit(), 0]]), frame.settings.gives_probabilities)
         elif len(w) > 1:
             notes.append(("left of the line: misclassified", None))
-        sketch.zero_line((0, 1, 0), theme.text, 2.4)
+        sketch.zero_line((0, 1, 0), theme.accent, 3)
         if len(w) == 1 and self.display.levels:
             draw_levels(sketch, np.array([frame.classifier.cut, self.odds_per_unit(), 0]))
         hollow = None if frame.held_out is None else frame.held_out[rows]
@@ -134,7 +134,8 @@ class StripView(CanvasView):
             notes.append((f"a sample of {len(rows):,} of the {len(data):,} points", None))
         if hollow is not None:
             notes.append(("hollow points are held out", None))
-        sketch.key("bottom left", notes)
+        pixels = sketch.pixels(self.places)
+        taken = sketch.key("bottom left", notes, pixels)
         if sketch.vector and self.plot.y.ticks is None:
-            sketch.key("top left", self.class_key())
+            sketch.key("top left", self.class_key(), pixels, [taken])
         self.draw_mark(sketch)

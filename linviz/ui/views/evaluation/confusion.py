@@ -119,11 +119,12 @@ class ConfusionView(CanvasView):
         assert self.tally is not None
         sides, count, _ = self.tally.counts.shape
         width, height = (length / self.theme.scale for length in self.canvas.area)
-        down = min((height - 3 * _LINE) / count, 90)
+        down = (height - 3 * _LINE) / count
         down = min(down, (height - (4 + len(self.measures)) * _LINE - 4) / count) if self.measures else down
         longest = max(len(name) for name in self.frame.data.classes)
         names = min(24 + 6.5 * longest, 0.2 * width, 150) if down >= 10 else 14
         across = min((width - names - 4 - 12 * (sides - 1)) / sides / count, max(2 * down, 110))
+        down = min(down, 1.5 * across) if across > 10 else down
         left = (width + names - 4 - sides * count * across - 12 * (sides - 1)) / 2
         left += spot.side * (count * across + 12) + spot.predicted * across
         return Cell(left, 2 * _LINE + spot.true * down, across, down)
@@ -208,7 +209,7 @@ class ConfusionView(CanvasView):
             else:
                 cells.marker(heading.left + first.width / 2, 1.5 * _LINE, k, min(first.width - 1, 8))
         cells.fill(whole, theme.faded(theme.border, 0.75))
-        size = min(int(first.height), 13 if first.height < 50 else 18)
+        size = min(int(first.height), 13 if first.height < 50 else 18 if first.height < 100 else 28)
         gap, shares = min(first.height / 12, 1), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         for true, predicted in np.argwhere(counts >= (count > 6)).tolist():
             cell = first._replace(left=first.left + predicted * first.width, top=first.top + true * first.height)

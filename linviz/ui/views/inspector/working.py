@@ -25,7 +25,7 @@ _ADAM_STEPS, _ADAM_WORK = 500, 20_000_000  # how far its running means are worke
 
 _LAST = {
     "converged": "the gradient, less any part that a constraint blocks, is within the tolerance",
-    "weight-limit": "‖w‖ has passed its limit",
+    "weight-limit": "‖(b, ω)‖ has passed its limit",
     "diverged": "the next one diverged, and was not kept",
     "step-limit": "the limit on steps is reached",
     "running": "the next ones are still being computed",

@@ -1,7 +1,6 @@
 """The cost as a contour map, with the path across it."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats
@@ -11,12 +10,13 @@ from linviz.core.landscape.survey import Landscape
 from linviz.core.notation import number, trained_omega
 from linviz.core.training.run import Run
 from linviz.ui.plot.axes import Axis
-from linviz.ui.plot.labels import Label, along, clear_offsets, write
+from linviz.ui.plot.labels import Label, along
 from linviz.ui.plot.markers import CIRCLE, Marker
 from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.landscape.ellipse_and_cloud import EllipseAndCloud
+from linviz.ui.views.landscape.map_labels import MapLabels
 from linviz.ui.views.landscape.plane_view import PlaneView
 from linviz.ui.widgets import check_box
 
@@ -90,7 +90,7 @@ class MapView(PlaneView):
         self.uncertainty = EllipseAndCloud(self)
         self.explore = self.plot.mouse = _Explore(self)
         self.plot.navigated = lambda: self.jobs.look_at(self.plot.extent)
-        self._placed: tuple[list[str], object, list[Floats]] = ([], None, [])
+        self._labels = MapLabels()
         self.plot.layer(self._draw_landscape, key=lambda: (self.landscape, self.display.gradients, self.frame.learning))
         self.plot.layer(self._draw_routes, key=lambda: (*self._unfinished(), self.jobs.plane, self._route_width))
         self.plot.layer(self._draw_progress)
@@ -136,20 +136,12 @@ class MapView(PlaneView):
         )
         for contour in landscape.contours:
             sketch.rings(contour, None, edge)
-        _name_levels(sketch, landscape)
         if self.display.gradients:
             _draw_gradients(sketch, self.jobs.landscape or landscape)
         if landscape.flat:
             sketch.rings(landscape.flat, f"#40{theme.accent[1:]}", theme.text)
-            name = "perfect separators" if self.frame.run.experiment.penalty else "flat: perfect separators"
-            sketch.text(landscape.flat[0].mean(axis=0), name, size=11, backed=True)
         for curve in landscape.feasible:
             sketch.line(curve, theme.text, 1.6, "dash")
-        if landscape.feasible:
-            curve = landscape.feasible[0]
-            sketch.text(
-                curve[curve @ (1, 0.4) == (curve @ (1, 0.4)).min()][0], self.constraint, (0, 1), (8, -4), backed=True
-            )
 
     def _unfinished(self) -> list[tuple[Run, str]]:
         frame = self.frame
@@ -180,18 +172,21 @@ class MapView(PlaneView):
             sketch.segments(np.broadcast_to(here, tried.shape), tried, f"#70{theme.text[1:]}", 0.8)
             sketch.dots(tried, 5, theme.card, theme.text)
             notes.append(("tried for the next step", Marker(CIRCLE, 6 * theme.scale, theme.card, theme.text)))
-        for run, colour in self.coloured_runs():
-            path = self.jobs.trail(run, frame.position)
+        trails = [(run, colour, self.jobs.trail(run, frame.position)) for run, colour in self.coloured_runs()]
+        for _, colour, path in trails:
             sketch.line(path, colour, 2.4)
             sketch.dots(_spaced(sketch, path), 5.5, colour)
+        for run, colour, path in trails:  # on top, since one run may stop on another's path
             if run.experiment.settings.descends:
                 sketch.dots(path[0], 11, theme.card, theme.text, 1.3)
             sketch.dots(path[-1], 13 if run is frame.run else 10, colour, theme.text, 1.3)
         left, right, bottom, top = sketch.extent
         if not (left <= here[0] <= right and bottom <= here[1] <= top):
             notes.append(("this step is off the map", None))
-        keys = [sketch.key("bottom left", notes), sketch.key("top left", self.run_key() if sketch.vector else [])]
-        self._write(sketch, labels, keys)
+        if not self.session.document.in_gesture:
+            scene = (self.landscape, frame.run, frame.pinned, sketch.extent, sketch.width, sketch.height, len(labels))
+            self._labels.follow(scene, lambda: self._marks(sketch, labels))
+        self._labels.draw(sketch, notes, self.run_key() if sketch.vector else [], labels, self.landscape)
         if self.explore.at is not None and self.explore.text:
             sketch.text(self.explore.at, self.explore.text, (0, 1), (10, -6), backed=True)
         self.draw_mark(sketch)
@@ -224,15 +219,19 @@ class MapView(PlaneView):
             labels.append(Label(sketch.pixels(place), name, below=kind != "bayes", size=size))
             if kind == "bayes" and not extent.holds(place):
                 notes.append((f"{name} is out of view", None))
+        if (landscape := self.landscape) and landscape.flat:
+            name = "perfect separators" if self.frame.run.experiment.penalty else "flat: perfect separators"
+            labels.append(Label(sketch.pixels(landscape.flat[0].mean(axis=0)), name, size=11))
+        if landscape and landscape.feasible:
+            curve = landscape.feasible[0]
+            labels.append(Label(sketch.pixels(curve[(curve @ (1, 0.4)).argmin()]), self.constraint))
         return labels
 
-    def _write(self, sketch: Sketch, labels: list[Label], keys: list[QRectF]) -> None:
-        """Clear of the whole paths. The labels keep their sides through playback and drags."""
-        texts, scene = [label.text for label in labels], (self.jobs.landscape, self.frame.run, self.frame.pinned)
-        if texts != self._placed[0] or (scene != self._placed[1] and not self.session.document.in_gesture):
-            paths = [along(sketch.pixels(self.jobs.trail(run))) for run, _ in self.coloured_runs()]
-            self._placed = (texts, scene, clear_offsets(sketch, labels, np.vstack(paths), keys))
-        write(sketch, labels, self._placed[2])
+    def _marks(self, sketch: Sketch, labels: list[Label]) -> Floats:
+        """The pixels that words should keep off. The ends of a path, and named places, count for more."""
+        paths = [along(sketch.pixels(self.jobs.trail(run))) for run, _ in self.coloured_runs()]
+        places = [*(path[-1] for path in paths), *(label.pixel for label in labels)]
+        return np.vstack([*paths, np.repeat(places, 10, axis=0)])
 
     def _draw_selection(self, sketch: Sketch, notes: list[KeyEntry]) -> None:
         left, right, bottom, top = sketch.extent
@@ -257,20 +256,6 @@ def _spaced(sketch: Sketch, path: Floats) -> Floats:
 def _read(landscape: Landscape, place: Floats) -> float:
     column, row = (np.abs(axis - value).argmin() for axis, value in zip((landscape.a, landscape.b), place, strict=True))
     return float(landscape.costs[row, column])
-
-
-def _name_levels(sketch: Sketch, landscape: Landscape) -> None:
-    """Write the cost on some contours, each where it comes nearest to the top of the picture."""
-    taken: list[tuple[float, float]] = []
-    theme, digits = sketch.theme, 2 + (landscape.levels[-1] < 2 * landscape.levels[1])
-    for level, (points, _) in list(zip(landscape.levels[1:-1].tolist(), landscape.contours, strict=False))[1::2]:
-        pixels = sketch.pixels(points[:: 1 + len(points) // 40]).tolist()
-        inside = [(y, x) for x, y in pixels if 24 < x < sketch.width - 24 and 14 < y < sketch.height - 30]
-        if len(inside) > 6:
-            y, x = min(inside)
-            if all(abs(x - u) > 50 * theme.scale or abs(y - v) > 16 * theme.scale for u, v in taken):
-                taken.append((x, y))
-                sketch.in_pixels().text((x, y), number(level, digits), size=11)
 
 
 def _draw_gradients(sketch: Sketch, landscape: Landscape) -> None:

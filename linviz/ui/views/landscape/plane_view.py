@@ -96,9 +96,9 @@ class PlaneView(CanvasView):
     def coloured_runs(self) -> list[tuple[Run, str]]:
         return [(run, colour) for run, colour in super().coloured_runs() if self.jobs.has_path(run)]
 
-    def run_key(self, current: str | None = None) -> list[KeyEntry]:
+    def run_key(self) -> list[KeyEntry]:
         shown = [True, *(self.jobs.has_path(pin.run) for pin in self.frame.pinned)]
-        return list(compress(super().run_key(current), shown))
+        return list(compress(super().run_key(), shown))
 
     def landmarks(self, width: float) -> Iterator[Landmark]:
         """The places worth naming, in a picture that shows this much of the plane."""

@@ -120,7 +120,7 @@ class WeightBars(CanvasView):
         across = min(math.ceil(count / bands), most_across)
         rows = min(max(int((height / bands - _LINE) // _ROW) - (not words), 1), features)
         self._skipped = skipped = min(self._skipped, min(features, _DEEPEST) - rows)
-        self._row = min((height / bands - _LINE) / (rows + (not words)), 56)
+        self._row = (height / bands - _LINE) / (rows + (not words))
         band = _LINE + self._row * (rows + (not words))
 
         chosen = [] if words else self._features(skipped, rows)

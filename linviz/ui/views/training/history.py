@@ -11,7 +11,7 @@ from linviz.core.geometry.extent import Extent
 from linviz.core.training.run import Run
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.mouse import Mouse, Pointer
-from linviz.ui.plot.sketch import KeyEntry, Sketch
+from linviz.ui.plot.sketch import KeyEntry, Sketch, strip_lines
 from linviz.ui.views.base import CanvasView
 from linviz.ui.widgets import check_box
 
@@ -59,6 +59,8 @@ class HistoryView(CanvasView):
         tip = "Show the cost and ‖ω‖ on a log scale"
         self.tools = self._log = check_box("log", tip, lambda on: self.session.show(history_log=on))
         self._made_for: object = None
+        self._key_lines: list[list[KeyEntry]] = []
+        self._titles = [""] * len(_MEASURES)
         self._curves: list[list[_Curve]] = [[] for _ in _MEASURES]
         for index in range(len(_MEASURES)):
             plot = self.canvas.plot()
@@ -66,7 +68,7 @@ class HistoryView(CanvasView):
             plot.layer(partial(self._draw_curves, index), key=lambda: self._made_for)
             plot.layer(partial(self._draw_playhead, index))
         self._legend = self.canvas.plot(framed=False)
-        self._legend.layer(lambda sketch: sketch.key_row(self._key()), key=lambda: tuple(self._key()))
+        self._legend.layer(lambda sketch: sketch.key_row(*self._key_lines), key=lambda: repr(self._key_lines))
         self._overlay = self.canvas.plot(framed=False)  # for the mark, which one plot may be too narrow for
         self._overlay.layer(self.draw_mark)
 
@@ -77,13 +79,17 @@ class HistoryView(CanvasView):
         self._shown = [i for i, measure in enumerate(_MEASURES) if getattr(display, measure.toggle)] or [0]
         width, height = self.canvas.area
         stacked = height > 0.62 * width
-        made_for = (frame.run, frame.pinned, display.history_log, tuple(self._shown), stacked, height)
+        made_for = (frame.run, frame.pinned, display.history_log, tuple(self._shown), width, height, frame.name)
         if made_for == self._made_for:
             return
         self._made_for = made_for
         runs = self.coloured_runs()
         last = max(max(run.steps for run, _ in runs), 1)
-        top = min(18 * self.theme.scale / height, 0.5) if self._key() else 0
+        line = 16 * self.theme.scale
+        self._key_lines = strip_lines(self.theme, self._key(), width, max(int(0.35 * height // line), 1))
+        top = min(line * len(self._key_lines) / height, 0.5)
+        # Where labels round the axes would leave thumbnails, a title inside each plot says the same.
+        short = not stacked and (1 - top) * height < 150 * self.theme.scale
         self._legend.share = (0, 0, 1, top) if top else None
         edges = np.cumsum([0, 1.25, *[1] * (len(self._shown) - 1)])
         edges /= edges[-1]
@@ -103,9 +109,12 @@ class HistoryView(CanvasView):
             ]
             low, high = _scale(curves, log)
             self._curves[index] = curves
-            plot.x = Axis("" if stacked and index != self._shown[-1] else "step", whole=True)
+            plot.x = Axis("" if short or (stacked and index != self._shown[-1]) else "step", whole=True)
             mixed = measure.toggle == "history_norm" and any(run.experiment.settings.standardize for run, _ in runs)
-            plot.y = Axis("norm, data's units" if mixed else measure.label, log=log, whole=measure.whole)
+            label = "‖ω‖, data units" if mixed else measure.label
+            self._titles[index] = (label if place else f"{label} by step") if short else ""
+            plot.y = Axis("" if short else label, log=log, whole=measure.whole)
+            high += (high - low) * short * line / max((1 - top) * height - 2.5 * line, line)
             plot.look_at(Extent(-0.02 * last, 1.02 * last, low, high))
 
     def _key(self) -> list[KeyEntry]:
@@ -132,6 +141,8 @@ class HistoryView(CanvasView):
                 if not test:
                     step = min(at, points[-1, 0])
                     sketch.dots((step, np.interp(step, *points.T)), 7, colour, self.theme.card)
+        if self._titles[index]:
+            sketch.in_pixels().text((sketch.width / 2, 0), self._titles[index], (0.5, 0), size=11, backed=True)
 
 
 def _thinned(values: np.ndarray) -> Floats:

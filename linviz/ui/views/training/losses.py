@@ -117,27 +117,29 @@ class LossesView(CanvasView):
             sketch.line(np.column_stack([s, costs[0].shape.value(-s)]), colour, 2.6 if chosen else 1.5, style)
             name = " = ".join(cost.nickname or cost.title for cost in costs)
             # A key's rows would not all fit in a low pane.
-            sketch.text((left, sketch.extent.top), name, (0, 0), (6, 2 + 13 * index * theme.scale), colour, size=11)
+            sketch.text((left, sketch.extent.top), name, (0, 0), (6, 2 + 13 * index), colour, size=11)
 
     def _draw_curves(self, sketch: Sketch) -> None:
         theme, sharpness, cost = self.theme, self.display.sharpness, self.frame.settings.point_cost
         left, right = sketch.extent[:2]
         s = np.union1d(np.linspace(left, right, 90), np.clip([-1, *np.linspace(-5, 5, 41) / sharpness], left, right))
         relu, soft = np.column_stack([s, _RELU.value(-s)]), np.column_stack([s, self._soft(s)])
+        on_relu, on_soft = cost.shape == _RELU, type(cost.shape) is type(_SOFTMAX)
+        relu_colour, soft_colour = (theme.accent if own else theme.text for own in (on_relu, on_soft))
         sketch.polygon(np.concatenate([relu, soft[::-1]]), f"#48{theme.accent[1:]}")
-        sketch.line(relu, theme.text, 1.6, "dash")
-        sketch.line(soft, theme.accent, 2.2)
+        sketch.line(relu, relu_colour, 2.2 if on_relu else 1.6, "dash")
+        sketch.line(soft, soft_colour, 2.2 if on_soft else 1.6)
         key: list[KeyEntry] = [
-            ("ReLU", (theme.text, "dash")),
-            ("softmax" if sharpness == 1 else f"softmax, β = {sharpness:g} (picture only)", (theme.accent, "solid")),
+            ("ReLU", (relu_colour, "dash")),
+            ("softmax" if sharpness == 1 else f"softmax, β = {sharpness:g} (picture only)", (soft_colour, "solid")),
             (
                 f"gap, at most {number(np.log(2) / sharpness, 2)}",
                 Marker(0, 10 * theme.scale, theme.faded(theme.accent), None),
             ),
         ]
-        if cost.shape != _RELU and type(cost.shape) is not type(_SOFTMAX):
-            sketch.line(np.column_stack([s, self._own(s)]), theme.muted, 2)
-            key.append((cost.title.lower(), (theme.muted, "solid")))
+        if not (on_relu or on_soft):
+            sketch.line(np.column_stack([s, self._own(s)]), theme.accent, 2.2)
+            key.append((cost.title.lower(), (theme.accent, "solid")))
         sketch.key("top left", key)
 
     def _draw_points(self, sketch: Sketch) -> None:

@@ -27,7 +27,7 @@ from linviz.ui.widgets import Choice, describe
 _ENDINGS = {
     "converged": "converged",
     "no-minimum": "no minimum",
-    "weight-limit": "‖w‖ limit",
+    "weight-limit": "size limit",
     "diverged": "diverged",
     "step-limit": "step limit",
     "running": "running…",

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
@@ -197,7 +199,9 @@ def test_the_batch_lights_up(four):
     def orange(place):
         widget, point = four.locate(place)
         around = four.pixels(widget)[point.y() - 14 : point.y() + 15, point.x() - 14 : point.x() + 15]
-        return (np.abs(around - (0xE0, 0x8A, 0)).sum(axis=2) < 40).any()
+        found = np.abs(around - (0xE0, 0x8A, 0)).sum(axis=2) < 60
+        # All round it, unlike a boundary that passes by.
+        return all(found[down, across].any() for down, across in product((slice(12), slice(17, None)), repeat=2))
 
     four.choose("optimizer", "sgd")
     four.type("batch", "1")

@@ -40,7 +40,7 @@ def test_figures_are_those_of_the_timelines_step(app):
 def test_endings_refusals_and_held_out_errors(app):
     app.act("compare-cures")
     view = app.view("runs")
-    assert shown(view, "ended") == ["no minimum", "‖w‖ limit", "converged", "converged"]
+    assert shown(view, "ended") == ["no minimum", "size limit", "converged", "converged"]
     app.session.set("Holdout", holdout=0.3)
     app.settle()
     assert shown(view, "test") == [str(app.frame.run.test_errors[app.frame.step]), "–", "–", "–"]

@@ -1,0 +1,67 @@
+"""The Start field, which shows the weights of step 0."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QPushButton
+
+from linviz.core.arrays import Floats
+from linviz.core.notation import numbers, parse_numbers
+from linviz.core.training.settings import SETTINGS
+from linviz.core.training.study import Study
+from linviz.ui.panels.form import Form
+from linviz.ui.widgets import describe, label, plain_tip
+
+_MOST_IN_TIP = 200  # weights
+_MOST_LISTED = 24
+_ROOM = 28  # characters
+
+
+def _brief(weights: Floats) -> str:
+    """With as many digits as the field has room for. Large weights nearly cancel, so they keep theirs."""
+    texts = [numbers(weights.ravel(), digits) for digits in ((6, 3, 2) if np.abs(weights).max() < 100 else (6,))]
+    return next((text for text in texts if len(text) <= _ROOM), "")
+
+
+def _step_zero(study: Study) -> Floats | None:
+    """The start once it is centred or normalized. None if that would hold up the window."""
+    experiment, settings, (rows, width) = study.experiment(), study.settings, study.shape
+    projected = rows > 1 or settings.unit_norm
+    if rows * width > _MOST_IN_TIP or (len(study.data) > 50_000 and (projected or settings.start is None)):
+        return None
+    if not projected or experiment.refusal:
+        return experiment.start()
+    with np.errstate(all="ignore"):
+        features = experiment.features
+        return features.to_data(experiment.objective.project(features.to_training(experiment.start())))
+
+
+def add_start(form: Form, new_start: QAction) -> None:
+    tip = f"{SETTINGS['start'].help}. Leave it empty for the seed's own."
+    start = form.field("start", "Start", tip, lambda text: form.session.set("Start", start=parse_numbers(text) or None))
+    button, listed = QPushButton("New"), label("", "hint", wrap=True)
+    for part in (start, button):
+        part.setProperty("role", "narrow")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(button, "New random start")
+    button.clicked.connect(new_start.trigger)
+    listed.setObjectName("start-weights")
+    listed.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    listed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    form.row(caption := form.caption("Start", start), button, stretch=(1, 0))
+    form.column.addWidget(start)
+    form.column.addWidget(listed)
+
+    def show(study: Study) -> None:
+        (rows, width), w = study.shape, _step_zero(study)
+        moved = w is not None and not np.allclose(w, study.experiment().start())
+        caption.setText(f"Start, {'normalized' if study.settings.unit_norm else 'centred'}" if moved else "Start")
+        start.setPlaceholderText(f"{rows * width:,} {'random ' * (study.settings.start is None)}weights")
+        start.show_text(text := "" if w is None else _brief(w))
+        start.setToolTip(plain_tip(tip) + ("" if w is None else plain_tip(f"Step 0 is {numbers(w.ravel(), 8)}")))
+        # What the field cannot hold stands under it, a line for each class.
+        lines = [] if w is None or text or w.size > _MOST_LISTED else [numbers(row, 4) for row in w]
+        listed.setText("\n".join(lines))
+        listed.setVisible(bool(lines))
+
+    form.on_sync(show)

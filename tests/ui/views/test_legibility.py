@@ -1,0 +1,109 @@
+"""What someone at the back of the room must be able to make out."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor
+
+from linviz.core.data.generators import Recipe, generate
+from linviz.core.training.settings import Settings
+from linviz.core.training.study import Study
+from linviz.ui.export.plot import plot
+from linviz.ui.plot.sketch import Sketch
+from linviz.ui.window import opening_study
+from tests.ui.driver import SHIFT
+from tests.ui.exporting import picture
+from tests.ui.figures import words_in
+
+
+def calls(monkeypatch, view, method):
+    """The arguments and the result of each such call, as the view is drawn."""
+    noted, real = [], getattr(Sketch, method)
+
+    def note(sketch, *args, **options):
+        noted.append((args, real(sketch, *args, **options)))
+        return noted[-1][1]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Sketch, method, note)
+        words_in(view)
+    return noted
+
+
+def test_the_arrow_grows_with_the_weights_and_stays_in_view(launch, monkeypatch):
+    app = launch(opening_study().changed(steps=0))
+    view, lengths = app.view("data"), []
+    for size in (0.2, 1, 5, 22):
+        app.type("start", f"{-0.5 * size}, {0.6 * size}, {0.8 * size}")
+        (((foot, tip, *_), _),) = calls(monkeypatch, view, "arrows")
+        assert view.plot.extent.holds(tip) and f"‖ω‖ = {size}" in words_in(view)
+        np.testing.assert_allclose((tip - foot) / np.hypot(*(tip - foot)), (0.6, 0.8))
+        lengths.append(np.hypot(*(tip - foot)))
+    assert (np.diff(np.log(lengths)) > np.log(1.4)).all()
+
+
+def test_a_selected_point_has_its_foot_and_its_translated_line(launch, monkeypatch):
+    app = launch(opening_study().changed(steps=0, start=(-1, 3, 4)))
+    view, x = app.view("data"), app.data.x[3]
+    app.click(x)
+    z = x @ (3, 4) - 1
+    texts = {args[1]: args[0] for args, _ in calls(monkeypatch, view, "text")}
+    np.testing.assert_allclose(texts["x′"], view.plot.pixels(x - z / 25 * np.array([3, 4])))
+    assert texts[f"b + xᵀω = {z:.3g}"] @ (3, 4) - 1 == pytest.approx(z)
+
+
+@pytest.mark.parametrize("row", [0, 6, 42])
+def test_after_a_flip_the_minimum_is_well_inside_the_map(app, row):
+    app.click(app.data.x[row], modifier=SHIFT)
+    assert app.view("landscape").plot.extent.inset(0.15).holds(app.session.landscape_jobs.landscape.minimum)
+
+
+def test_cured_paths_fill_the_map_beside_the_runaway_one(app):
+    app.act("compare-cures")
+    app.press("End")
+    view = app.view("landscape")
+    cured = np.vstack([view.jobs.path(pin.run) for pin in app.frame.pinned])
+    assert view.plot.extent.holds(cured) and np.ptp(view.plot.pixels(cured)[:, 1]) > 0.35 * view.plot.size[1]
+    assert "this step is off the map" in words_in(view)
+
+
+@pytest.mark.parametrize("settings", [{"cost": "perceptron", "unit_norm": True}, {"lam": 0.5, "start": (0, 0.3, 0.3)}])
+def test_the_words_on_the_map_keep_apart(launch, monkeypatch, settings):
+    view = launch(opening_study().changed(**settings), size=(1200, 700)).view("landscape")
+    areas = [area.adjusted(1, 1, -1, -1) for _, area in calls(monkeypatch, view, "text") if area.isValid()]
+    assert len(areas) > 5 and not any(one.intersects(other) for one, other in combinations(areas, 2))
+
+
+def test_keys_keep_off_the_points(launch, monkeypatch):
+    data = generate(Recipe(kind="xor", count=200))
+    view = launch(Study(data, Settings(steps=3, holdout=0.3)).pinned("one").pinned("two")).view("data")
+    areas = [area for _, area in calls(monkeypatch, view, "key")]
+    assert sum(area.isValid() for area in areas) == 2
+    assert not any(area.contains(QPointF(*pixel)) for area in areas for pixel in view.plot.pixels(data.x).tolist())
+
+
+def test_the_boundary_has_the_colour_of_its_path(app):
+    b, *omega = app.frame.weights[0]
+    on_it = (3, -(b + 3 * omega[0]) / omega[1])
+    assert np.abs(app.colour_at(on_it) - QColor(app.window.theme.accent).getRgb()[:3]).max() < 30
+
+
+def test_presenting_leaves_room_for_the_history_and_its_whole_key(launch):
+    app = launch(size=(1366, 768))
+    app.act("compare-cures")
+    app.press("F5")
+    app.window.resize(1366, 768)
+    app.settle()
+    history = app.view("history")
+    assert all(min(plot.size) > 90 for plot in history.canvas.plots[:3])
+    words = "".join(words_in(history))
+    assert app.frame.name in words and all(pin.name in words for pin in app.frame.pinned)
+    assert {"ReLU", "softmax", "gap, at most 0.69"} <= set(words_in(app.view("losses")))
+
+
+@pytest.mark.parametrize("view", ["confusion", "weights"])
+def test_a_figure_fills_its_page(qapp, tmp_path, view):
+    plot(opening_study().changed(steps=5), view, tmp_path / "a.png", (800, 600))
+    assert (picture(tmp_path / "a.png")[400:560] < 250).any(axis=2).mean() > 0.25
