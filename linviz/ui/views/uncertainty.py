@@ -1,5 +1,6 @@
 """What the weights, the map and the canvas know of the weights' uncertainty, and the words that they share."""
 
+import math
 import textwrap
 from typing import NamedTuple
 
@@ -37,7 +38,9 @@ class Uncertainty(NamedTuple):
         """Why there is none although it is wanted, in lines of this width."""
         if isinstance(self.found.value, NoInference):
             text = f"No {name}. {self.found.value.reason}"
-            return textwrap.wrap(text, max(int(width / _LETTER), 20), max_lines=4, placeholder="…")
+            most = max(int(width / _LETTER), 20)
+            even = len(text) // math.ceil(len(text) / most) + 10  # so that no word is left on a line of its own
+            return textwrap.wrap(text, min(even, most), max_lines=4, placeholder="…")
         return [f"working out the {name}…"] if self.found.updating and not self.inference else []
 
     def resamples(self, name: str, count: int) -> str:

@@ -21,8 +21,9 @@ class BandAndFan:
     def __init__(self, view: SliceView, boundaries: Boundaries) -> None:
         self._view, self._boundaries, self.shown = view, boundaries, Uncertainty()
         self.fan: list[Classifier] = []
+        self._drawn_for: object = None
         view.plot.layer(self._draw_band, lambda: (self.shown.inference, *self._slice), lambda: self.shown.inference)
-        view.plot.layer(self._draw_fan, lambda: (self.shown.resampled.value, *self._slice), lambda: self.fan)
+        view.plot.layer(self._draw_fan, lambda: (self._drawn_for, *self._slice), lambda: self.fan)
 
     @property
     def _slice(self) -> tuple:
@@ -38,6 +39,7 @@ class BandAndFan:
             most = max((_STRAIGHT if straight else _CURVED) // max(drawn.weights.shape[1] - 1, 1), _FEWEST)
             cut = view.frame.run.experiment.cut
             self.fan = [Classifier(drawn.experiment.features, w, cut) for w in drawn.weights[:most]]
+            self._drawn_for = (drawn.experiment, len(self.fan))  # later draws leave a full fan as it is
 
     def notes(self, sketch: Sketch) -> Iterator[KeyEntry]:
         shown, theme = self.shown, sketch.theme

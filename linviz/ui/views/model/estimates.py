@@ -37,8 +37,8 @@ class EstimatesView(TableView):
         elsewhere = "" if inference.is_at(frame.weights) else ", not at this step"
         totals = " · ".join(f"{name} {number(value, 5)}" for name, value in _totals(inference).items())
         note = (
-            f"Log odds of {outcome} at the minimum{elsewhere}, in the data’s units, "
-            f"from {counted(len(frame.features.train), 'training point')}:\n{totals}"
+            f"Log odds of {outcome} at the minimum{elsewhere}, in the data’s units\n"
+            f"{counted(len(frame.features.train), 'training point')} · {totals}"
         )
         if note != self._table.note:
             self._table = replace(self._table, note=note)
