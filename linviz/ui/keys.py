@@ -15,6 +15,7 @@ STAND_INS = {
     "Del": "Backspace",
     "Ctrl+Del": "Ctrl+Shift+Backspace",
     "F1": "?",
+    "Shift+F1": "Ctrl+Shift+M",
     "F2": "Ctrl+Shift+R",
     "F5": "Ctrl+Shift+F",
     "F6": "Ctrl+J",
