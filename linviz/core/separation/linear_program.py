@@ -106,9 +106,12 @@ class SeparationProgram:
         gains = np.append(np.zeros(size), 1) if gain is None else np.append(gain / max(np.abs(gain).max(), 1), 0)
         matrix = sparse.hstack([-constraints, np.ones((count, 1))])
         # Zero is always feasible and the weights are bounded, so the solver can fail only by asking too much precision.
-        for tolerance in (1e-10, 1e-7):
+        # It may then cycle for ever, so the first try is cut short.
+        for tolerance, pivots in ((1e-10, 10 * (count + size)), (1e-7, None)):
             options = {"primal_feasibility_tolerance": tolerance, "dual_feasibility_tolerance": tolerance}
-            found = optimize.linprog(-gains, matrix, np.zeros(count), bounds=bounds, options=options)
+            found = optimize.linprog(
+                -gains, matrix, np.zeros(count), bounds=bounds, options={**options, "maxiter": pivots}
+            )
             if found.success:
                 return found.x[:-1].reshape(self._data.score_count, -1), found.x[-1]
         raise ArithmeticError(f"The separation test's linear program failed: {found.message}")
