@@ -113,7 +113,7 @@ class TermsView(CanvasView):
 
     def switch(self) -> None:
         name = self.pointed
-        if name in self._terms.bumps:
+        if name and name in self._terms.bumps:  # documents have no terms to point at
             self.session.refused.emit("Bumps come and go together. Set their number under Features.")
         elif name:
             self._clicked[name] = self._order.index(name)
