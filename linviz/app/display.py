@@ -22,6 +22,9 @@ class Display:
     intervals: bool = False
     bootstrap: bool = False
     weights_table: bool = False
+    per_spread: bool = False  # whether the weights' bars are multiplied by their features' spreads
+    threshold_curve: str = "roc"
+    threshold_points: str | None = None  # None prefers those that training has not seen
     probability_curve: bool = False  # with one feature, tanh(z/2) instead of tanh(z)
     plane: PlaneChoice = field(default_factory=PlaneChoice)
     gradients: bool = False

@@ -18,6 +18,8 @@ _KEPT: dict[str, Callable[[Any], bool]] = {
     "axes": _is_pair,
     "projection": lambda name: name in ("auto", *PROJECTIONS),
     "plane": lambda plane: _is_pair(plane.weights),
+    "per_spread": lambda _: True,
+    "threshold_curve": lambda name: name in ("roc", "precision", "calibration"),
     "sharpness": lambda value: 1 <= value <= 100,
     **dict.fromkeys(TOGGLES, lambda _: True),
 }

@@ -48,8 +48,11 @@ class ThresholdView(CanvasView):
         self.bars, self.curve, self._words = self.canvas.plot(), self.canvas.plot(), self.canvas.plot(framed=False)
         self.bars.mouse, self.curve.mouse = DragThreshold(self), DragOnCurve(self)
         self.bars.layer(lambda sketch: self.histograms.draw(sketch, self.threshold) if self.histograms else None)
-        self.curve.layer(self._draw_curves, key=lambda: (self.shown, *(trace._replace(cut=0) for trace in self.traces)))
-        self.curve.layer(lambda sketch: draw_thresholds(sketch, self.shown.curve, self.traces))
+        self.curve.layer(
+            self._draw_curves,
+            key=lambda: (self.display.threshold_curve, *(trace._replace(cut=0) for trace in self.traces)),
+        )
+        self.curve.layer(lambda sketch: draw_thresholds(sketch, self.display.threshold_curve, self.traces))
         self.curve.look_at(Extent(-0.03, 1.03, -0.03, 1.03))
         self._words.layer(self._draw_words)
         self.scores = ScoreJobs(self)
@@ -74,7 +77,7 @@ class ThresholdView(CanvasView):
     @property
     def points(self) -> str:
         there = point_sets(self.frame.experiment)
-        return self.shown.points or ("test" if "test" in there else there[-1])
+        return self.display.threshold_points or ("test" if "test" in there else there[-1])
 
     @property
     def ranking(self) -> Ranking | None:
@@ -91,7 +94,10 @@ class ThresholdView(CanvasView):
             self.session.set("Threshold", gesture, threshold=threshold)
 
     def choose(self, name: str, value: Any) -> None:
-        self.restore_camera(replace(self.shown, **{name: value}))
+        if name in ("points", "curve"):
+            self.session.show(**{f"threshold_{name}": value})
+        else:
+            self.restore_camera(replace(self.shown, **{name: value}))
 
     def camera(self) -> Shown:
         return self.shown
@@ -111,7 +117,7 @@ class ThresholdView(CanvasView):
     def refresh(self) -> None:
         frame, label = self.frame, self.label
         if frame.epoch != self._epoch:
-            self._epoch, self.shown = frame.epoch, replace(self.shown, points=None, tried=0.5)
+            self._epoch, self.shown = frame.epoch, replace(self.shown, tried=0.5)
         self._offer()
         named = [(frame.name if frame.pinned else "", frame.run), *frame.pinned]
         self.scores.ask(frame, [run for _, run in named], [self.points], label)
@@ -133,7 +139,7 @@ class ThresholdView(CanvasView):
             choices["points"].offer(sets)
             choices["label"].offer({k: f"{shortened(name, 14)} against the rest" for k, name in enumerate(offered[1])})
             choices["label"].setVisible(not self.is_setting)
-        for name, key in (("label", self.label), ("points", self.points), ("curve", self.shown.curve)):
+        for name, key in (("label", self.label), ("points", self.points), ("curve", self.display.threshold_curve)):
             choices[name].show_key(key)
 
     def _lay_out(self) -> None:
@@ -152,7 +158,7 @@ class ThresholdView(CanvasView):
         else:
             across = min(max(square, 0.36), 0.5)
             self.bars.share, self.curve.share = (0, top, 0.99 - across, room), (1 - across, top, across, room)
-        kind, probable = CURVES[self.shown.curve], self.frame.settings.gives_probabilities
+        kind, probable = CURVES[self.display.threshold_curve], self.frame.settings.gives_probabilities
         self.curve.x, self.curve.y = Axis(kind.across), Axis(kind.up)
         if self.bars.share:
             classes, axis = self.frame.data.classes, ScoreAxis.of(ranking, probable and self.shown.as_probability)
@@ -183,7 +189,7 @@ class ThresholdView(CanvasView):
         return found if isinstance(found, str) else waits
 
     def _draw_curves(self, sketch: Sketch) -> None:
-        draw_curves(sketch, self.shown.curve, self.traces)
+        draw_curves(sketch, self.display.threshold_curve, self.traces)
 
     def _draw_words(self, sketch: Sketch) -> None:
         if not self.traces:

@@ -11,7 +11,7 @@ from linviz.ui.plot.canvas import Canvas
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.plot import Plot
 from linviz.ui.views.evaluation.score_axis import threshold_at
-from linviz.ui.views.evaluation.threshold_plots import Histograms, Shown, Trace
+from linviz.ui.views.evaluation.threshold_plots import Histograms, Trace
 
 _SNAP = 3  # pixels, within which a drag finds 0.5 again
 
@@ -23,7 +23,6 @@ class ThresholdHolder(Protocol):
     canvas: Canvas
     bars: Plot
     curve: Plot
-    shown: Shown
     traces: list[Trace]
     histograms: Histograms | None
 
@@ -87,7 +86,7 @@ class DragOnCurve(DragThreshold):
     """To the nearest place on the current run's curve."""
 
     def threshold(self, at: Pointer) -> float | None:
-        view, curve = self._view, self._view.shown.curve
+        view, curve = self._view, self._view.session.display.threshold_curve
         if not view.traces or not len(view.traces[0].line(curve)):
             return None
         if curve == "calibration":

@@ -38,8 +38,6 @@ CURVES = {
 
 @dataclass(frozen=True)
 class Shown:
-    points: str | None = None  # None prefers those that training has not seen
-    curve: str = "roc"
     label: int = 1  # against the rest
     tried: float = 0.5  # the threshold with more than two classes, where it is no setting
     histograms: bool = True
@@ -127,7 +125,7 @@ class Histograms:
         for (true, taken), count in np.ndenumerate(confusion):
             words = ("true" if true == taken else "false", "positive" if taken else "negative")
             short = "".join(word[0] for word in words).upper()
-            text = f"{count:,} {' '.join(words)}{'s' * (count != 1)}" if roomy else f"{short} {count:,}"
+            text = f"{count:,} {' '.join(words)}{'s' * int(count != 1)}" if roomy else f"{short} {count:,}"
             corner = (right if taken else left, top if true else bottom)
             sketch.text(corner, text, (taken, 1 - true), (4 - 8 * taken, 4 * true - 2), size=11, backed=True)
         if sketch.height < 110 * theme.scale:

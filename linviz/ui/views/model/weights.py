@@ -56,7 +56,7 @@ class WeightBars(CanvasView):
             "Multiply each weight by its feature's standard deviation, so that features in different units compare "
             "fairly. The bias is then the score of the average point."
         )
-        self.tools = self.per_spread = check_box("× spread", tip, lambda _: self.follow())
+        self.tools = self.per_spread = check_box("× spread", tip, lambda on: self.session.show(per_spread=on))
         describe(self.canvas, self.accessibleName(), "The wheel, or Up and Down, moves on to weaker weights.")
         self.plot = self.canvas.plot(framed=False)
         self.plot.mouse = _Scroll(self)
@@ -72,11 +72,10 @@ class WeightBars(CanvasView):
         self._epoch, self._skipped = self.frame.epoch, 0
 
     def camera(self) -> object:
-        return self.per_spread.isChecked(), self._skipped
+        return self._skipped
 
-    def restore_camera(self, camera: tuple[bool, int]) -> None:
-        self.per_spread.setChecked(camera[0])
-        self._skipped = camera[1]
+    def restore_camera(self, camera: int) -> None:
+        self._skipped = camera
         self.follow()
 
     def scroll_by(self, rows: int) -> None:
@@ -84,7 +83,8 @@ class WeightBars(CanvasView):
         self.follow()
 
     def refresh(self) -> None:
-        frame, fair = self.frame, self.per_spread.isChecked()
+        frame, fair = self.frame, self.display.per_spread
+        self.per_spread.setChecked(fair)
         run = frame.run
         if frame.epoch != self._epoch:
             self._epoch, self._skipped, self.reach = frame.epoch, 0, 0.0
@@ -166,7 +166,7 @@ class WeightBars(CanvasView):
         cells, words = CellPainter(sketch), self.frame.data.is_documents
         for panel in self.panels:
             (self._draw_words if words else self._draw_features)(cells, panel)
-        fair = self.per_spread.isChecked()
+        fair = self.display.per_spread
         units = "weight × standard deviation" if fair else f"weight {'per use' if words else 'in the data’s units'}"
         ranked = " (by weight × spread at the last step)" if self.which and not words else ""
         wordings = [" · ".join(filter(None, (units, self.which + ending))) for ending in (ranked, "")]
