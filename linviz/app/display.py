@@ -35,6 +35,8 @@ class Display:
     history_errors: bool = True
     history_log: bool = False
     sharpness: float = 1.0
+    validate_by: str = "lam"  # what the validation view varies
+    fold: int | None = None  # the one that is shown among the points
     all_costs: bool = False
 
 
@@ -59,6 +61,6 @@ TOGGLES = {
     "log_height": ("Log height", ""),
     "history_cost": ("Cost", ""),
     "history_norm": ("Norm ‖ω‖", ""),
-    "history_errors": ("Errors", ""),
+    "history_errors": ("Error rate", ""),
     "history_log": ("Log scale", ""),
 }

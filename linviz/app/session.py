@@ -176,7 +176,7 @@ class Session(QObject):
             self._selection = _NOTHING
         self._seen = (epoch, len(study.data))
         if other_data:
-            self.display = replace(self.display, axes=telling_features(study.data), threshold_points=None)
+            self.display = replace(self.display, axes=telling_features(study.data), threshold_points=None, fold=None)
         for hovered in (self.ghost, self.probe):
             if other_data or (self.runner.runs and self.runner.runs[0].experiment.shape != study.shape):
                 hovered.value = None

@@ -1,7 +1,7 @@
 """Reading a table to be scored. It needs no label, and no row is dropped: one that gives no point has a reason."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -44,18 +44,20 @@ class _Top:
     notices: tuple[str, ...] = ()
 
 
-def read_new_rows(features: FeatureMap, path: Path, options: ReadOptions, keep: Sequence[str]) -> Work[NewRows]:
-    """`options` say how the file is written. A `keep` column is a name, or a number from 1."""
+def read_new_rows(features: FeatureMap, path: Path, options: ReadOptions, keep: Sequence[str] | None) -> Work[NewRows]:
+    """`options` say how the file is written. A `keep` column is a name, or a number from 1; None is all of them."""
     codes = (*features.split.data.missing_codes, *(options.missing_codes or ()))
     # Points in columns are recognized by their labels, which may be absent.
     options = replace(options, layout=options.layout or "rows", missing_codes=codes)
     return with_grid(path, options, partial(_read, features, options, keep))
 
 
-def _read(features: FeatureMap, options: ReadOptions, keep: Sequence[str], grid: Grid) -> Work[NewRows]:
+def _read(features: FeatureMap, options: ReadOptions, keep: Sequence[str] | None, grid: Grid) -> Work[NewRows]:
     data, codes = features.split.data, options.missing_codes or ()
     top = _top(grid, data, options)
-    kept: dict[int, list[str]] = {position(name, top.names, "column"): [] for name in keep}
+    kept: dict[int, list[str]] = {
+        position(name, top.names, "column"): [] for name in (top.names if keep is None else keep)
+    }
     readers = [
         CategoryColumn(name, data.levels[at], codes) if at in data.levels else NumberColumn(name, grid, True, codes)
         for at, name in enumerate(data.features if data.texts is None else ())
@@ -120,10 +122,16 @@ def _top(grid: Grid, data: Dataset, options: ReadOptions) -> _Top:
         inputs = np.argsort(np.argsort([int(name[1:]) for name in wanted])).tolist()
     elif heading.header is None and any(folded(name) not in keys for name in wanted):
         label = data.label_name if data.label_name in names else None
-        try:
-            inputs = list(choose_roles(heading.columns, ReadOptions(label, tuple(wanted))).features)
-        except InputError:
-            raise InputError(f"{grid.name} has no header that names {listed(wanted, 30)}.") from None
+        inputs = []
+        # Only in a table as wide as the training one do the columns surely have the same numbers.
+        if len(names) == len(wanted) + len(data.spare) + 1:
+            with suppress(InputError):
+                inputs = list(choose_roles(heading.columns, ReadOptions(label, tuple(wanted))).features)
+        if not inputs:
+            raise InputError(
+                f"{grid.name} has no header that names {listed(wanted, 30)}, and its {len(names):,} columns are not "
+                "those of the training table. If each column is a point, say so (--layout columns)."
+            )
     elif absent := [name for name in wanted if folded(name) not in keys]:
         raise InputError(f"{grid.name} has no column {listed(absent, 30)}. Its columns are {listed(names, 30)}.")
     elif twice := [name for name in wanted if [folded(cell) for cell in heading.header or ()].count(folded(name)) > 1]:

@@ -23,9 +23,9 @@ _USUAL = ReadOptions()
 
 
 def predict_table(
-    report: Report, table: Path, out: Path, keep: Sequence[str] = (), options: ReadOptions = _USUAL
+    report: Report, table: Path, out: Path, keep: Sequence[str] | None = (), options: ReadOptions = _USUAL
 ) -> Work[list[str]]:
-    """Read `table` and write its predictions to `out`. Returns the notices."""
+    """Read `table` and write its predictions to `out`. A `keep` of None keeps every column. Returns the notices."""
     if is_same_file(table, out):
         raise InputError(f"The predictions would overwrite {table.name}. Choose another name.")
     rows = yield from part(read_new_rows(report.classifier.features, table, options, keep), 0.0, 0.5)

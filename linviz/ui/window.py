@@ -172,7 +172,7 @@ class Window(QMainWindow):
         self.closer.closing.connect(self._remember_layout)
         self.closer.closing.connect(prompt.release)
         add(*file.open_actions(self.opener, prompt), *file.save_actions(self.saver), *self.exporter.actions())
-        add(*data.column_actions(session, self.opener.choose_columns))
+        add(*data.column_actions(session, self.opener.choose_columns), *data.held_out_actions(session, self.opener))
         add(*file.window_actions(self._new_window, self.closer))
 
     def _add_views(self) -> None:

@@ -25,6 +25,7 @@ from threadpoolctl import threadpool_limits
 
 from linviz.app.display import PROJECTIONS, TOGGLES
 from linviz.core.analysis.run_scores import POINT_SETS
+from linviz.core.analysis.validation import CURVES
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, Recipe, blank, generate
 from linviz.core.landscape.plane import PlaneChoice
@@ -38,6 +39,7 @@ from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import load_study
+from linviz.files.held_out_file import with_test_points
 from linviz.files.lessons.reading import bundled_lessons
 from linviz.ui.commands.data import TOOLS
 from linviz.ui.views import VIEWS
@@ -76,6 +78,7 @@ DATA = {
     "wide": lambda: generate(Recipe("clusters", 40, features=7, classes=5)),
     "many": lambda: generate(Recipe("overlapping", 13_000)),
     "wordy": wordy,
+    "with a test file": lambda: complete(with_test_points(mixed_table(2), mixed_table(2))),
     "categories and gaps": lambda: mixed_table(2),
     "only categories": only_categories,
 }
@@ -84,6 +87,7 @@ ACTIONS = [
     *("pin", "unpin-all", "select-all", "delete", "flip", "clear", "add-class", "remove-class", "class-1", "class-2"),
     *("standardize", "hold-out", "naive-bayes", "descend-from-bayes", "fit", "alone", "next-view", "layout-learning"),
     *("features-1", "features-2", "features-3", "sample-iris", "sample-topics", "sample-messages", "keyboard-cursor"),
+    *("to-best", "no-test-file"),
     *("theme-dark", "theme-light", "present", "settings-panel"),
     *(f"generate-{kind}" for kind in GENERATORS),
     *(f"compare-{name}" for name in (*COMPARISONS, "far-points")),
@@ -97,6 +101,8 @@ TYPED = {
     "class_weights": ["", "balanced", "1, 50", "1e-9, 1, 1e9", "0"],
     "steps": ["0", "1", "7", "60", "900"],
     "max_norm": ["1e-3", "5"],
+    "threshold": ["0.5", "0.2", "1e-300", "0.999", "1"],
+    "folds": ["", "2", "7", "100"],
     "batch": ["1", "7"],
     "degree": ["1", "2", "5", "30"],
     "terms": ["", "x1*x2", "x1, log(x1 + 4)", "1/x1, abs(x2)", "age*pay", "x1 +"],
@@ -194,6 +200,11 @@ class Use(RuleBasedStateMachine):
         self.app.view("weights")
         if (view := self.app.window.workspace.view("weights")).active and view.remedy.isVisible():
             self.app.push(view.remedy)
+
+    @rule(by=st.sampled_from(list(CURVES)), fold=st.sampled_from([None, 0, 4, 50]))
+    def validate(self, by, fold):
+        self.app.act("view-validation")
+        self.app.session.show(validate_by=by, fold=fold)
 
     @rule()
     def constrain(self):

@@ -90,6 +90,11 @@ def fold_of(experiment: Experiment, numbers: Indices, fold: int) -> Experiment:
     return tested_on(experiment.split.train, numbers == fold, experiment.settings)
 
 
+def is_cross_validated(experiment: Experiment) -> bool:
+    """Whether unseen points are those of folds: if the settings ask for them, or if there are no test points."""
+    return bool(experiment.settings.folds) or not experiment.split.held_out.any()
+
+
 def folds_key(experiment: Experiment) -> tuple[Dataset, Settings]:
     """Equal for experiments whose folds have the same fits."""
     settings = experiment.settings

@@ -6,14 +6,26 @@ from time import perf_counter
 
 import numpy as np
 
-from linviz.core.analysis.folds import USUAL_FOLDS, Fit, fitted, fold_numbers, fold_of, places_in_class, tested_on
+from linviz.core.analysis.folds import (
+    USUAL_FOLDS,
+    Fit,
+    fitted,
+    fold_numbers,
+    fold_of,
+    folds_key,
+    is_cross_validated,
+    places_in_class,
+    tested_on,
+)
 from linviz.core.analysis.lambda_path import lambdas, no_path
 from linviz.core.analysis.measures import Scored
 from linviz.core.arrays import Floats, Indices, Mask
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.models.scores import margins, scores
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
 from linviz.core.work import Work, part
 
 CURVES = {"lam": "λ", "degree": "degree", "size": "training size"}
@@ -51,10 +63,9 @@ class Validation:
 
 
 def validation(experiment: Experiment, by: str) -> Work[Validation]:
-    """Cross-validated if the settings ask for folds, or if there are no test points."""
     values: Floats = np.zeros(0)
     folds, refusal = None, _no_curve(experiment, by)
-    if not refusal and (experiment.settings.folds or experiment.split.test is None):
+    if not refusal and is_cross_validated(experiment):
         try:
             folds = fold_numbers(experiment)
         except InputError as error:
@@ -94,6 +105,14 @@ def validation(experiment: Experiment, by: str) -> Work[Validation]:
             yield so_far()
             showing = perf_counter() + _SHOWING
     return so_far()
+
+
+def curve_key(experiment: Experiment, by: str) -> tuple[Dataset, Settings]:
+    """Equal for experiments with the same curve, such as those that differ only in what it varies."""
+    data, settings = folds_key(experiment)
+    if by == "degree" and settings.degree <= _DEGREES:
+        return data, replace(settings, degree=1)
+    return data, replace(settings, lam=0.0) if by == "lam" else settings
 
 
 def chosen_lambda(experiment: Experiment) -> Generator[float, None, float]:

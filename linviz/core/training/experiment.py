@@ -99,6 +99,9 @@ class Experiment:
 
     @lazy
     def objective(self) -> Objective:
+        return self._shared("objective", "objective", self._training_objective)
+
+    def _training_objective(self) -> Objective:
         train, features, outliers = self.features.train, self.features, self.outliers
         design = self._shared("design", "features", lambda: self._design(train))
         objective = self._objective(train, design, self.penalty, self.class_weights[train.labels])

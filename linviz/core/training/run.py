@@ -49,6 +49,14 @@ class Run:
     def classifier_at(self, step: int) -> Classifier:
         return self.experiment.classifier(self.trained[self.index(step)])
 
+    @property
+    def error_rates(self) -> Floats:
+        return self.errors / (np.count_nonzero(~self.experiment.split.held_out) or 1)
+
+    @property
+    def test_error_rates(self) -> Floats | None:
+        return None if self.test_errors is None else self.test_errors / np.count_nonzero(self.experiment.split.held_out)
+
     def errors_at(self, step: int) -> tuple[int, int | None]:
         """Of the training points and of any test points, at a kept step and at the threshold."""
         split = self.experiment.split

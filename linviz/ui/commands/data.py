@@ -15,6 +15,7 @@ from linviz.files.samples import SAMPLES, load_sample
 from linviz.files.tables.rereading import can_reread
 from linviz.ui.actions import Action, Entry, literal
 from linviz.ui.commands.generator import GeneratorDialog, SampleLoader
+from linviz.ui.filing.opening import Opener
 from linviz.ui.prompts import Tell, ask_text
 from linviz.ui.views.data.switch import projection_of
 from linviz.ui.widgets import plain_tip
@@ -176,8 +177,21 @@ def data_set_actions(session: Session, parent: QWidget) -> Iterator[Action]:
         "&Hold out points for testing",
         lambda: session.set("Holdout", holdout=0.0 if session.study.settings.holdout else 0.3),
         tip="Keep 30% of each class out of training. The share is under Split.",
-        checked=lambda: session.study.settings.holdout > 0,
+        checked=lambda: session.study.experiment().split.is_divided,
+        blocked=lambda: None if session.study.data.from_test_file is None else "The test file takes its place.",
     )
+
+
+def held_out_actions(session: Session, opener: Opener) -> Iterator[Action]:
+    def no_points() -> str | None:
+        return None if len(session.study.data) else "There are no training points."
+
+    def no_file() -> str | None:
+        return "There is no test file." if session.study.data.from_test_file is None else None
+
+    tip = "Test on the rows of another table with the same columns, in place of the holdout"
+    yield Action("test-file", "Add a &test file…", opener.choose_test_file, tip=tip, blocked=no_points)
+    yield Action("no-test-file", "&Remove the test file", opener.remove_test_file, blocked=no_file)
 
 
 def column_actions(session: Session, choose_columns: Callable[[], object]) -> Iterator[Action]:
@@ -237,4 +251,4 @@ def data_menu(session: Session, tell: Tell) -> tuple[Entry, ...]:
             menu.addAction(literal(shortened(name, 40)), partial(duplicate, frame.data.features.index(name)))
 
     submenus = ("&Data set", DATA_SET_MENU), ("&Classes", CLASS_MENU), ("Duplicate a &feature", (offer_duplicates,))
-    return ("columns", *submenus, None, "standardize", "hold-out")
+    return ("columns", *submenus, None, "standardize", "hold-out", "test-file", "no-test-file")

@@ -9,6 +9,7 @@ from linviz.app.playback import SPEEDS
 from linviz.app.session import Session
 from linviz.core import limits
 from linviz.core.arrays import Floats
+from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.training.availability import unlearnable
 from linviz.core.training.comparisons import COMPARISONS, compared, describe, far_points
@@ -27,6 +28,19 @@ def playback_actions(session: Session, tell: Tell) -> Iterator[Action]:
         if step <= frame.run.steps and len(frame.run.kept) <= frame.run.steps:  # a thinned run moves by its kept steps
             step = int(frame.run.kept[np.clip(frame.index + by, 0, len(frame.run.kept) - 1)])
         playback.seek(step)
+
+    def to_best() -> None:
+        run = session.frame.run
+        if not session.frame.learning or session.frame.quality != "exact":
+            raise InputError(run.experiment.refusal or "The run is still being worked out.")
+        step = int(run.kept[run.errors[run.kept].argmin()])  # a thinned run can show only its kept steps
+        playback.seek(step)
+        among = " among the steps whose weights are kept" * (step != run.best_step)
+        tell(
+            run.noted(
+                f"Step {step:,} is the first with the fewest errors{among}: it misclassifies {run.errors[step]:,}."
+            )
+        )
 
     def change_speed(factor: float) -> None:
         playback.set_speed(min(max(playback.speed * factor, SPEEDS[0]), SPEEDS[-1]))
@@ -47,6 +61,8 @@ def playback_actions(session: Session, tell: Tell) -> Iterator[Action]:
     yield Action("step-on", "Step &forward", lambda: move(1), "Right | .", "chevron-right")
     yield Action("to-start", "Go to the &start", lambda: playback.seek(0), "Home", "page-first")
     yield Action("to-end", "Go to the &end", playback.to_end, "End", "page-last")
+    tip = "Go to the earliest step with the fewest training errors, which is the pocket algorithm's answer"
+    yield Action("to-best", "&Go to the best step", to_best, icon="star-outline", tip=tip)
     yield Action("slower", "S&lower", lambda: change_speed(0.5), "[")
     yield Action("faster", "F&aster", lambda: change_speed(2), "]")
     yield Action("stop", "Stop co&mputing", stop, "Ctrl+.", "stop")
@@ -122,7 +138,7 @@ COMPARE_MENU: tuple[Entry, ...] = (
     "unpin-all",
 )
 RUN_MENU: tuple[Entry, ...] = (
-    *("play", "step-back", "step-on", "to-start", "to-end", "slower", "faster", None),
+    *("play", "step-back", "step-on", "to-start", "to-end", "to-best", "slower", "faster", None),
     *("stop", "rerun", "new-start", "start-here", None),
     *("naive-bayes", "bayes", "descend-from-bayes", None),
     "pin",

@@ -25,6 +25,10 @@ _RESULTS = {
         "Python &script…",
         "predict(X) with this step's weights, in numpy alone, and the equivalent scikit-learn call",
     ),
+    "predictions": (
+        "P&redictions for a table…",
+        "Score every row of another table with this step's weights and the threshold, and save them as CSV",
+    ),
     "path": ("Whole pa&th as CSV…", "The cost, errors and weights of every step"),
     "points": ("&Points as CSV…", "The features and labels, as a table that linviz can open again"),
 }

@@ -1,6 +1,7 @@
-"""Exporting numbers from the window: weights, the script, the path and the points."""
+"""Exporting numbers from the window: weights, the script, predictions, the path and the points."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -10,10 +11,13 @@ from linviz.app.session import Session
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 from linviz.files.points import write_points
+from linviz.files.predictions import predict_table
+from linviz.files.report import Report
+from linviz.files.tables.reading import TABLE_SUFFIXES
 from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
 from linviz.ui.export.destination import Destination
 from linviz.ui.export.progress import ExportProgress
-from linviz.ui.prompts import Tell
+from linviz.ui.prompts import Tell, file_dialog, without_flags
 
 _SUFFIXES = {"weights": (".json", ".csv", ".npz"), "script": (".py",), "path": (".csv",), "points": (".csv",)}
 
@@ -27,6 +31,10 @@ def export_result(session: Session, over: QWidget, destination: Destination, tel
         if run.experiment.refusal:
             raise InputError(run.experiment.refusal)
 
+    if kind == "predictions":
+        session.playback.pause()
+        _choose_table(session, over, destination, tell, Report(run, step))
+        return
     write: Callable[[Path], Work[None]]
     if kind == "points":
         what, write = "the points", lambda path: write_points(frame.data, path)
@@ -42,3 +50,21 @@ def export_result(session: Session, over: QWidget, destination: Destination, tel
 
     formats = {suffix: WEIGHT_FORMATS[suffix] for suffix in _SUFFIXES[kind]}
     destination.ask(over.window(), f"Export {what}", "model" if kind == "script" else kind, formats, save)
+
+
+def _choose_table(session: Session, over: QWidget, destination: Destination, tell: Tell, report: Report) -> None:
+    """All of its columns are kept, so that each prediction stands beside its row."""
+
+    def save(table: Path, path: Path) -> None:
+        def done(notices: list[str]) -> None:
+            tell(without_flags(" ".join([f"Saved the predictions of step {report.step:,} in {path}.", *notices])))
+
+        work = predict_table(report, table, path, keep=None)
+        ExportProgress(session, over, lambda text: tell(without_flags(text)), path.name, work, done)
+
+    def chosen(table: Path) -> None:
+        title, name = f"Save the predictions for {table.name}", f"{table.stem}-predictions"
+        destination.ask(over.window(), title, name, {".csv": WEIGHT_FORMATS[".csv"]}, partial(save, table))
+
+    kinds = (f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})", "All files (*)")
+    file_dialog(over.window(), "Choose a table to score", destination.recent.folder, kinds, chosen).open()

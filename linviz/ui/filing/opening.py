@@ -9,12 +9,16 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from linviz.app.session import Session
+from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import blank
 from linviz.core.errors import InputError
-from linviz.core.notation import shortened
+from linviz.core.notation import counted, shortened
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.core.work import Work
 from linviz.files.experiment_file import SUFFIX
+from linviz.files.feature_notices import unseen_notices
+from linviz.files.held_out_file import with_test_file, without_test_file
 from linviz.files.opening import open_study
 from linviz.files.tables import TABLE_SUFFIXES, ReadOptions, Table
 from linviz.files.tables.rereading import options_of
@@ -82,6 +86,30 @@ class Opener:
 
         dialog.imported.connect(apply)
         dialog.open()
+
+    def choose_test_file(self) -> None:
+        def chosen(path: Path) -> None:
+            self._change_tests("Add a test file", path.name, lambda data: with_test_file(data, path))
+
+        file_dialog(self._window, "Add a test file", self._recent.folder, _KINDS[2:], chosen).open()
+
+    def remove_test_file(self) -> None:
+        self._change_tests("Remove the test file", "the training points", without_test_file)
+
+    def _change_tests(self, label: str, name: str, change: Callable[[Dataset], Work[Dataset]]) -> None:
+        before = self._document.committed.data
+
+        def apply(data: Dataset) -> None:
+            if self._document.study.data is not before:
+                self._refuse("The points changed while it was being read. Try again.")
+            elif self._session.edit(label, lambda study: study.edited(data)):
+                experiment = self._session.study.experiment()
+                if (test := experiment.split.test) is not None and data.from_test_file is not None:
+                    news = [text for text in data.notices if text not in before.notices]
+                    news += unseen_notices(experiment.features, test)
+                    self._tell(without_flags(" ".join([f"Testing on {counted(len(test), test.noun)}.", *news])))
+
+        self.progress.start("Reading", name, change(before), apply, self._refuse)
 
     def paste(self) -> None:
         if not self.receive(QApplication.clipboard().mimeData()):

@@ -17,7 +17,9 @@ class Timeline(Card):
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 4, 8, 4)
         row.setSpacing(4)
-        self.buttons = {name: QToolButton() for name in ("to-start", "step-back", "play", "step-on", "to-end")}
+        self.buttons = {
+            name: QToolButton() for name in ("to-start", "step-back", "play", "step-on", "to-end", "to-best")
+        }
         for name, button in self.buttons.items():
             button.setDefaultAction(commands[name])
             button.setProperty("role", "flat")

@@ -45,6 +45,7 @@ VIEWS = {
         ViewKind("table", "Data table", "top right", "data.table.DataTableView"),
         ViewKind("sentence", "Try a sentence", "bottom right", "model.sentence.SentenceView"),
         ViewKind("mistakes", "Misclassified", "bottom left", "evaluation.mistakes.MistakesView"),
+        ViewKind("validation", "Validation", "top right", "evaluation.validation.ValidationView"),
         ViewKind("models", "Bayes and logistic", "top right", "evaluation.model_comparison.ModelComparisonView"),
         ViewKind("terms", "Terms", "top right", "model.terms.TermsView"),
         ViewKind("lift", "Lift", "top right", "data.lift.LiftView"),

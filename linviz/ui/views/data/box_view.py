@@ -102,6 +102,7 @@ class BoxView(CanvasView):
                 colour = theme.faded(theme.class_colour(kind // 2), 0.32 * (1 - near))
                 marker = marker._replace(edge=colour) if kind % 2 else marker._replace(fill=colour)
                 scene.flat.markers(pixels[within & (kinds == kind)], marker)
+            self.others.fold.ring(scene.flat, pixels[within], rows[within], size)
             ringed = within & wrong[some]
             self.ring(scene.flat, pixels[ringed], kinds[ringed] // 2, size)
 

@@ -13,18 +13,21 @@ from linviz.ui.plot.sketch import KeyEntry
 from linviz.ui.plot.strokes import Style
 from linviz.ui.views.base import View
 from linviz.ui.views.bayes import NaiveBayes
+from linviz.ui.views.fold import ChosenFold
 
 
 class OtherBoundaries:
     def __init__(self, view: View) -> None:
         self._view, self._bayes = view, NaiveBayes(view)
         self._solved: Derived[Margin | None] = view.derived()
+        self.fold = ChosenFold(view)
         self.margin_colour = view.theme.pin_colour(1)
 
     def ask(self) -> None:
         """Call this from `refresh`."""
         frame = self._view.frame
         self._bayes.ask()
+        self.fold.ask()
         if not (self._view.display.widest_margin and len(frame.weights) == 1):
             self._solved.forget()
         elif frame.quality == "exact":
@@ -52,11 +55,14 @@ class OtherBoundaries:
             yield Classifier(frame.features, self.margin.w), self.margin_colour, 1.8, "dash"
         if self._bayes.classifier:
             yield self._bayes.classifier, theme.highlight, 2, "dash"
+        if fitted := self.fold.classifier:
+            yield fitted, theme.highlight, 2, "solid"
         for index, pin in enumerate(frame.pinned):
             if not pin.run.experiment.refusal:
                 yield pin.run.classifier_at(frame.position), theme.pin_colour(index), 2, "solid"
 
     def key(self) -> Iterator[KeyEntry]:
+        yield from self.fold.key()
         if margin := self.margin:
             name = f"widest margin {number(margin.width, 3)}" if self._solved.fresh else "widest margin, updating…"
             yield name, (self.margin_colour, "dash")

@@ -120,7 +120,8 @@ class PointsView(SliceView):
     def _draw_model(self, sketch: Sketch) -> None:
         frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
         self._key = self.run_key()
-        self.boundaries.begin(cut, sketch, [run.experiment.features for run, _ in self.coloured_runs()])
+        maps, fold = [run.experiment.features for run, _ in self.coloured_runs()], self._others.fold.classifier
+        self.boundaries.begin(cut, sketch, [*maps, fold.features] if fold else maps)
         if not frame.learning:
             return
         boundaries, classifier, two = self.boundaries, frame.classifier, len(frame.weights) == 1
@@ -184,6 +185,8 @@ class PointsView(SliceView):
         if rows is not None and len(gaps := rows[cut.gaps[rows]]):
             sketch.dots(cut.places[gaps], max(size / 2.5, 2), theme.text)
             notes.append(("a dot marks a missing value, drawn where it is filled in", None))
+        if rows is not None:
+            self._others.fold.ring(sketch, cut.places[rows], rows, size)
         if frame.learning:
             self._draw_verdicts(sketch, rows, size, notes)
         notes += mark_centres(sketch, cut, frame.features, self.session.term.value)

@@ -15,6 +15,7 @@ from linviz.ui.plot.sketch import KeyEntry, Sketch, point_size
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.data.annotations import draw_levels
 from linviz.ui.views.data.regions import shade
+from linviz.ui.views.fold import ChosenFold
 
 _MOST = 6_000  # points
 _PRODUCTS = 1_500_000  # of a feature and a weight, in one frame
@@ -42,6 +43,7 @@ class StripView(CanvasView):
         self.rows: Indices = np.zeros(0, dtype=int)
         self.places: Floats = np.zeros((0, 2))
         self._shown: Dataset  # the points of `rows`
+        self._fold = ChosenFold(self)
         self._sampled: object = None
         self._ranged: tuple[object, Extent] | None = None
         self._chosen: int | None = None  # the epoch in which the user panned or zoomed
@@ -64,6 +66,7 @@ class StripView(CanvasView):
     def refresh(self) -> None:
         frame = self.frame
         data = frame.data
+        self._fold.ask()
         if frame.blank:
             self.rows, self.places, self._sampled = self.rows[:0], self.places[:0], None
             return
@@ -122,6 +125,8 @@ class StripView(CanvasView):
         hollow = None if frame.held_out is None else frame.held_out[rows]
         sketch.points(self.places, data.labels[rows], hollow, growth=self.growth)
         size = point_size(len(rows))
+        self._fold.ring(sketch, self.places, rows, size)
+        notes += self._fold.key(with_boundary=False)
         if frame.learning:
             wrong = self.wrong()
             self.ring(sketch, self.places[wrong], data.labels[rows][wrong], size)

@@ -93,7 +93,8 @@ class ConfusionView(CanvasView):
     def refresh(self) -> None:
         frame = self.frame
         sets, cut = point_sets(frame.experiment), frame.run.experiment.cut
-        self.hold_out.setChecked(frame.study.settings.holdout > 0)
+        self.hold_out.setChecked(frame.experiment.split.is_divided)
+        self.hold_out.setEnabled(frame.data.from_test_file is None)
         self.scores.ask(frame, [frame.run], sets)
         sides = [found for points in sets if isinstance(found := self.scores.found.get((0, points)), RunScores)]
         self.tally = Tally(sides, np.array([side.confusion(cut) for side in sides])) if sides else None

@@ -1,4 +1,4 @@
-"""Cost, ‖ω‖ and errors by step."""
+"""Cost, ‖ω‖ and the error rate by step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,13 +23,13 @@ class _Measure(NamedTuple):
     label: str
     train: Callable[[Run], np.ndarray]
     test: Callable[[Run], np.ndarray | None]
-    whole: bool = False
+    rate: bool = False  # since counts would make the smaller set look the better
 
 
 _MEASURES = (
     _Measure("history_cost", "cost", lambda run: run.costs, lambda run: run.test_costs),
     _Measure("history_norm", "‖ω‖", lambda run: run.norms, lambda run: None),
-    _Measure("history_errors", "errors", lambda run: run.errors, lambda run: run.test_errors, whole=True),
+    _Measure("history_errors", "error rate", lambda run: run.error_rates, lambda run: run.test_error_rates, rate=True),
 )
 
 
@@ -100,7 +100,7 @@ class HistoryView(CanvasView):
             place = self._shown.index(index)
             begin, size = edges[place], edges[place + 1] - edges[place]
             plot.share = (0, top + begin * (1 - top), 1, size * (1 - top)) if stacked else (begin, top, size, 1 - top)
-            log = display.history_log and not measure.whole
+            log = display.history_log and not measure.rate
             curves = [
                 _Curve(_thinned(values), colour, test)
                 for run, colour in runs
@@ -112,8 +112,9 @@ class HistoryView(CanvasView):
             plot.x = Axis("" if short or (stacked and index != self._shown[-1]) else "step", whole=True)
             mixed = measure.toggle == "history_norm" and any(run.experiment.settings.standardize for run, _ in runs)
             label = "‖ω‖, data units" if mixed else measure.label
+            label += " at 0.5" * (measure.rate and any(run.experiment.cut for run, _ in runs))
             self._titles[index] = (label if place else f"{label} by step") if short else ""
-            plot.y = Axis("" if short else label, log=log, whole=measure.whole)
+            plot.y = Axis("" if short else label, log=log)
             high += (high - low) * short * line / max((1 - top) * height - 2.5 * line, line)
             plot.look_at(Extent(-0.02 * last, 1.02 * last, low, high))
 

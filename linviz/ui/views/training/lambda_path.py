@@ -99,7 +99,9 @@ class LambdaPathView(CanvasView):
         swept = Experiment(data, replace(settings.up_to("objective"), lam=0.0))
         pause = 0.15 if self.session.document.in_gesture else 0.0
         found = self.sweep.ask(swept.key("objective"), lambda: waiting(pause, lambda_path(swept)))
-        if (made_for := (found, self.canvas.area, len(self.frame.study.pins))) != self._made_for:
+        if (
+            made_for := (found, self.canvas.area, len(self.frame.study.pins), bool(self.frame.experiment.cut))
+        ) != self._made_for:
             self._made_for = made_for
             self.path = found if found and len(found.lams) else None
             first = "○ a weight leaves at 0" if settings.l1_share else "the minimum for each λ"
@@ -132,9 +134,14 @@ class LambdaPathView(CanvasView):
         weights, self._key = self._weights(path, max(rows, 2))
         shrinks = bool(path.experiment.settings.l1_share)
         sizes = path.survivors if shrinks else path.norms
-        self.curves = [weights, [Curve("", sizes, theme.accent)], [Curve("training", path.errors, theme.accent)]]
-        if path.test_errors is not None:
-            self.curves[ERRORS].append(Curve("held out", path.test_errors, theme.text, "dash"))
+        split = path.experiment.split
+        self.curves = [
+            weights,
+            [Curve("", sizes, theme.accent)],
+            [Curve("training", path.errors / len(split.train), theme.accent)],
+        ]
+        if path.test_errors is not None and split.test is not None:
+            self.curves[ERRORS].append(Curve("held out", path.test_errors / len(split.test), theme.text, "dash"))
 
         longest = max(len(name) + 4 * bool(sample) for name, sample in self._key)
         names = min((6.2 * longest + 18) * theme.scale / width, 0.33 if stacked else 0.25)
@@ -148,11 +155,12 @@ class LambdaPathView(CanvasView):
         low, high = np.log10(path.span)
         standard = path.experiment.settings.standardize
         size = "not 0" if shrinks else f"‖{trained_omega(standard)}‖"
-        for index, label in enumerate(("standardized" if standard else "weights", size, "errors")):
+        rate = "error rate" + " at 0.5" * bool(self.frame.experiment.cut)
+        for index, label in enumerate(("standardized" if standard else "weights", size, rate)):
             plot, values = self.canvas.plots[index], np.concatenate([curve.values for curve in self.curves[index]])
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
-            plot.y = Axis(label, whole=index == ERRORS or (shrinks and index == NORM))
+            plot.y = Axis(label, whole=shrinks and index == NORM)
             if shrinks and index == WEIGHTS:  # the huge weights of a tiny λ would flatten the stretch where they leave
                 first = max(int((path.survivors < path.survivors[0]).argmax()) - 3, 0)
                 values = np.concatenate([curve.values[first:] for curve in weights])
