@@ -12,6 +12,8 @@ from linviz.core.training.availability import curvature_method, fastest_optimize
 from linviz.core.training.experiment import Experiment
 from linviz.core.work import Work
 
+_PATIENCE = 5  # steps without a lower cost, after which only rounding is left
+
 
 def minimum(experiment: Experiment, start: Floats, steps: int | None = None) -> Work[tuple[Evaluation, bool]]:
     """The lowest point found from `start`, in training coordinates, and whether the gradient vanishes there.
@@ -25,6 +27,7 @@ def minimum(experiment: Experiment, start: Floats, steps: int | None = None) -> 
     most *= 4 if settings.point_cost.has_kinks(objective.rows) else 1
     with np.errstate(all="ignore"):
         here = objective.evaluate(start)
+    lowest, lowered_at = here.cost, 0
     for step in range(1, (steps or most) + 1):
         yield 0.0
         with np.errstate(all="ignore"):
@@ -35,6 +38,8 @@ def minimum(experiment: Experiment, start: Floats, steps: int | None = None) -> 
             except CurvatureVanished:
                 downhill = -objective.scaling.to_data(objective.scaling.gradient_to_standard(here.gradient))
                 length, here = backtrack(objective, here, downhill, 1.0)
-        if not length:
+        if here.cost < lowest or settings.point_cost.has_kinks(objective.rows):  # rounded kinks can raise the cost
+            lowest, lowered_at = here.cost, step
+        if not length or step - lowered_at > _PATIENCE:
             break
     return here, False

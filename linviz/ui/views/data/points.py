@@ -10,7 +10,7 @@ from linviz.core.geometry.extent import Extent
 from linviz.core.geometry.projection import Slice, evenly
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import norm
-from linviz.core.notation import shortened
+from linviz.core.notation import number, shortened
 from linviz.ui.plot.axes import Axis
 from linviz.ui.plot.dense_points import MOST_MARKERS, rows_in_view
 from linviz.ui.plot.plot import around
@@ -234,6 +234,8 @@ class PointsView(SliceView):
             notes.append((f"the boundary cannot be dragged: {reason}", None))
         if len(w) > 1:
             return
+        if frame.classifier.cut:
+            notes.append((f"the boundary is at the threshold {number(frame.settings.threshold, 3)}", None))
         if not w[0, 1:].any():
             notes.append(("ω = 0, so there is no boundary", None))
         if reason and display.distances:

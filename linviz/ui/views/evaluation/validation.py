@@ -240,9 +240,9 @@ class ValidationView(CanvasView):
                     self.places(np.array(curve.best)),
                     curve.pooled[curve.values == curve.best, UNSEEN, measure][0],
                 )
-                sketch.line([place, (place[0], top)], theme.text, 1, "dot")
                 sketch.dots(place, 10, theme.text, theme.card)
                 if measure == LOSS:
+                    sketch.line([place, (place[0], top)], theme.text, 1, "dot")
                     text = f"best {name} {number(curve.best, 3)}" + ", at the edge" * _at_an_edge(curve)
                     sketch.text((place[0], top), text, (0.5, 0), (0, 2), size=11, bold=True, backed=True)
         if measure == ERROR_RATE:
