@@ -22,13 +22,17 @@ def app(launch):
     return launch(Study(generate(Recipe("overlapping", 40)), Settings(optimizer="newton", standardize=True)))
 
 
+def click(app, x, plot=0):
+    app.click((x, np.mean(app.view(VIEW).plots[plot].extent[2:])), VIEW, plot=plot)
+
+
 def test_a_click_takes_the_lambda_that_the_command_line_chooses(app):
     view = app.view(VIEW)
     curve, want = view.curve, linviz.fit(app.data.x, app.data.labels, standardize=True, lam="cv").settings["lam"]
     assert f"best λ = {want:.3g}" in "".join(words_in(view)) and "error rate" in words_in(view)
-    app.click((np.log10(want) + 0.15, 0.1), VIEW)
+    click(app, np.log10(want) + 0.12)
     assert app.settings.lam == want and view.curve is curve
-    app.click((1.6, 0.1), VIEW, plot=1)
+    click(app, 1.6, plot=1)
     assert app.settings.lam == pytest.approx(10**1.6, rel=0.01)
     app.push(view.take_best)
     assert app.settings.lam == want
@@ -44,7 +48,7 @@ def test_the_degree_the_size_and_the_test_points(launch):
     assert app.settings.folds == 3 and app.settings.degree == view.curve.best > 1
     app.choose(view.by, "size")
     settings = app.settings
-    app.click((1.2, 0.1), VIEW)
+    click(app, 1.2)
     assert app.settings == settings and view.curve.values[-1] == 28 and not view.take_best.isVisible()
     app.choose("cost", "perceptron")
     app.choose(view.by, "lam")

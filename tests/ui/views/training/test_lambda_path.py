@@ -24,7 +24,7 @@ def test_a_click_picks_the_lambda_whose_minimum_the_run_then_finds(app):
     at, run = view.path.lams.tolist().index(0.01), app.frame.run
     drawn = {curve.name: curve.values[at] for curves in view.curves for curve in curves}
     assert [drawn[name] for name in ("b", "ω₁", "ω₂")] == pytest.approx(run.final[0], rel=1e-5)
-    assert (drawn["training"], drawn["held out"]) == (run.errors[-1], run.test_errors[-1])
+    assert (drawn["training"], drawn["held out"]) == (run.errors[-1] / 42, run.test_errors[-1] / 18)
     assert view.curves[NORM][0].values[at] == pytest.approx(run.norms[-1], rel=1e-5)
 
 
