@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_limits
 
 from linviz.app.display import PROJECTIONS, TOGGLES
 from linviz.core.analysis.run_scores import POINT_SETS
-from linviz.core.analysis.validation import CURVES
+from linviz.core.analysis.validation import VARIED
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, Recipe, blank, generate
 from linviz.core.landscape.plane import PlaneChoice
@@ -200,7 +200,7 @@ class Use(RuleBasedStateMachine):
         if (view := self.app.window.workspace.view("weights")).active and view.remedy.isVisible():
             self.app.push(view.remedy)
 
-    @rule(by=st.sampled_from(list(CURVES)), fold=st.sampled_from([None, 0, 4, 50]))
+    @rule(by=st.sampled_from(list(VARIED)), fold=st.sampled_from([None, 0, 4, 50]))
     def validate(self, by, fold):
         self.app.act("view-validation")
         self.app.session.show(validate_by=by, fold=fold)

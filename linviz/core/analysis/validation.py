@@ -28,7 +28,7 @@ from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
 from linviz.core.work import Work, part
 
-CURVES = {"lam": "λ", "degree": "degree", "size": "training size"}
+VARIED = {"lam": "λ", "degree": "degree", "size": "training size"}
 TRAINING, UNSEEN = LOSS, ERROR_RATE = 0, 1
 _DEGREES, _SIZES = 8, 10
 _SHOWING = 0.15  # seconds between provisional results
@@ -39,7 +39,7 @@ class Validation:
     """Unseen points are each fold's in turn, or else the experiment's test points, which are then the only part."""
 
     experiment: Experiment
-    by: str  # one of CURVES
+    by: str  # one of VARIED
     refusal: str | None  # why there is no curve, in which case the arrays are empty
     folds: Indices | None  # of each training point
     span: tuple[float, float]  # of the finished curve's values

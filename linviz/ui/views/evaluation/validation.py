@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout
 from linviz.app.jobs import Derived, waiting
 from linviz.core.analysis.folds import USUAL_FOLDS, is_cross_validated
 from linviz.core.analysis.validation import (
-    CURVES,
     ERROR_RATE,
     LOSS,
     TRAINING,
     UNSEEN,
+    VARIED,
     Validation,
     curve_key,
     validation,
@@ -147,7 +147,7 @@ class ValidationView(CanvasView):
         """Only the curves and the folds that this experiment has."""
         settings, tested = experiment.settings, bool(experiment.split.held_out.any())
         absent = {"lam": not settings.descends, "degree": experiment.data.is_documents or settings.terms is not None}
-        curves = {by: f"by {title}" for by, title in CURVES.items() if not absent.get(by)}
+        curves = {by: f"by {title}" for by, title in VARIED.items() if not absent.get(by)}
         self._by = self.display.validate_by if self.display.validate_by in curves else next(iter(curves))
         count = (settings.folds or USUAL_FOLDS) * is_cross_validated(experiment)
         if (offered := (curves, tested, count)) != self._offered:
@@ -174,7 +174,7 @@ class ValidationView(CanvasView):
         room = 0.04 * (high - low) or 0.5
         loss = "log loss" if curve.experiment.settings.gives_probabilities else "point cost"
         titles = (loss, "error rate" + " at 0.5" * bool(self.frame.experiment.cut))
-        across = "training points" if curve.by == "size" else CURVES[curve.by]
+        across = "training points" if curve.by == "size" else VARIED[curve.by]
         for measure, plot in enumerate(self.plots):
             plot.share = (0, top + measure * half, 1, half) if stacked else (measure / 2, top, 0.5, 1 - top)
             plot.x = Axis(across, log=curve.by != "degree", whole=curve.by == "degree")
@@ -229,7 +229,7 @@ class ValidationView(CanvasView):
     def _draw_marks(self, measure: int, sketch: Sketch) -> None:
         curve, theme, (left, right, bottom, top) = self.curve, self.theme, sketch.extent
         if curve and curve.best is not None:
-            name, now = CURVES[curve.by] + " =" * (curve.by == "lam"), self.present
+            name, now = VARIED[curve.by] + " =" * (curve.by == "lam"), self.present
             inside = curve.span[0] <= now <= curve.span[1]
             at = float(self.places(np.array(now))) if inside else left if now < curve.span[0] else right
             sketch.line([(at, bottom), (at, top)], theme.muted, 1 if inside else 3)
