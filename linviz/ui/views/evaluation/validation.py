@@ -237,7 +237,7 @@ class ValidationView(CanvasView):
                 sketch.text((at, top), f"now {name} {number(now, 3)}", (0, 0), (4, 2), theme.muted, 11, backed=True)
             if self._result.fresh:
                 place = (
-                    self.places(np.array(curve.best)),
+                    float(self.places(np.array(curve.best))),
                     curve.pooled[curve.values == curve.best, UNSEEN, measure][0],
                 )
                 sketch.dots(place, 10, theme.text, theme.card)
