@@ -11,7 +11,7 @@ from linviz.core.data.split import Split
 from linviz.core.lazy import lazy
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """The input that a feature comes from, and for a category the level that it marks."""
 
     column: int
@@ -38,9 +38,9 @@ class Encoding:
         return {at: level_counts(self._split.train.x[:, at], len(levels)) for at, levels in self._data.levels.items()}
 
     @lazy
-    def sources(self) -> tuple[Source, ...]:
+    def sources(self) -> tuple[Origin, ...]:
         return tuple(
-            Source(column, level)
+            Origin(column, level)
             for column in range(len(self._data.features))
             for level in (self.seen[column][1:].tolist() if column in self.seen else [None])
         )

@@ -23,7 +23,7 @@ _STRETCH = 500_000
 
 
 @dataclass
-class Extent:
+class SheetExtent:
     """`columns` counts the values in each column. `lowest` and `rightmost` are cells, as a column and a row."""
 
     sheet: str
@@ -64,9 +64,9 @@ class Extent:
         return None
 
 
-def sheet_extent(path: Path, sheet: str) -> Extent:
+def sheet_extent(path: Path, sheet: str) -> SheetExtent:
     """The extent is empty for the other kinds of workbook."""
-    extent = Extent(sheet)
+    extent = SheetExtent(sheet)
     if not zipfile.is_zipfile(path):
         return extent
     with zipfile.ZipFile(path) as archive:
