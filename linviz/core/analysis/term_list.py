@@ -11,7 +11,7 @@ from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.terms import product_name, products
 from linviz.core.features.typed_terms import TypedTerm
-from linviz.core.geometry.grid import Grid
+from linviz.core.geometry.grid import PlaceGrid
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import class_scores
 from linviz.core.notation import shortened, subscript
@@ -54,7 +54,7 @@ class TermList:
         used = self._products.get(name) or TypedTerm(name, self._encoding.names).used
         return sorted({self._encoding.sources[feature].column for feature in used})
 
-    def values(self, name: str, grid: Grid) -> Floats:
+    def values(self, name: str, grid: PlaceGrid) -> Floats:
         """As heights over the grid. They are NaN where the term has no value."""
         with np.errstate(all="ignore"):
             if name in self.bumps:

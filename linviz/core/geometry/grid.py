@@ -12,7 +12,7 @@ from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import class_scores, scores
 
 
-class Grid:
+class PlaceGrid:
     """`inputs` has a row for each place, running along `across` first. Heights are arrays of `up` by `across`."""
 
     def __init__(self, across: Floats, up: Floats, inputs: Floats) -> None:

@@ -13,7 +13,7 @@ from linviz.core.features.encoding import Encoding
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.scaling import Scaling
 from linviz.core.geometry.extent import Extent
-from linviz.core.geometry.grid import Grid
+from linviz.core.geometry.grid import PlaceGrid
 from linviz.core.lazy import lazy
 from linviz.core.models.classifier import Classifier
 
@@ -119,11 +119,11 @@ class Slice:
             points[:, axis] = np.rint(values).clip(0, len(levels) - 1) if levels else values
         return points
 
-    def grid(self, extent: Extent, across: int, up: int) -> Grid:
+    def grid(self, extent: Extent, across: int, up: int) -> PlaceGrid:
         """At most so many places over this part of the picture."""
         xs = _ticks(*extent[:2], self.levels[0], across)
         ys = np.array(extent[2:]) if self.flat else _ticks(*extent[2:], self.levels[1], up)
-        return Grid(xs, ys, self.inputs_at(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])))
+        return PlaceGrid(xs, ys, self.inputs_at(np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])))
 
 
 def _ticks(low: float, high: float, levels: Sequence[str], count: int) -> Floats:

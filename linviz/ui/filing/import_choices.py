@@ -15,7 +15,7 @@ from linviz.files.tables import ReadOptions, Survey, TableSource
 from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.labels import label_key
 from linviz.ui.faults.shield import shielded
-from linviz.ui.filing.read_attempt import Attempt, is_workbook
+from linviz.ui.filing.read_attempt import ReadAttempt, is_workbook
 from linviz.ui.filing.tick_list import TickList
 from linviz.ui.prompts import ask_text
 from linviz.ui.widgets import Choice, Field, describe
@@ -129,7 +129,7 @@ class ImportChoices(QWidget):
             return "Tick at least one feature, or choose a text column."
         return "Tick the classes to keep." if self.options.classes == () else None
 
-    def show_attempt(self, read: Attempt) -> None:
+    def show_attempt(self, read: ReadAttempt) -> None:
         survey, options = read.survey, self.options
         if survey.label and self._survey.label not in (None, survey.label):
             self._classes.clear()
@@ -160,7 +160,7 @@ class ImportChoices(QWidget):
         for row in range(self._details.rowCount()):
             self._details.setRowVisible(row, not (self._folder or self._survey.text))
 
-    def _show_classes(self, read: Attempt) -> None:
+    def _show_classes(self, read: ReadAttempt) -> None:
         for name in (*read.survey.classes, *(self.options.classes or ())):
             self._classes.setdefault(label_key(name), (name, ""))
         kept = self.options.classes

@@ -22,7 +22,7 @@ from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.import_choices import ImportChoices
 from linviz.ui.filing.import_preview import ImportPreview
 from linviz.ui.filing.progress import show_progress
-from linviz.ui.filing.read_attempt import Attempt, attempt
+from linviz.ui.filing.read_attempt import ReadAttempt, attempt
 from linviz.ui.prompts import without_flags
 from linviz.ui.widgets import describe, label
 
@@ -32,7 +32,7 @@ class ImportDialog(QDialog):
     imported = Signal(Table)
 
     def __init__(
-        self, parent: QWidget, jobs: Jobs, source: TableSource, options: ReadOptions, read: Attempt | None = None
+        self, parent: QWidget, jobs: Jobs, source: TableSource, options: ReadOptions, read: ReadAttempt | None = None
     ) -> None:
         """`read` is an attempt that has already been made with these options."""
         super().__init__(parent)
@@ -118,7 +118,7 @@ class ImportDialog(QDialog):
                 attempt(self._source, self.choices.options, preview=True), self._show, self._show, heavy=True
             )
 
-    def _show(self, read: Attempt) -> None:
+    def _show(self, read: ReadAttempt) -> None:
         self._table = read.table
         if self._table and self._wanted:
             self.accept()

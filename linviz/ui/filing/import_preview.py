@@ -10,7 +10,7 @@ from linviz.core.notation import shortened
 from linviz.files.tables import Survey
 from linviz.ui.faults.shield import shielded
 from linviz.ui.filing.import_choices import kind_of
-from linviz.ui.filing.read_attempt import Attempt
+from linviz.ui.filing.read_attempt import ReadAttempt
 from linviz.ui.widgets import describe, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -91,7 +91,7 @@ class ImportPreview(QTableView):
     def _point(self, column: int) -> None:
         self.pointed.emit(self._cells.survey.columns[column].name)
 
-    def show_attempt(self, read: Attempt) -> None:
+    def show_attempt(self, read: ReadAttempt) -> None:
         survey, cells = read.survey, self._cells
         parts: dict[str | None, str] = {}
         if survey.label:

@@ -23,7 +23,7 @@ from linviz.files.opening import open_study
 from linviz.files.tables import TABLE_SUFFIXES, ReadOptions, Table
 from linviz.files.tables.rereading import options_of
 from linviz.ui.filing.progress import Progress
-from linviz.ui.filing.read_attempt import Attempt, attempt
+from linviz.ui.filing.read_attempt import ReadAttempt, attempt
 from linviz.ui.filing.recent import Recent
 from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
 from linviz.ui.prompts import Tell, file_dialog, report, without_flags
@@ -146,7 +146,7 @@ class Opener:
             "Opening", path.name, reading, lambda read: self._saver.secure(lambda: show(read[0])), self._refuse
         )
 
-    def _take(self, path: Path, options: ReadOptions, read: Attempt) -> None:
+    def _take(self, path: Path, options: ReadOptions, read: ReadAttempt) -> None:
         if read.table is None:
             self._review(path, options, read)
             return
@@ -158,7 +158,7 @@ class Opener:
             study, choices = self._document.choices.applied(self._document.committed.with_data(read.table.data), {})
             self._document.open(study, choices=choices)
 
-    def _review(self, source: Path | str, options: ReadOptions, read: Attempt | None = None) -> None:
+    def _review(self, source: Path | str, options: ReadOptions, read: ReadAttempt | None = None) -> None:
         from linviz.ui.filing.import_dialog import ImportDialog
 
         if read is None:

@@ -15,7 +15,7 @@ _PAUSE_PER_COLUMN = 1.5e-4
 
 
 @dataclass(frozen=True)
-class Attempt:
+class ReadAttempt:
     """With neither a table nor a problem, the reading is still going on."""
 
     survey: Survey
@@ -27,22 +27,22 @@ def is_workbook(source: TableSource) -> bool:
     return isinstance(source, Path) and source.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def attempt(source: TableSource, options: ReadOptions, preview: bool) -> Work[Attempt]:
+def attempt(source: TableSource, options: ReadOptions, preview: bool) -> Work[ReadAttempt]:
     """With `preview`, the top of the table comes first, unless that would mean unpacking a workbook twice."""
     yield 0.0
     seen = None
     if preview and not is_workbook(source):
         seen = _judged(survey(source, options))
         if seen.problem:
-            return Attempt(seen, problem=seen.problem)
-        yield Attempt(seen)
+            return ReadAttempt(seen, problem=seen.problem)
+        yield ReadAttempt(seen)
         sleep(min(len(seen.columns) * _PAUSE_PER_COLUMN, 0.5))
     try:
         table = yield from part(read_table(source, options), 0.0, 1.0)
         Study(table.data, Settings())  # refuses columns of which no features can be made
     except InputError as error:
-        return Attempt(seen or _judged(survey(source, options)), problem=str(error))
-    return Attempt(_judged(table.survey), table)
+        return ReadAttempt(seen or _judged(survey(source, options)), problem=str(error))
+    return ReadAttempt(_judged(table.survey), table)
 
 
 def _judged(seen: Survey) -> Survey:

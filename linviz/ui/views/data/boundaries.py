@@ -7,7 +7,7 @@ import numpy as np
 
 from linviz.core.arrays import Floats
 from linviz.core.features.feature_map import FeatureMap
-from linviz.core.geometry.grid import Grid, leads
+from linviz.core.geometry.grid import PlaceGrid, leads
 from linviz.core.geometry.lines import clip, corners
 from linviz.core.geometry.projection import Slice
 from linviz.core.models.classifier import Classifier
@@ -32,7 +32,7 @@ class Boundaries:
 
     def __init__(self) -> None:
         self._for: object = None
-        self._grids: dict[FeatureMap, Grid] = {}
+        self._grids: dict[FeatureMap, PlaceGrid] = {}
 
     def begin(self, cut: Slice, sketch: Sketch, in_use: Collection[FeatureMap]) -> None:
         """The grids of these features are kept while the view holds still, whatever becomes of the points."""
@@ -41,7 +41,7 @@ class Boundaries:
         self._grids = {each: grid for each, grid in self._grids.items() if view == self._for and each in in_use}
         self._for = view
 
-    def grid(self, sketch: Sketch, classifier: Classifier) -> Grid:
+    def grid(self, sketch: Sketch, classifier: Classifier) -> PlaceGrid:
         """As fine as its features allow."""
         features = classifier.features
         if features not in self._grids:

@@ -1,11 +1,9 @@
 """Picks the form of the data view that suits the data, and offers the others."""
 
 from importlib import import_module
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QToolButton, QWidget
 
 from linviz.app.display import PROJECTIONS, Display
@@ -15,6 +13,7 @@ from linviz.core.features.feature_map import FeatureMap
 from linviz.core.geometry.lift import MOST_TERMS, why_no_lift
 from linviz.core.notation import feature_label
 from linviz.ui.views.base import View
+from linviz.ui.views.switching import SwitchingView
 from linviz.ui.widgets import Choice, check_box, describe, label
 
 _FORMS = {
@@ -41,7 +40,7 @@ def projection_of(features: FeatureMap, display: Display) -> str:
     return display.projection if display.projection in offered else offered[0]
 
 
-class DataView(View):
+class DataView(SwitchingView):
     options = (
         "shading",
         "normal",
@@ -56,10 +55,8 @@ class DataView(View):
         "fit",
     )
     options_title = "Geometry"
-    inner: View | None = None
 
     def build(self) -> None:
-        self._form = ""
         self._offered: object = None
         self._figure_size: tuple[float, float] | None = None
         self._bar = QWidget()
@@ -95,7 +92,7 @@ class DataView(View):
     def refresh(self) -> None:
         data = self.frame.data
         form = projection_of(self.frame.features, self.display)
-        if form != self._form:
+        if form != self.form:
             self._become(form)
         assert self.inner is not None
         self.inner.activate()
@@ -121,7 +118,7 @@ class DataView(View):
             self.inner.dispose()
         module, name = _FORMS[form].split(".")
         inner: View = getattr(import_module(f"{__package__}.{module}"), name)(self.session, self.theme)
-        self.inner, self._form = inner, form
+        self.inner, self.form = inner, form
         inner.setAccessibleName(self.accessibleName())
         inner.hint_changed.connect(lambda: self.set_hint(inner.hint))
         self.column.addWidget(inner, 1)
@@ -171,12 +168,7 @@ class DataView(View):
 
     def set_figure_size(self, width: float, height: float) -> None:
         self._figure_size = (width, height)
-        if self.inner:
-            self.inner.set_figure_size(width, height)
-
-    def paint_figure(self, painter: QPainter) -> None:
-        if self.inner:
-            self.inner.paint_figure(painter)
+        super().set_figure_size(width, height)
 
     @property
     def has_interludes(self) -> bool:
@@ -185,24 +177,6 @@ class DataView(View):
     def show_interlude(self, phase: float) -> None:
         if self.inner:
             self.inner.show_interlude(phase)
-
-    def camera(self) -> Any:
-        return self.inner and (self._form, self.inner.camera())
-
-    def restore_camera(self, camera: Any) -> None:
-        if self.inner and camera and camera[0] == self._form:
-            self.inner.restore_camera(camera[1])
-
-    def fit(self) -> None:
-        if self.inner:
-            self.inner.fit()
-
-    def deactivate(self) -> None:
-        super().deactivate()
-        if self.inner:
-            # Qt shows children first, which would wake this form before it is known to suit the data.
-            self.inner.hide()
-            self.inner.deactivate()
 
     def dispose(self) -> None:
         if self.inner:

@@ -6,7 +6,7 @@ from linviz.app.frame import Frame
 from linviz.core.analysis.term_list import TermList, term_label
 from linviz.core.arrays import Floats, Indices
 from linviz.core.features.feature_map import FeatureMap
-from linviz.core.geometry.grid import Grid
+from linviz.core.geometry.grid import PlaceGrid
 from linviz.core.geometry.projection import Slice
 from linviz.core.models.scores import class_scores
 from linviz.core.notation import number
@@ -20,7 +20,7 @@ Tints = list[tuple[tuple[Floats, Indices], str]]  # rings with their colours, in
 _ARM = 7.5  # pixels, so that a cross reaches beyond its point
 
 
-def bands(grid: Grid, values: Floats, count: int) -> list[Band]:
+def bands(grid: PlaceGrid, values: Floats, count: int) -> list[Band]:
     """Ever deeper ones on either side of 0, in the order to paint them."""
     sizes = np.abs(values[~np.isnan(values)])
     # A term such as 1/x would otherwise be blank but for its pole.
@@ -39,7 +39,7 @@ def favoured(weights: Floats) -> tuple[int, int] | None:
     return (int(each.argmin()), int(each.argmax())) if np.ptp(each) else None
 
 
-def share(grid: Grid, frame: Frame, name: str, theme: Theme) -> tuple[Tints, KeyEntry]:
+def share(grid: PlaceGrid, frame: Frame, name: str, theme: Theme) -> tuple[Tints, KeyEntry]:
     """What one of the run's terms adds to the scores, and a line for the key."""
     terms = TermList(frame.features)
     weights = frame.weights[:, terms.columns[name] + 1]

@@ -1,23 +1,18 @@
 """Shows the weights as bars or as a table, and offers the settings that standard errors need."""
 
-from typing import Any
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from linviz.app.display import TOGGLES
 from linviz.core.analysis.no_inference import NoInference
-from linviz.ui.views.base import View
 from linviz.ui.views.buttons import button
 from linviz.ui.views.model.estimates import EstimatesView
 from linviz.ui.views.model.weights import WeightBars
+from linviz.ui.views.switching import SwitchingView
 from linviz.ui.widgets import check_box
 
 
-class WeightsView(View):
-    inner: View | None = None
-
+class WeightsView(SwitchingView):
     def build(self) -> None:
         session = self.session
         self.bars, self.table = self._forms = WeightBars(session, self.theme), EstimatesView(session, self.theme)
@@ -60,7 +55,7 @@ class WeightsView(View):
         inner.activate()
         inner.show()
         if inner is not self.inner:
-            self.inner = inner
+            self.inner, self.form = inner, "table" if display.weights_table else "bars"
             self.setFocusProxy(inner)
             self.set_hint(inner.hint)
             self._controls.setCurrentIndex(display.weights_table)
@@ -77,31 +72,6 @@ class WeightsView(View):
     def extend_menu(self, menu: QMenu) -> None:
         if self.inner:
             self.inner.extend_menu(menu)
-
-    def set_figure_size(self, width: float, height: float) -> None:
-        if self.inner:
-            self.inner.set_figure_size(width, height)
-
-    def paint_figure(self, painter: QPainter) -> None:
-        if self.inner:
-            self.inner.paint_figure(painter)
-
-    def camera(self) -> Any:
-        return self.inner and (self.inner is self.table, self.inner.camera())
-
-    def restore_camera(self, camera: Any) -> None:
-        if self.inner and camera and camera[0] == (self.inner is self.table):
-            self.inner.restore_camera(camera[1])
-
-    def fit(self) -> None:
-        if self.inner:
-            self.inner.fit()
-
-    def deactivate(self) -> None:
-        super().deactivate()
-        if self.inner:
-            self.inner.hide()
-            self.inner.deactivate()
 
     def dispose(self) -> None:
         for form in self._forms if self._built else ():

@@ -5,7 +5,7 @@ import numpy as np
 from linviz.core.analysis.term_list import TermList
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
-from linviz.core.geometry.grid import Grid
+from linviz.core.geometry.grid import PlaceGrid
 from linviz.core.geometry.projection import Slice, evenly
 from linviz.ui.plot.bars import Cell
 from linviz.ui.plot.plot import around
@@ -23,7 +23,7 @@ class TermPictures:
     def __init__(self, terms: TermList, axes: tuple[int, int]) -> None:
         self._terms, self._axes, data = terms, axes, terms.features.filled
         self._data = data.subset(evenly(len(data), _MOST_POINTS))
-        self._grids: dict[tuple[int, int], tuple[Extent, Grid]] = {}
+        self._grids: dict[tuple[int, int], tuple[Extent, PlaceGrid]] = {}
         self._made: dict[str, tuple[Extent, list[Band]]] = {}
 
     def axes(self, name: str) -> tuple[int, int]:
