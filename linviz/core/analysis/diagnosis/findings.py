@@ -61,7 +61,8 @@ def overflow(case: Case) -> Diagnosis | None:
 def outlier(case: Case) -> Diagnosis | None:
     experiment, settings = case.run.experiment, case.settings
     far, outliers = experiment.objective.far_columns, experiment.outliers
-    if not case.unsettled or not len(far) or experiment.features.are_words:
+    # High powers of ordinary values look like outliers too, and there is then no point to check.
+    if not case.unsettled or not len(far) or experiment.features.are_words or experiment.features.terms:
         return None
     if settings.method.second_order and (settings.rule != "backtracking" or not has_stalled(case.run)):
         return None
