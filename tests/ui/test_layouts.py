@@ -52,7 +52,7 @@ def test_a_layout_is_one_click_and_no_undo_step(app):
 def test_a_sample_brings_its_layout_and_numbers_leave_that_of_documents(app):
     assert not app.window.commands["layout-documents"].isEnabled()
     app.act("sample-messages")
-    assert "sentence" in showing(app)
+    assert "sentence" in showing(app) and not app.window.commands["layout-features"].isEnabled()
     app.push("layout-learning")
     app.push("layout-documents")
     assert "sentence" in showing(app)

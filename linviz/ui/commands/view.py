@@ -54,7 +54,7 @@ def layout_actions(session: Session, workspace: Workspace, sidebar: QWidget) -> 
         return name in workspace.visible().values()
 
     def unsuited(layout: str) -> str | None:
-        return "This is for documents." if layout == "documents" and not session.study.data.is_documents else None
+        return LAYOUTS[layout].unsuited(session.study.data)
 
     def toggle_alone() -> None:
         workspace.toggle_alone(workspace.pane_of(workspace.active_view() or "") or PANES[0])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from linviz.app.saved_display import saved_display, written_display
 from linviz.app.session import Session
+from linviz.ui.views.layouts import LAYOUTS
 from linviz.ui.workspace import Layout, Workspace
 
 _SIZE = QSize(1400, 900)
@@ -80,5 +81,5 @@ class LayoutKeeper(QObject):
                 workspace.restore(msgspec.convert(study.layout, Layout))
             if study.layout.get("alone") in list(workspace.visible()) and not workspace.alone:
                 workspace.toggle_alone(study.layout["alone"])
-        elif workspace.in_use("documents") and not study.data.is_documents:
-            self.suit("learning")
+        elif any(workspace.in_use(name) and layout.unsuited(study.data) for name, layout in LAYOUTS.items()):
+            self.suit("documents" if study.data.is_documents else "learning")

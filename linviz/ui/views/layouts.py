@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.notation import shortened
 from linviz.ui.views import DEFAULT_VIEWS, PANES, VIEWS
@@ -21,6 +22,12 @@ class NamedLayout(NamedTuple):
     tip: str
     panes: tuple[tuple[str, ...], ...]  # the views in each of PANES, the one in front first
     upper: int = 600  # the top row's share of the height, in thousandths
+    documents: bool | None = None  # whether it is only for documents, or only for columns
+
+    def unsuited(self, data: Dataset) -> str | None:
+        if self.documents in (None, data.is_documents):
+            return None
+        return f"This is for {'documents' if self.documents else 'columns of values'}."
 
     @property
     def tabs(self) -> dict[str, list[str]]:
@@ -38,6 +45,7 @@ LAYOUTS = {
         "Features",
         "The features, their weights, and what λ does to them",
         (("data",), ("terms", "weights", "lift"), ("lambda-path", "validation", "history"), ()),
+        documents=False,
     ),
     "evaluation": NamedLayout(
         "Evaluation",
@@ -48,7 +56,7 @@ LAYOUTS = {
         "Documents",
         "The strongest words, the mistakes, and a sentence of your own",
         (("data",), ("weights", "models"), ("history", "mistakes"), ("sentence", "confusion")),
-        520,
+        documents=True,
     ),
 }
 

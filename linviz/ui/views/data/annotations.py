@@ -58,7 +58,7 @@ def draw_normal(sketch: Sketch, line: Floats, size: float) -> None:
     foot, tip = sketch.pixels(arrow)
     way = (tip - foot) / max(length, 1e-9)
     anchor = tuple((0.5 - 0.5 * way / max(np.abs(way).max(), 1e-9)).tolist())
-    sketch.in_pixels().text(np.clip(tip + 3 * way, 0, area), normal_name(size), anchor)
+    sketch.in_pixels().text(np.clip(tip + 3 * way, 0, area), normal_name(size), anchor, backed=True)
 
 
 def _draw_translates(sketch: Sketch, places: Floats, line: Floats, scores: Floats) -> None:

@@ -194,7 +194,7 @@ class LiftView(BoxView):
             self.draw_points(scene, np.flatnonzero(region == label), wrong)
             scene.flat.painter.setOpacity(_eased((self.phase - _RISE) / (1 - _RISE)))
             for border in borders:
-                planes.draw_border(scene, border, len(found))
+                planes.draw_border(scene, border, len(found), scene.theme.text)  # the curve is the boundary
             scene.flat.painter.setOpacity(1)
         if self.display.levels and len(w) == 1:
             planes.draw_levels(scene, lifted.lift.weights(classifier.w))

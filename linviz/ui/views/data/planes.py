@@ -51,12 +51,12 @@ def shade_walls(scene: Scene3D, w: Floats) -> None:
             scene.flat.polygon(scene.pixels(scene.on_wall(axis, region)), tint, smooth=False)
 
 
-def draw_border(scene: Scene3D, border: Border, count: int) -> None:
+def draw_border(scene: Scene3D, border: Border, count: int, edge: str) -> None:
     """Like frosted glass, so that what lies behind it is paler. The more there are, the clearer each is."""
     theme, pixels = scene.theme, scene.pixels(border.corners)
     alpha = 100 if count == 1 else 70 if count <= 6 else 30
     scene.flat.polygon(pixels, f"#{alpha:02x}{mix(theme.card, theme.muted, 0.27)[1:]}", smooth=False)
-    colour, width = (theme.accent, 2.2 if count == 1 else 1.6) if count <= 6 else (theme.muted, 0.6 * scene.flat.vector)
+    colour, width = (edge, 2 if count == 1 else 1.4) if count <= 6 else (theme.muted, 0.6 * scene.flat.vector)
     scene.flat.segments(pixels, pixels[np.arange(len(pixels)) - 1], colour, width)
 
 

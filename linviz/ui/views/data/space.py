@@ -116,7 +116,7 @@ class SpaceView(BoxView):
             if normal and label == 1:
                 planes.draw_normal(scene, w, found[0])
             for border in borders:
-                planes.draw_border(scene, border, len(found))
+                planes.draw_border(scene, border, len(found), self.theme.accent)
         perpendiculars.name(scene)
         if not found:
             notes.append(("the boundary misses the box" if w[:, 1:].any() else "ω = 0, so there is no boundary", None))
