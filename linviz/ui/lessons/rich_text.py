@@ -13,7 +13,7 @@ from linviz.core.errors import InputError
 from linviz.core.lessons.text import plain
 from linviz.core.notation import shortened
 from linviz.ui.faults.shield import shielded
-from linviz.ui.panels.formula import _ONE_AT_A_TIME, _SIZE, _svg
+from linviz.ui.typesetting import FONT_SIZE, latex_svg
 
 _LARGER = 1.12  # than the words round it, whose letters are taller for their size
 _TALLEST = 400
@@ -22,8 +22,7 @@ _TALLEST = 400
 def formula_drawing(latex: str, colour: str = "#000000") -> QSvgRenderer:
     """Its baseline is at y = 0."""
     try:
-        with _ONE_AT_A_TIME:
-            return QSvgRenderer(_svg(latex, colour))
+        return QSvgRenderer(latex_svg(latex, colour))
     except Exception as error:  # the typesetter has no exception of its own
         raise InputError(f"The formula “{shortened(latex, 60)}” cannot be typeset.") from error
 
@@ -33,7 +32,7 @@ def typeset(latex: str, font: QFont, colour: str, width: float, sharpness: float
     """An image that stands on the baseline of a line in `font`, with `sharpness` pixels to each of the line's."""
     drawing = formula_drawing(latex, colour)
     box = drawing.viewBoxF()
-    size = _LARGER * QFontInfo(font).pixelSize() / _SIZE
+    size = _LARGER * QFontInfo(font).pixelSize() / FONT_SIZE
     zoom = min(size, width / max(box.width(), 1), _TALLEST / max(abs(box.top()), abs(box.bottom()), 1))
     # Qt puts an image's middle a quarter of an x above the baseline.
     lift = QFontMetrics(font).xHeight() / 4

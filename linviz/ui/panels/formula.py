@@ -1,8 +1,5 @@
 """The typeset objective."""
 
-import threading
-from functools import lru_cache
-
 from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
@@ -14,10 +11,8 @@ from linviz.core.training.experiment import Experiment
 from linviz.core.work import Work
 from linviz.ui.faults.shield import shielded
 from linviz.ui.theme import Theme
+from linviz.ui.typesetting import latex_svg
 from linviz.ui.widgets import describe
-
-_SIZE = 15
-_ONE_AT_A_TIME = threading.Lock()  # ziamath reads its font through one shared file position
 
 
 def objective_lines(experiment: Experiment) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -46,18 +41,9 @@ def objective_lines(experiment: Experiment) -> tuple[tuple[str, ...], tuple[str,
     return tuple(lines), tuple(symbols)
 
 
-@lru_cache(maxsize=64)
-def _svg(latex: str, colour: str) -> bytes:
-    import ziamath
-
-    ziamath.config.svg2 = False  # Qt drops the glyphs otherwise
-    return str(ziamath.Latex(latex, size=_SIZE, color=colour, inline=True).svg()).encode()
-
-
 def _typeset(lines: tuple[str, ...], symbols: tuple[str, ...], theme: Theme) -> Work[list[bytes]]:
     yield 0.0
-    with _ONE_AT_A_TIME:
-        return [_svg(line, theme.text) for line in lines] + [_svg(line, theme.muted) for line in symbols]
+    return [latex_svg(line, theme.text) for line in lines] + [latex_svg(line, theme.muted) for line in symbols]
 
 
 @shielded
