@@ -14,7 +14,7 @@ from linviz.core.geometry.lift import MOST_TERMS, why_no_lift
 from linviz.core.notation import feature_label
 from linviz.ui.views.base import View
 from linviz.ui.views.switching import SwitchingView
-from linviz.ui.widgets import Choice, check_box, describe, label
+from linviz.ui.widgets import Choice, Ticker, check_box, describe, label
 
 _FORMS = {
     "features": "points.PointsView",
@@ -77,15 +77,14 @@ class DataView(SwitchingView):
             row.addWidget(choice, 100)
         tip = "Raise each point to its terms, where the boundary is flat"
         self.lift = check_box("Lift to 3D", tip, lambda on: self.session.show(projection="lift" if on else "auto"))
-        self._lift_needs = label("", "muted")
-        self._lift_needs.setMinimumWidth(1)
+        self._lift_needs = Ticker("muted")
         self.keep_three = QToolButton()
         self.keep_three.setText("Keep the strongest three")
         self.keep_three.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.keep_three, self.keep_three.text(), "Switch the other terms off, and lift the points")
         self.keep_three.clicked.connect(self._keep_three)
         for widget in (self.lift, self._lift_needs, self.keep_three):
-            row.addWidget(widget)
+            row.addWidget(widget, 100 * (widget is self._lift_needs))
         row.addStretch(1)
         self.column.addWidget(self._bar)
 
@@ -144,6 +143,7 @@ class DataView(SwitchingView):
         self.lift.setEnabled(not needs)
         self.lift.setChecked(form == "lift")
         self._lift_needs.setText(f"needs {needs}")
+        self._lift_needs.setMaximumWidth(self._lift_needs.fontMetrics().horizontalAdvance(f"needs {needs} "))
         self._lift_needs.setVisible(crowded)
         self.keep_three.setVisible(crowded and not choices.bumps)
         if choosing:
