@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from linviz.app.display import Display
+from linviz.app.jobs import Derived, waiting
 from linviz.app.session import Session
 from linviz.core.lessons.attempt import LONGEST_TEXT, Attempt, Inputs, strayed
 from linviz.core.lessons.lesson import Change, Lesson, Step
-from linviz.core.lessons.measures import Scene
+from linviz.core.lessons.measures import Findings, Scene, analysed
 from linviz.core.training.study import Study
 from linviz.core.training.suggestions import Choices
 from linviz.files.lessons.studies import changed, first_inputs, set_up
@@ -51,6 +52,7 @@ class LessonProgress(QObject):
         self._epoch = -1  # of the step's own data
         self._scores: tuple[float, ...] = ()
         self._sentence = ""
+        self._findings: Derived[Findings] = Derived(session.jobs, self._watch)
         for signal in (session.changed, session.diagnosed):
             signal.connect(self._watch)
 
@@ -78,6 +80,7 @@ class LessonProgress(QObject):
         self.staging = True
         for signal in (self._session.changed, self._session.diagnosed):
             signal.disconnect(self._watch)
+        self._session.jobs.retire(self._findings.job)
         self.deleteLater()
 
     def fresh(self, index: int) -> StepState:
@@ -241,7 +244,7 @@ class LessonProgress(QObject):
         state.attempt = replace(state.attempt, inputs=inputs, touched=touched)
 
     def _observe(self) -> Scene | None:
-        """None until every run is exact and has ended."""
+        """None until every run is exact and has ended, and what the step reads has been worked out."""
         session, frame, diagnose = self._session, self._session.frame, self.step.needs_diagnosis
         runs = (frame.run, *(pin.run for pin in frame.pinned))
         if frame.quality != "exact" or len(runs) <= len(frame.study.pins) or any(r.outcome == "running" for r in runs):
@@ -249,9 +252,17 @@ class LessonProgress(QObject):
         diagnosis = session.diagnosis() if diagnose else None
         if diagnose and diagnosis is None:
             return None
+        findings: Findings | None = {}
+        if wanted := self.step.analyses:
+            pause = 0.15 if session.document.in_gesture else 0.0
+            findings = self._findings.ask((runs, wanted), lambda: waiting(pause, analysed(runs, wanted)))
+        if findings is None or (wanted and not self._findings.fresh):
+            return None
         selection, kind = tuple(frame.selection[:2].tolist()), diagnosis.kind if diagnosis else None
         typed = (self._scores, self._sentence)
-        return Scene(runs, frame.position, selection, session.display.sharpness, kind, *typed, self.state.before)
+        return Scene(
+            runs, frame.position, selection, session.display.sharpness, kind, *typed, self.state.before, findings
+        )
 
     def _obstacle(self) -> str:
         """A step's result describes its own experiment, so only what the step is about may differ from the set-up."""

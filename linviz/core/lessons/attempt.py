@@ -10,8 +10,8 @@ from msgspec import Meta
 from linviz.core import limits
 from linviz.core.analysis.diagnosis import diagnosis_of
 from linviz.core.data.dataset import Dataset
-from linviz.core.lessons.lesson import Change, Position, Section
-from linviz.core.lessons.measures import Scene
+from linviz.core.lessons.lesson import Change, Position, Section, Step
+from linviz.core.lessons.measures import Scene, analysed
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.training.run import Run
@@ -55,19 +55,20 @@ class Attempt(Section, frozen=True):
 
 
 def scene_of(
-    study: Study, inputs: Inputs, diagnose: bool, before: Scene | None = None, known: Iterable[Run] = ()
+    study: Study, inputs: Inputs, step: Step | None, before: Scene | None = None, known: Iterable[Run] = ()
 ) -> Work[Scene]:
-    """`known` runs are not made again."""
+    """With the diagnosis and the findings that `step` reads. `known` runs are not made again."""
     made = {run.experiment.settings: run for run in known if same_data(run.experiment.data, study.data)}
     for settings in study.all_settings:
         if settings not in made:
             made[settings] = yield from part(train(Experiment(study.data, settings)), 0, 1)
     runs = tuple(made[settings] for settings in study.all_settings)
-    kind = (yield from part(diagnosis_of(runs[0]), 1, 1)).kind if diagnose else None
+    kind = (yield from part(diagnosis_of(runs[0]), 1, 1)).kind if step and step.needs_diagnosis else None
+    findings = yield from part(analysed(runs, step.analyses if step else frozenset(), before and before.findings), 1, 1)
     last = max(run.steps for run in runs)
     position = last if inputs.at == "end" else min(inputs.at, last)
     selection = tuple(row for row in inputs.selection if row < len(study.data))
-    return Scene(runs, position, selection, inputs.sharpness, kind, inputs.scores, inputs.sentence, before)
+    return Scene(runs, position, selection, inputs.sharpness, kind, inputs.scores, inputs.sentence, before, findings)
 
 
 def same_data(one: Dataset, other: Dataset) -> bool:

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from linviz.core import limits
 from linviz.core.lessons.checks import COMPARISONS, Check, Quantity, Reading, finite_number
-from linviz.core.lessons.measures import Scene
+from linviz.core.lessons.measures import MEASURES, Scene, Wanted
 from linviz.core.lessons.text import Text
 from linviz.core.training.settings import SETTINGS
 
@@ -67,10 +68,16 @@ class Show(Section, frozen=True):
     history_norm: bool | None = None
     history_errors: bool | None = None
     history_log: bool | None = None
+    per_spread: bool | None = None
+    threshold_curve: Literal["roc", "precision", "calibration"] | None = None
+    threshold_points: Literal["training", "test", "folds"] | None = None
+    validate_by: Literal["lam", "degree", "size"] | None = None
+    fold: Annotated[int, Meta(ge=1, le=limits.FOLDS)] | None = None
 
     def given(self) -> dict[str, Any]:
         """As fields of the display."""
         given = {name: value for name in self.__struct_fields__ if (value := getattr(self, name)) is not None}
+        given |= {"fold": self.fold - 1} if self.fold else {}
         return given | ({"axes": (self.axes[0] - 1, self.axes[1] - 1)} if self.axes else {})
 
 
@@ -163,6 +170,10 @@ class Step(Change, frozen=True, kw_only=True):
     @property
     def needs_diagnosis(self) -> bool:
         return any(reading.measure == "diagnosis" for reading in self.readings())
+
+    @property
+    def analyses(self) -> Wanted:
+        return frozenset((each.run, found) for each in self.readings() if (found := MEASURES[each.measure].analysis))
 
     def right_choices(self, scene: Scene) -> list[int]:
         return [index for index, choice in enumerate(self.choices) if choice.right or choice.holds(scene)]

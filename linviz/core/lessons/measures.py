@@ -1,26 +1,37 @@
 """The fixed table of things that a lesson can ask about a run."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from linviz.core.analysis.folds import out_of_fold
+from linviz.core.analysis.inference import Inference, inference_of
+from linviz.core.analysis.measures import Scored
+from linviz.core.analysis.validation import chosen_lambda
 from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
 from linviz.core.geometry.lines import angle_between
 from linviz.core.models.scores import (
     probabilities,
     signed_distances,
     softmax,
+    survivors,
 )
 from linviz.core.notation import numbers
 from linviz.core.training.run import Run
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS
+from linviz.core.work import Work, mapped, part
 
 Value = float | int | str | None  # None where the measure does not apply
+Analysis = Callable[[Run], Work[Any]]  # too slow to do while a measure is read
+Wanted = frozenset[tuple[int, Analysis]]  # each with the place of its run in the scene
+Findings = Mapping[tuple[Run, Analysis], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +46,7 @@ class Scene:
     scores: tuple[float, ...] = ()  # typed into the probabilities view
     sentence: str = ""  # typed into the sentence view
     before: "Scene | None" = None  # as the step was set up; None if this is that scene
+    findings: Findings = field(default_factory=dict)
 
 
 class RunAtStep:
@@ -51,6 +63,7 @@ class Measure(NamedTuple):
     read: Callable[[RunAtStep], Any]
     is_number: bool = True
     words: Collection[str] = ()  # all that it can be, where that does not depend on the data
+    analysis: Analysis | None = None  # whose finding it reads
 
 
 def _distances(at: RunAtStep, points: Dataset) -> Floats:
@@ -123,6 +136,51 @@ def _strongest(sign: int, at: RunAtStep) -> str | None:
     return at.features.names[int((sign * at.w[0, 1:]).argmax())] if len(at.w) == 1 else None
 
 
+def _cross_validation(run: Run) -> Work[Scored]:
+    return mapped(out_of_fold(run.experiment), lambda found: found.scored)
+
+
+def _best_lambda(run: Run) -> Work[float]:
+    return chosen_lambda(run.experiment)
+
+
+def _of_finding(analysis: Analysis, read: Callable[[RunAtStep, Any], Any]) -> Measure:
+    def measure(at: RunAtStep) -> Any:
+        found = at.scene.findings.get((at.run, analysis))
+        return None if found is None or isinstance(found, str) else read(at, found)  # a text says why there is none
+
+    return Measure(measure, analysis=analysis)
+
+
+def _judged(name: str, at: RunAtStep, scored: Scored) -> Any:
+    measures = scored.measures(at.classifier.cut)
+    confusion = np.array(measures["confusion"])
+    if name in _CELLS:
+        return confusion[_CELLS[name]] if len(confusion) == 2 else None
+    return confusion.sum() - confusion.trace() if name == "errors" else measures[name]
+
+
+def _of_points(name: str, test: bool, at: RunAtStep) -> Any:
+    points = at.split.test if test else at.split.train
+    return None if points is None else _judged(name, at, Scored.of(at.classifier, points, at.settings))
+
+
+def _of_estimate(
+    figure: Callable[[Inference], Floats], column: int, at: RunAtStep, inference: Inference
+) -> float | None:
+    figures = figure(inference)
+    return figures[column] if column < len(figures) else None
+
+
+_CELLS = {"hits": (1, 1), "misses": (1, 0), "false_alarms": (0, 1)}
+_ESTIMATED: dict[str, Callable[[Inference], Floats]] = {
+    "se": lambda inference: inference.standard_errors,
+    "p": lambda inference: inference.p,
+    "low": lambda inference: inference.intervals[0],
+    "high": lambda inference: inference.intervals[1],
+}
+_JUDGED = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "auc", "average_precision", *_CELLS)
+
 MEASURES: dict[str, Measure] = {
     "step": Measure(lambda at: at.step),
     "steps": Measure(lambda at: at.run.steps),
@@ -139,6 +197,20 @@ MEASURES: dict[str, Measure] = {
     "test_log_loss": Measure(
         lambda at: None if at.split.test is None else at.classifier.log_losses(at.split.test).mean()
     ),
+    **{name: Measure(partial(_of_points, name, False)) for name in _JUDGED},
+    **{f"test_{name}": Measure(partial(_of_points, name, True)) for name in _JUDGED},
+    **{
+        f"cv_{name}": _of_finding(_cross_validation, partial(_judged, name))
+        for name in (*_JUDGED, "errors", "log_loss")
+    },
+    "cv_lam": _of_finding(_best_lambda, lambda at, lam: lam),
+    **{
+        f"{weight}_{suffix}": _of_finding(inference_of, partial(_of_estimate, figure, column))
+        for column, weight in enumerate(("b", "omega1", "omega2"))
+        for suffix, figure in _ESTIMATED.items()
+    },
+    "deviance": _of_finding(inference_of, lambda at, inference: inference.deviance),
+    "aic": _of_finding(inference_of, lambda at, inference: inference.aic),
     "b": Measure(partial(_weight, 0)),
     "omega1": Measure(partial(_weight, 1)),
     "omega2": Measure(partial(_weight, 2)),
@@ -146,6 +218,7 @@ MEASURES: dict[str, Measure] = {
     "norm": Measure(lambda at: at.run.norms[at.step]),
     "length": Measure(lambda at: np.linalg.norm(at.w)),
     "weights": Measure(lambda at: at.w.size),
+    "nonzero_weights": Measure(lambda at: survivors(at.w)),
     "crossing": Measure(lambda at: -at.w[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
     "turn": Measure(lambda at: angle_between(at.w, at.run.classifier_at(0).w)),
     "swing": Measure(_swing),
@@ -178,6 +251,17 @@ MEASURES: dict[str, Measure] = {
     "sentence_class": _of_sentence(lambda at, p: at.data.classes[at.classifier.predict(p)[0]], False),
     "sentence_probability": _of_sentence(lambda at, p: probabilities(at.classifier.scores(p)).max()),
 }
+
+
+def analysed(runs: Sequence[Run], wanted: Wanted, known: Findings | None = None) -> Work[Findings]:
+    """An analysis that does not suit its run finds nothing."""
+    findings = dict(known or {})
+    for key in ((runs[place], analysis) for place, analysis in wanted if place < len(runs)):
+        run, analysis = key
+        if key not in findings and not run.experiment.refusal:
+            with suppress(InputError):
+                findings[key] = yield from part(analysis(run), 0, 1)
+    return findings
 
 
 def measured(name: str, scene: Scene, run: Run, step: int) -> Value:

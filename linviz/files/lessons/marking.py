@@ -137,7 +137,7 @@ def _points(
         read = (limits.PINS if reading.measure == "test_lead" else reading.run for reading in step.readings())
         study = replace(study, pins=study.pins[: max(len(reference.study.pins), *read)])
         known = (*reference.before.runs, *scene.runs)
-        own = allowance.spend(scene_of(study, attempt.inputs, step.needs_diagnosis, reference.before, known))
+        own = allowance.spend(scene_of(study, attempt.inputs, step, reference.before, known))
         if all(goal.holds(own) for goal in step.goals):
             scene, earned = own, 1
         elif step.solution and not all(goal.holds(scene) for goal in step.goals):

@@ -34,19 +34,19 @@ def first_inputs(lesson: Lesson, step: Step) -> Inputs:
 
 def opening_scene(lesson: Lesson, step: Step, study: Study) -> Work[Scene]:
     """`study` is the step's set-up."""
-    return scene_of(study, first_inputs(lesson, step), step.needs_diagnosis)
+    return scene_of(study, first_inputs(lesson, step), step)
 
 
 def solved_scene(lesson: Lesson, step: Step, study: Study, before: Scene) -> Work[Scene]:
     """What “Show me” would lead to from the set-up."""
-    solution, diagnose = step.solution or Solution(), step.needs_diagnosis
+    solution = step.solution or Solution()
     study, inputs = changed(study, solution), first_inputs(lesson, step).after(solution)
     if solution.scale:
-        scene = yield from scene_of(study, inputs, False, before, before.runs)
+        scene = yield from scene_of(study, inputs, None, before, before.runs)
         study = study.started_at(scene.runs[0].classifier_at(scene.position).w * solution.scale)
     if solution.scale or (solution.play and inputs.at == "end"):
         inputs = inputs.after(Change(at=0))
-    return (yield from scene_of(study, inputs, diagnose, before, before.runs))
+    return (yield from scene_of(study, inputs, step, before, before.runs))
 
 
 def changed(study: Study, change: Change, anchor: bool = False) -> Study:

@@ -36,8 +36,20 @@ from linviz.ui.widgets import Choice, describe, label, menu_button
 from linviz.ui.workspace import Workspace
 
 _KINDS = {"": "Nothing", "choice": "A choice", "number": "A number", "text": "A written answer", "task": "A task"}
-_ANSWERS = ("end.cost", "end.errors", "end.norm", "steps", "cost", "errors", "b", "point_score", "end.test_errors")
-_CHECKS = ("end.errors = 0", "end.cost < 0.3", "end.norm < 1", "outcome = converged", "point_margin = least_margin")
+_ANSWERS = (
+    *("end.cost", "end.errors", "end.norm", "steps", "cost", "errors", "b", "point_score", "end.test_errors"),
+    *("end.test_recall", "end.test_precision", "end.test_auc", "end.nonzero_weights", "cv_log_loss", "omega1_se"),
+)
+_CHECKS = (
+    "end.errors = 0",
+    "end.cost < 0.3",
+    "end.norm < 1",
+    "outcome = converged",
+    "point_margin = least_margin",
+    "end.recall >= 0.9",
+    "end.nonzero_weights <= 5",
+    "lam ~ cv_lam",
+)
 
 
 def shown(session: Session, workspace: Workspace, lesson_show: Show) -> dict[str, Any]:
@@ -46,6 +58,8 @@ def shown(session: Session, workspace: Workspace, lesson_show: Show) -> dict[str
     show = {name: display[name] for name in Show.__struct_fields__ if display[name] not in (usual[name], "auto")}
     if "axes" in show:
         show["axes"] = [axis + 1 for axis in show["axes"]]
+    if (fold := show.pop("fold", None)) is not None:
+        show["fold"] = fold + 1
     playback, selection, views = session.playback, session.frame.selection, list(workspace.visible().values())
     keys: dict[str, Any] = {
         "views": views,

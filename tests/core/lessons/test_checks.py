@@ -2,12 +2,17 @@ import math
 
 import numpy as np
 import pytest
+from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from statsmodels.discrete.discrete_model import Logit
 
+from linviz.core.analysis.folds import fold_numbers
 from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.errors import InputError
 from linviz.core.lessons.checks import Check, Reading
-from linviz.core.lessons.measures import MEASURES, Scene
+from linviz.core.lessons.measures import MEASURES, Scene, analysed
 from linviz.core.lessons.text import Text
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
@@ -96,3 +101,49 @@ def test_what_is_not_a_check_is_refused(text):
 def test_text_joins_lines_keeps_paragraphs_and_formulas_and_fills_in_values(scene):
     text = Text("\nSo b = {b} and\n  {errors} of {test_errors}.\n\n\nω is {omega}\n")
     assert text.filled(scene) == "So b\xa0=\xa0−5 and 1 of –.\n\nω is (3,\xa04)"
+
+
+def measures_of(each, *names):
+    wanted = frozenset((0, found) for name in names if (found := MEASURES[name].analysis))
+    scene = Scene((each,), each.steps, findings=complete(analysed([each], wanted)))
+    return [Reading.parse(name).value(scene) for name in names]
+
+
+def test_measures_of_training_held_out_and_folded_points_agree_with_scikit_learn():
+    each = run(generate(Recipe("unbalanced", 200, 1.5)), optimizer="newton", holdout=0.4, threshold=0.2, folds=4)
+    train, test = each.experiment.split.train, each.experiment.split.test
+    model, folds = LogisticRegression(C=1e12, tol=1e-10), PredefinedSplit(fold_numbers(each.experiment))
+    folded = cross_val_predict(model, train.x, train.labels, cv=folds, method="predict_proba")
+    chances = model.fit(train.x, train.labels).predict_proba
+    names = ("recall", "precision", "auc", "log_loss", "false_alarms", "misses", "hits", "errors")
+    for prefix, y, p in (
+        ("", train.labels, chances(train.x)),
+        ("test_", test.labels, chances(test.x)),
+        ("cv_", train.labels, folded),
+    ):
+        said = p[:, 1] > 0.2
+        expected = [metrics.recall_score(y, said), metrics.precision_score(y, said), metrics.roc_auc_score(y, p[:, 1])]
+        expected += [metrics.log_loss(y, p), *metrics.confusion_matrix(y, said).flat[1:], np.sum(y != said)]
+        assert measures_of(each, *(prefix + name for name in names)) == pytest.approx(expected, rel=1e-5)
+
+
+def test_standard_errors_agree_with_statsmodels_and_are_absent_where_they_do_not_apply():
+    data = generate(Recipe("overlapping", noise=1.5))
+    fit = Logit(data.labels, np.column_stack([np.ones(len(data)), data.x])).fit(disp=False)
+    names = (
+        "b_se",
+        "omega1_se",
+        "omega2_se",
+        "b_p",
+        "omega1_p",
+        "omega2_p",
+        "aic",
+        "deviance",
+        "omega1_low",
+        "omega1_high",
+    )
+    assert measures_of(run(data, steps=1), *names) == pytest.approx(
+        [*fit.bse, *fit.pvalues, fit.aic, -2 * fit.llf, *fit.conf_int()[1]], rel=1e-5
+    )
+    assert measures_of(run(data, lam=0.1), "omega1_se") == [None]
+    assert measures_of(run(), "omega1_se", "cv_errors", "cv_lam") == [None] * 3
