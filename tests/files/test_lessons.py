@@ -3,6 +3,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from linviz.cli import main
@@ -10,8 +11,9 @@ from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
 from linviz.core.lessons.attempt import strayed
 from linviz.core.lessons.checks import COMPARISONS, Check
-from linviz.core.lessons.lesson import Data, Lesson, Show, Solution, Step
+from linviz.core.lessons.lesson import Claim, Data, Lesson, Show, Solution, Step
 from linviz.core.lessons.measures import MEASURES
+from linviz.core.lessons.text import Text
 from linviz.core.training.fitting import fit
 from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
@@ -36,9 +38,9 @@ def read(tmp_path):
     return read
 
 
-def test_the_nine_lessons_are_found_by_name_and_number_and_are_listed(capsys):
+def test_the_lessons_are_found_by_name_and_number_and_are_listed(capsys):
     lessons = bundled_lessons()
-    assert len(lessons) == 9 and main(["lessons"]) == 0
+    assert len(lessons) == 14 and main(["lessons"]) == 0
     listed = capsys.readouterr().out
     for number, lesson in enumerate(lessons, 1):
         assert find_lesson(lesson.name).title == find_lesson(str(number)).title == lesson.title
@@ -49,9 +51,10 @@ def test_the_nine_lessons_are_found_by_name_and_number_and_are_listed(capsys):
 def test_the_manual_names_every_key_measure_and_comparison():
     keys = [name for table in (Lesson, Step, Solution, Data, Show) for name in table.__struct_encode_fields__]
     keys = [name for name in keys if name not in ("name", "folder", "wording")]
-    assert [
-        name for name in (*keys, *MEASURES.keys() - SETTINGS, *COMPARISONS) if not re.search(rf"`\[*{name}\]*`", MANUAL)
-    ] == []
+    measures = {
+        re.sub(r"^(test|cv)_(?!lead|lam|points)|^(b|omega.)(?=_)", "", name) for name in MEASURES.keys() - SETTINGS
+    }
+    assert [name for name in (*keys, *measures, *COMPARISONS) if not re.search(rf"`\[*{name}\]*`", MANUAL)] == []
 
 
 def test_the_manuals_example_reads_as_notepad_saves_it(read):
@@ -241,3 +244,26 @@ def test_a_step_may_ask_for_other_features(read, change):
     assert not strayed(by_hand, study, step.may_change) and strayed(by_hand, study, ()) == SETTINGS[name].title.lower()
     assert not strayed(by_hand.changed(**{name: SETTINGS[name].default}), study, ())
     assert strayed(study.changed(start=(1, 2, 3)), study, step.may_change) == "start"
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "check"),
+    [
+        ("overfitting", 3, "errors > before.errors"),
+        ("overfitting", 3, "test_errors < before.test_errors"),
+        ("l1", 3, "omega2 = 0"),
+        ("l1", 7, "before.nonzero_weights = 4"),
+        ("unbalanced", 2, "test_precision = 1"),
+        ("unbalanced", 5, "test_errors > before.test_errors"),
+        ("unbalanced", 6, "swing < 2"),
+        ("uncertainty", 2, "omega1_low > 0"),
+        ("uncertainty", 3, "omega2_low < 0"),
+        ("uncertainty", 3, "omega2_high > 0.67"),
+        ("uncertainty", 4, "omega2 > 5 * omega2_se"),
+    ],
+)
+def test_what_a_result_says_in_words_is_true(name, number, check):
+    step = (lesson := find_lesson(name)).steps[number - 1]
+    step = msgspec.structs.replace(step, goals=(Claim(Text(), (Check(check),)),))
+    before = complete(opening_scene(lesson, step, study := set_up(lesson, step)))
+    assert step.goals[0].holds(complete(solved_scene(lesson, step, study, before)))

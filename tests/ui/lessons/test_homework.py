@@ -9,7 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
+from linviz.app.display import Display
 from linviz.cli import main
+from linviz.core.lessons.lesson import Show
 from linviz.files.lessons import find_lesson
 from linviz.files.lessons.studies import set_up
 from linviz.ui.lessons.add_step import AddStepDialog
@@ -152,13 +154,33 @@ def test_a_homework_is_written_done_by_three_students_and_marked(launch):
     ]
 
 
-def test_a_lecture_shows_what_the_window_showed(app, launch):
+def compare_costs(app):
     app.type("lam", "0.1")
     app.act("pin")
     app.choose("cost", "hinge")
     app.press("Shift+D", "Home", "Right", "Right")
     app.push("tool-select")
     app.click(app.data.x[3])
+
+
+def judge_terms(app):
+    for name, text in {"terms": "x1, x1*x2", "lam": "0.01", "l1_share": "1", "threshold": "0.3", "folds": "3"}.items():
+        app.type(name, text)
+    app.push("balance")
+    app.act("pin")
+    app.window.workspace.show_only(("data", "threshold", "weights", "validation"))
+    app.choose(app.view("validation").by, "size")
+    app.choose(app.view("validation").fold, 0)
+    app.choose("threshold-curve", "precision")
+    app.choose("threshold-points", "training")
+    app.push(app.view("weights").per_spread)
+    app.act("bootstrap")
+    app.act("intervals")
+
+
+@pytest.mark.parametrize("prepare", [compare_costs, judge_terms])
+def test_a_lecture_shows_what_the_window_showed(app, launch, prepare):
+    prepare(app)
     app.press("Ctrl+L")
     QTest.keyClicks((dialog := showing(app, AddStepDialog)).title, "Hinge")
     finish(app, dialog)
@@ -227,3 +249,7 @@ def test_a_printed_lesson_has_a_page_of_answers_unless_it_is_homework(qapp, monk
     assert main(["handout", "week.toml", "--out", "week.pdf"]) == 0
     assert len(re.findall(rb"/Type /Page\b", Path("week.pdf").read_bytes())) >= 2
     assert ("SECRET result" in "".join(written)) != homework and "There are 40 points" in "".join(written)
+
+
+def test_a_step_can_keep_all_that_the_display_holds_but_the_hand_and_the_plane():
+    assert vars(Display()).keys() - Show.__struct_fields__ == {"label", "cursor", "plane"}

@@ -1,10 +1,15 @@
 """Every bundled lesson, played to its end with the mouse and the keyboard."""
 
+import math
+
 import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
 
 from linviz.core.work import complete
 from linviz.files.lessons import bundled_lessons
 from linviz.files.lessons.studies import opening_scene, set_up, solved_scene
+from tests.ui.driver import LEFT, PLAIN
 
 
 def point(number):
@@ -70,7 +75,44 @@ def move_boundary(turn, shift):
     return act
 
 
-# For each step: the right choice if it asks, then an attempt that must fail and one that must pass if it has goals.
+def term(name):
+    def act(app):
+        view = app.view("terms")
+        tile, corner = view.tiles[name], view.plot.inner.topLeft()
+        place = QPointF(tile.left + tile.width / 2, tile.top + tile.height / 3) + corner
+        QTest.mouseClick(view.canvas.viewport(), LEFT, PLAIN, place.toPoint())
+        app.settle()
+
+    return act
+
+
+def click_lambda(view, lam):
+    """Half way up the view's first plot."""
+
+    def act(app):
+        extent = app.view(view).canvas.plots[0].extent
+        app.click((math.log10(lam), (extent.bottom + extent.top) / 2), view)
+
+    return act
+
+
+def take_best(app):
+    app.push(app.view("validation").take_best)
+
+
+def threshold(score):
+    return lambda app: app.drag((0, 0), (score, 0), view="threshold")
+
+
+def answer_with(app, page, answer, rightly):
+    if isinstance(answer, str):
+        app.type(page.number, answer if rightly else "7")
+    elif answer is not None:
+        app.push(page.choices[answer if rightly else int(not answer)])
+
+
+# For each step: the right choice or the number to type, if it asks,
+# and then an attempt that must fail and one that must pass, if it has goals.
 SCRIPTS = {
     "boundary": [
         (None, point(8), point(1)),
@@ -142,6 +184,48 @@ SCRIPTS = {
         (1,),
         (0,),
     ],
+    "lifting": [
+        (None, drag((0, 0), (-0.3, 0)), move_boundary([(0.9, -2), (2, -1)], (0.7, 0.7))),
+        (None, term("x1^2"), term("x1*x2")),
+        (1, press("Right"), play),
+        (2,),
+        (None, typed("terms", "x1, x2, x1^2"), typed("terms", "x1, x2, sqrt(x1^2 + x2^2)")),
+        ("9",),
+        (None, slide("bumps_slider", 0.15), slide("bumps_slider", 0.6)),
+    ],
+    "overfitting": [
+        (2, slide("degree_slider", 0.2), slide("degree_slider", 0.75)),
+        (2,),
+        (None, slide("lam_slider", 0.9), slide("lam_slider", 0.48)),
+        (0,),
+        (None, click_lambda("validation", 1), take_best),
+        (1,),
+    ],
+    "l1": [
+        (0,),
+        (None, choose("penalty_kind", "mix"), choose("penalty_kind", "l1")),
+        (None, slide("lam_slider", 0.9), slide("lam_slider", 0.795)),
+        (1,),
+        ("50",),
+        (None, click_lambda("lambda-path", 0.01), click_lambda("lambda-path", 0.04)),
+        (2,),
+    ],
+    "unbalanced": [
+        ("0.9",),
+        ("0.35",),
+        (2, threshold(-1), threshold(-2.5)),
+        (1,),
+        ("0.2",),
+        (0, typed("class_weights", "1, 2"), push("balance")),
+    ],
+    "uncertainty": [
+        (0,),
+        ("0.19",),
+        (2,),
+        (1,),
+        (1,),
+        (None, lambda app: app.drag(app.data.x[0], app.data.x[0] + 0.1), point(19)),
+    ],
 }
 
 
@@ -159,11 +243,10 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
         where = f"step {index + 1}"
         assert progress.index == index
         assert not dock.page.result.isVisible(), where
-        assert (answer is not None, bool(attempts)) == (bool(progress.step.choices), bool(progress.step.goals))
+        assert (answer is not None, bool(attempts)) == (bool(progress.step.asks), bool(progress.step.goals))
 
         # Wrongly, until "Show me" comes to the rescue.
-        if answer is not None:
-            app.push(dock.page.choices[int(not answer)])
+        answer_with(app, dock.page, answer, rightly=False)
         if attempts:
             at_first = progress.state.met
             attempts[0](app)
@@ -177,14 +260,13 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
 
         # Rightly.
         app.push(dock.buttons["reset"])
-        if answer is not None:
-            app.push(dock.page.choices[answer])
+        answer_with(app, dock.page, answer, rightly=True)
         if attempts:
             assert not dock.page.result.isVisible(), where
             attempts[1](app)
         assert dock.page.result.isVisible(), (where, dock.page.task.words.text(), progress.obstacle)
         assert dock.page.result.heading.text().startswith("✓"), where
-        assert progress.step.right_choices(progress.state.scene) == [answer] * (answer is not None), where
+        assert progress.step.right_choices(progress.state.scene) == [answer] * isinstance(answer, int), where
         assert not {"–", "…", "{"} & set(dock.page.text.text() + dock.page.result.words.text()), where
         assert len(app.window.workspace.visible()) <= 3
         assert app.window.size().toTuple() == (1280, 720)
@@ -194,7 +276,8 @@ def test_a_lesson_plays_to_its_end_and_each_check_can_fail(launch, name):
         solved = complete(solved_scene(progress.lesson, step, study, before))
         assert step.text.filled(before) == dock.page.text.text(), where
         assert all(goal.holds(solved) for goal in step.goals), where
-        assert step.right_choices(solved) == [answer] * (answer is not None), where
+        assert step.right_choices(solved) == [answer] * isinstance(answer, int), where
+        assert not step.answer or step.accepts(answer, solved), where
         assert progress.finished == set(range(index + 1))
         app.push(dock.buttons["next"])
     names = [*SCRIPTS, None]
