@@ -146,6 +146,7 @@ class TermsView(CanvasView):
     def deactivate(self) -> None:
         if self.active:
             self.point_at(None)
+            self.tiles = {}  # a resize may come before the next refresh, when the frame has other terms
         super().deactivate()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
