@@ -64,7 +64,9 @@ def scene_of(
             made[settings] = yield from part(train(Experiment(study.data, settings)), 0, 1)
     runs = tuple(made[settings] for settings in study.all_settings)
     kind = (yield from part(diagnosis_of(runs[0]), 1, 1)).kind if step and step.needs_diagnosis else None
-    findings = yield from part(analysed(runs, step.analyses if step else frozenset(), before and before.findings), 1, 1)
+    findings = yield from part(
+        analysed(runs, step.analyses if step else frozenset(), before.findings if before else None), 1, 1
+    )
     last = max(run.steps for run in runs)
     position = last if inputs.at == "end" else min(inputs.at, last)
     selection = tuple(row for row in inputs.selection if row < len(study.data))

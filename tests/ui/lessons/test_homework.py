@@ -213,7 +213,7 @@ def test_a_hand_in_carries_on_elsewhere_but_only_under_its_own_id(app, monkeypat
     assert summary(app) == ["Many.", *["⚠ Not opened"] * 3]
     hand_in(app, "s1")
     app.push(dock.buttons["end"])
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setenv("LINVIZ_HOME", str(tmp_path / "elsewhere"))
     for student in ("s1", "s2"):
         dock = begin(app, "week.toml", student)
         assert not dock.page.choices[0].isChecked()
