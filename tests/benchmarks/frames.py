@@ -1,6 +1,6 @@
 """How long the window takes to follow the mouse and the timeline."""
 
-from itertools import cycle
+from itertools import count, cycle
 
 import numpy as np
 from PySide6.QtCore import QPoint
@@ -112,6 +112,34 @@ def playback(points):
     bench.close()
 
 
+def threshold(points):
+    """In the Evaluation layout."""
+    bench = Bench(study(points, steps=20))
+    bench.act("layout-evaluation")
+    widget, start = bench.locate((0, 0), "threshold")
+    moves, steps = count(), cycle(range(20))
+
+    def repainted(fresh):
+        bench.spin(lambda: len(bench.painted) == 3 and all(fresh(frame) for frame, _ in bench.painted.values()))
+
+    def move():
+        before = bench.settings.threshold
+        bench.mouse("move", widget, start + QPoint(6 + 2 * (next(moves) % 20), 0))
+        repainted(lambda frame: frame.settings.threshold != before)
+        assert not any(bench.window.workspace.view(name).mark for name in ("threshold", "confusion"))
+
+    def sort():
+        bench.session.playback.seek(next(steps))
+        bench.spin(lambda: not bench.view("threshold").mark)
+
+    bench.mouse("press", widget, start)
+    bench.rest()
+    report(f"threshold, {points:,} points: canvas, curve and confusion follow", timed(move, 60))
+    bench.mouse("release", widget, start)
+    report("  another step's scores sorted", timed(sort, 5))
+    bench.close()
+
+
 def matplotlib_redraw(run, landscape):
     """The same four plots at the same size, made once, with only the moving parts updated before each redraw."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -203,5 +231,7 @@ def measure():
         drag(points)
     for points in (200, 10_000, 100_000, 1_000_000):
         playback(points)
+    for points in (200, 1_000_000):
+        threshold(points)
     for points in (200, 10_000, 1_000_000):
         navigation(points)

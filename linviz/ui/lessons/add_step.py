@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -69,7 +70,7 @@ def shown(session: Session, workspace: Workspace, lesson_show: Show) -> dict[str
     }
     if "sentence" in views:
         keys["sentence"] = workspace.view("sentence").camera()[0]
-    if "probabilities" in views and (scores := workspace.view("probabilities").camera()) is not None:
+    if "probabilities" in views and isinstance(scores := workspace.view("probabilities").camera(), np.ndarray):
         keys["scores"] = scores.tolist()
     return {key: value for key, value in keys.items() if value}
 

@@ -25,7 +25,7 @@ _SELECTING = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _TIP = (
     "A row for each true class and a column for each predicted one; a tie counts as an error. Click a cell to select "
     "its points, or press Down, steer with the arrows and press Enter. With more than two classes, precision, recall, "
-    "F1, AUC and average precision are averaged over each class against the rest. A dash means undefined."
+    "F1, AUC and average precision are averaged over each class against the rest. An undefined one is n/a."
 )
 
 

@@ -18,9 +18,9 @@ _FIRST_TO_GO = ("average_precision", "balanced_accuracy", "log_loss", "accuracy"
 
 
 def measure_text(value: float | None) -> str:
-    """To three decimals, but never 1.000 for less than 1. A dash is a measure that is undefined."""
+    """To three decimals, but never 1.000 for less than 1."""
     if value is None:
-        return "–"
+        return "n/a"
     return number(value) if value >= 10 else f"{min(value, 0.999) if value < 1 - 1e-12 else value:.3f}"
 
 

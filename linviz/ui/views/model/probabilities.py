@@ -1,46 +1,44 @@
 """From one point's scores to its probabilities and its loss."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from linviz.app.frame import Frame
-from linviz.core import limits
+from linviz.core.analysis.contributions import Contributions, contributions
 from linviz.core.analysis.outputs import Outputs, outputs
-from linviz.core.arrays import Floats, dense
+from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
+from linviz.core.errors import InputError
 from linviz.core.geometry.extent import Extent
-from linviz.core.geometry.projection import evenly
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import class_scores
 from linviz.core.notation import number, shortened
+from linviz.files.typed_point import point_text, typed_point
 from linviz.ui.plot.axes import Axis, round_up
 from linviz.ui.plot.bars import CellPainter
 from linviz.ui.plot.mouse import ARROWS, Mouse, Pointer
 from linviz.ui.plot.sketch import Sketch
 from linviz.ui.views.base import CanvasView
 from linviz.ui.views.buttons import button
+from linviz.ui.views.model.contribution_bars import LEAST_HEIGHT, draw_contributions
+from linviz.ui.views.model.loss_curves import TOP, draw_curves, draw_outputs
 from linviz.ui.views.model.score_table import LINE, ScoreTable
-from linviz.ui.widgets import describe
+from linviz.ui.views.model.subject import Subject, Subjects, has_scores
+from linviz.ui.widgets import Field, describe
 
-_CANDIDATES = 600  # among which the hardest point is sought
+_MOST_TYPED = 200  # inputs
 _LEAST_REACH = 4.0
 _CURVES = 92  # the least height worth giving them
-_TOP = 5.0  # of the curves
 _TIP = (
     "“Softmax” names two things. The smooth maximum, log Σ exp(z), is one number a little above the largest score. "
     "Its gradient is the vector of probabilities ŷ = exp(z) ÷ Σ exp(z). Two classes share one score, so the first "
     "stays at 0. Drag a score to try your own, or choose one with Up and Down and change it with Left and Right. "
     "Escape goes back."
 )
-
-
-class _Subject(NamedTuple):
-    point: Dataset
-    label: int
-    caption: str
+_FIELD_TIP = (
+    "Type a point and press Enter: all its values with commas between, or only some as name=value. A category takes a "
+    "level's name, and ? is a gap. Empty the field to go back to the data's points."
+)
 
 
 class _Steer(Mouse):
@@ -98,7 +96,10 @@ class ProbabilitiesView(CanvasView):
     table: ScoreTable | None = None
     caption = ""
     steered: int | None = None  # the class whose score the mouse or the keyboard changes
+    subject: Subject | None = None
+    parts: Contributions | None = None  # of the `explained` class's score
     _own: Floats | None = None
+    _typed: Floats | None = None
 
     @property
     def scores(self) -> Floats:
@@ -111,6 +112,11 @@ class ProbabilitiesView(CanvasView):
         return self._own is not None
 
     @property
+    def explained(self) -> int:
+        """Two classes have only the second's score. Of more, it is the leading one's."""
+        return 1 if len(self.scores) == 2 else int(self.scores.argmax())
+
+    @property
     def remarks(self) -> list[tuple[str, ...]]:
         """What must be said about the numbers, each in a long and a short wording."""
         remarks: list[tuple[str, ...]] = []
@@ -120,25 +126,37 @@ class ProbabilitiesView(CanvasView):
         if not self.frame.settings.gives_probabilities:
             short = f"The {self.frame.settings.cost} cost gives no probabilities"
             remarks.append((f"{short}: ŷ only ranks the classes.", f"{short}."))
+        if self.outputs and (cut := self.frame.classifier.cut):
+            first, second = self.outputs.scores
+            name = shortened(self.frame.data.classes[int(second - first > cut)], 20)
+            remarks.append((f"At the threshold {number(self.frame.settings.threshold, 6)} it is predicted {name}.",))
         return remarks
 
     def build_plots(self) -> None:
         describe(self.canvas, self.accessibleName(), _TIP)
         self.back = button("Use the model's", "Go back from your own scores to the model's (Escape)")
         self.back.clicked.connect(self.go_back)
+        self.forget = button("Forget the typed point", "Go back to the selected point, or to the one under the mouse")
+        self.forget.clicked.connect(lambda: self._type(""))
         self.table_plot, self.curves = self.canvas.plot(framed=False), self.canvas.plot()
         self.table_plot.mouse = _Steer(self)
         self.table_plot.layer(self._draw_table)
         self.curves.x, self.curves.y = Axis("probability ŷ"), Axis("loss")
-        self.curves.look_at(Extent(-0.02, 1.02, -0.3, _TOP + 0.3))
-        self.curves.layer(self._draw_curves, key=lambda: 0)
-        self.curves.layer(self._draw_outputs)
-        self.back.setParent(self)
-        self.back.hide()
+        self.curves.look_at(Extent(-0.02, 1.02, -0.3, TOP + 0.3))
+        self.curves.layer(draw_curves, key=lambda: 0)
+        self.curves.layer(lambda sketch: draw_outputs(sketch, self.outputs, self.frame.settings.point_cost))
+        for tool in (self.back, self.forget):
+            tool.setParent(self)
+            tool.hide()
         self._about: object = None
-        self._ends_for: object = None
-        self._ends: list[Classifier] = []
-        self._hardest = 0
+        self._subjects = Subjects()
+        self.parts_plot = self.canvas.plot(framed=False)
+        self.parts_plot.layer(self._draw_parts)
+        self.field = Field(self._type)
+        self.field.setObjectName("typed-point")
+        self.field.refused.connect(self.session.refused)
+        describe(self.field, "Type a point", _FIELD_TIP)
+        self.column.insertWidget(0, self.field)
         self.session.probe.changed.connect(self.follow)
 
     def dispose(self) -> None:
@@ -147,10 +165,12 @@ class ProbabilitiesView(CanvasView):
         super().dispose()
 
     def camera(self) -> object:
-        return self._own
+        """The user's own scores, or else the typed point in a tuple."""
+        return self._own if self.own_scores or self._typed is None else (self._typed,)
 
-    def restore_camera(self, camera: Floats | None) -> None:
-        self.try_scores(camera)
+    def restore_camera(self, camera: Floats | tuple[Floats] | None) -> None:
+        self._typed, own = (camera[0], None) if isinstance(camera, tuple) else (None, camera)
+        self.try_scores(own)
 
     def try_score(self, score: float) -> None:
         self.try_scores(np.where(np.arange(len(self.scores)) == self.steered, score, self.scores))
@@ -167,12 +187,21 @@ class ProbabilitiesView(CanvasView):
 
     def refresh(self) -> None:
         frame = self.frame
-        about = (frame.epoch, len(frame.data.classes), frame.selection[:1].tolist())
+        data = frame.data
+        about = (
+            frame.epoch,
+            len(data.classes),
+            frame.selection[:1].tolist(),
+            len(data.features),
+            data.levels,
+            data.missing,
+        )
         if about != self._about:
-            self._about, self._own, self.steered, self.table = about, None, None, None
+            self._about, self._own, self._typed, self.steered, self.table = about, None, None, None, None
         if self._own is not None and len(self._own) != len(frame.data.classes):
             self._own = None
-        subject = self._subject()
+        subject = self.subject = self._subjects.choose(frame, self._typed, self.session.probe.value, self.display.label)
+        self.parts = self.parts_plot.share = None
         if subject is None:
             self.outputs = self.table = self.curves.share = self._own = self.steered = None
             self.table_plot.share = (0, 0, 1, 1)
@@ -184,41 +213,34 @@ class ProbabilitiesView(CanvasView):
             if self.own_scores and self.table:
                 reach = max(self.table.reach, round_up(np.abs(z).max()))
             else:  # the run's two ends keep the axis still during playback
-                seen = np.abs([z, *(_scores(end, subject.point) for end in self._ends)]).max()
+                seen = np.abs([z, *(_scores(end, subject.point) for end in self._subjects.ends)]).max()
                 reach = round_up(max(1.1 * seen, _LEAST_REACH))
+            if not self.own_scores:
+                self.parts = contributions(frame.classifier, subject.point, self.explained if len(z) > 2 else 0)
             self._lay_out(self.outputs, reach)
+        self._show_point()
         self.set_hint("" if subject is None or self.own_scores else "drag a score")
-        if self.own_scores != (self.tools is not None):
-            self.tools = self.back if self.own_scores else None
+        tools = self.back if self.own_scores else None if self._typed is None else self.forget
+        if tools is not self.tools:
+            self.tools = tools
             self.hint_changed.emit()
 
-    def _subject(self) -> _Subject | None:
-        frame, probe = self.frame, self.session.probe.value
-        data = frame.data
-        if not frame.learning or not len(data):
-            return None
-        if self._ends_for != (frame.run, data):
-            self._ends_for, self._ends = (
-                (frame.run, data),
-                [frame.run.classifier_at(step) for step in (0, frame.run.steps)],
-            )
-            rows = evenly(len(data), _CANDIDATES)
-            self._hardest = int(rows[self._ends[1].margins(data, rows).argmin()])
-        if len(frame.selection):
-            row, which = int(frame.selection[0]), "selected" if len(frame.selection) == 1 else "first selected"
-        elif probe is not None and len(probe) == len(data.features) and _has_scores(frame, probe):
-            name = shortened(data.classes[self.display.label], 20)
-            return _Subject(
-                data.unlabelled(probe[None]),
-                self.display.label,
-                f"Under the mouse, taken as {name}: {_inputs(data, probe)}",
-            )
-        else:
-            row, which = self._hardest, "the hardest" if len(data) <= _CANDIDATES else "a hard one"
-        point, label = data.subset(np.array([row])), int(data.labels[row])
-        what = f"“{shortened(data.texts[row], 160)}”" if data.texts else _inputs(data, data.point(row))
-        noun = "Document" if data.texts else "Point"
-        return _Subject(point, label, f"{noun} {row + 1:,} ({which}, {shortened(data.classes[label], 20)}): {what}")
+    def _type(self, text: str) -> None:
+        """An empty field goes back to the data's points."""
+        frame, x = self.frame, None
+        if self.subject and text.strip():
+            x = typed_point(frame.data, text, self.subject.point.point(0))
+            if not has_scores(frame, x):
+                raise InputError("A term has no value at this point, so it has no score.")
+        self._typed = x
+        self.try_scores(None)
+
+    def _show_point(self) -> None:
+        data, subject = self.frame.data, self.subject
+        typable = subject is not None and not data.is_documents and len(data.features) <= _MOST_TYPED
+        self.field.setVisible(typable)
+        if subject and typable:
+            self.field.show_text(point_text(data, subject.point.point(0)))
 
     def _lay_out(self, out: Outputs, reach: float) -> None:
         width, height = (length / self.theme.scale for length in self.canvas.area)
@@ -243,6 +265,25 @@ class ProbabilitiesView(CanvasView):
         self.table = ScoreTable(width * across, row_height, shown, self.frame.data.classes, reach)
         self.table_plot.share = (0, 0, across, down)
         self.curves.share = (across, 0, 1 - across, 1) if beside else (0, down, 1, 1 - down) if below else None
+        if self.parts:
+            self._place_parts((around + rows * row_height) / height, width, height)
+
+    def _place_parts(self, top: float, width: float, height: float) -> None:
+        """Under the table: beside the curves, or where there is room for only one of them, in their place."""
+        if (1 - top) * height < LEAST_HEIGHT:
+            return
+        across = self.table_plot.share[2] if self.table_plot.share else 1
+        self.table_plot.share = (0, 0, across, top)
+        if self.curves.share and across == 1:
+            across = 0.58 if width > 440 else 1
+            self.curves.share = (across, top, 1 - across, 1 - top) if across < 1 else None
+        self.parts_plot.share = (0, top, across, 1 - top)
+
+    def _draw_parts(self, sketch: Sketch) -> None:
+        if self.parts:
+            classes, label = self.frame.data.classes, self.explained
+            name = shortened(classes[label], 20)
+            draw_contributions(CellPainter(sketch), self.theme, self.parts, label, name, len(classes) == 2)
 
     def _draw_table(self, sketch: Sketch) -> None:
         if self.outputs is None or self.table is None:
@@ -256,39 +297,6 @@ class ProbabilitiesView(CanvasView):
             cells.note(cells.line_at(self.table.bottom + LINE * (2 + index)), *wordings)
         self.draw_mark(sketch)
 
-    def _draw_curves(self, sketch: Sketch) -> None:
-        loss = np.linspace(0, np.sqrt(_TOP + 0.3), 70) ** 2
-        sketch.line(np.column_stack([np.exp(-loss), loss]), self.theme.accent, 2)
-        sketch.line(np.column_stack([1 - np.exp(-loss), loss]), self.theme.muted, 1.5, "dash")
-        roomy = sketch.width > 340 * self.theme.scale
-        sketch.text((0.05, _TOP), "−log ŷ" + (", own class" if roomy else ""), (0, 0), size=11)
-        sketch.text((0.95, _TOP), "−log(1 − ŷ)" + (", other classes" if roomy else ""), (1, 0), size=11)
-
-    def _draw_outputs(self, sketch: Sketch) -> None:
-        if out := self.outputs:
-            places = np.column_stack([out.probabilities, np.minimum(out.log_losses, _TOP)])
-            for (x, y), label in zip(places[out.counted], np.flatnonzero(out.counted).tolist(), strict=True):
-                sketch.line([(x, 0), (x, y)], self.theme.class_colour(label), 1)
-            if (own := out.log_losses[out.label]) > _TOP:  # its marker waits at the edge
-                sketch.text((0.05, _TOP), f"↑ {number(own, 3)}", (0, 0), (0, 14), size=11, bold=True)
-            sketch.points(places, np.arange(len(places)), ~out.counted, size=11)
-            if not out.counted.all() and self.frame.settings.point_cost.logistic:
-                sketch.text((0.5, 0.62 * _TOP), "hollow: not in this loss", colour=self.theme.muted, size=11)
-
 
 def _scores(classifier: Classifier, point: Dataset) -> Floats:
     return class_scores(classifier.scores(point))[:, 0]
-
-
-def _has_scores(frame: Frame, inputs: Floats) -> bool:
-    """Under the mouse, a term may have no value."""
-    return bool((np.abs(dense(frame.features.of_inputs(inputs[None]))) <= limits.MAGNITUDE).all())
-
-
-def _inputs(data: Dataset, x: Floats) -> str:
-    def written(column: int, value: float) -> str:
-        if np.isnan(value):
-            return "missing"
-        return shortened(data.levels[column][int(value)], 16) if column in data.levels else number(value, 3)
-
-    return f"x = ({', '.join(written(*each) for each in enumerate(x[:8].tolist()))}{', …' if len(x) > 8 else ''})"

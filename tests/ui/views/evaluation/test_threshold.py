@@ -9,7 +9,8 @@ from linviz.core.analysis.folds import fold_numbers
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
-from tests.ui.figures import words_in
+from linviz.ui.views.base import CanvasView
+from tests.ui.figures import svg_of, words_in
 
 
 @pytest.fixture
@@ -119,8 +120,29 @@ def test_it_says_why_there_is_nothing_to_show(app):
     assert "calibrated" in said(view)
     app.choose("cost", "hinge")
     assert "This cost gives" in said(view)
-    app.choose("threshold-points", "test")
     app.push(app.view("confusion").hold_out)
+    assert "200 training points" in said(view)
+    app.choose("threshold-points", "test")
     assert "No points are held out" in view.notice and not view.traces
     app.session.load("Load", blank())
     assert view.notice == app.frame.run.experiment.refusal
+
+
+@pytest.mark.parametrize(
+    ("features", "terms", "projection"),
+    [(1, {}, "auto"), (2, {}, "auto"), (2, {"degree": 2}, "auto"), (3, {}, "space"), (5, {}, "distance")],
+)
+def test_every_form_of_the_data_view_rings_the_errors_at_the_threshold(
+    launch, monkeypatch, features, terms, projection
+):
+    data = generate(Recipe("overlapping", 60, features=features))
+    app = launch(Study(data, Settings(steps=10, threshold=0.9, **terms)))
+    app.session.show(projection=projection)
+    app.settle()
+    z, ringed = app.frame.classifier.scores(data)[0], []
+    wrong = np.count_nonzero((special.expit(z) > 0.9) != data.labels)
+    assert wrong != np.count_nonzero((z > 0) != data.labels)
+    monkeypatch.setattr(CanvasView, "ring", lambda view, sketch, places, *_: ringed.append(len(places)))
+    svg_of(app.view("data"))
+    assert sum(ringed) == wrong
+    assert app.widget("readout-errors").text() == f"{wrong} of 60"

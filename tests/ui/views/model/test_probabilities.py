@@ -5,8 +5,10 @@ from scipy import special
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.ui.views.model.contribution_bars import bars_of
 from linviz.ui.views.model.score_table import SCORE
 from tests.ui.cells import middle
+from tests.ui.views.test_with_features import mixed_table
 
 
 def drag_score(app, view, row, score, release=True):
@@ -92,3 +94,33 @@ def test_twenty_classes_keep_the_own_and_the_likeliest_in_view(launch):
     assert {view.outputs.label, view.scores.argmax()} <= set(view.table.shown)
     assert len(view.table.shown) < 20 == len(view.scores)
     assert view.curves.share is not None
+
+
+def test_a_typed_point_takes_levels_and_gaps_and_shows_what_each_column_adds(launch):
+    app = launch(Study(mixed_table(2), Settings(steps=5, standardize=True, threshold=0.999)))
+    view, (b, age, pay, _, west, owner) = app.view("probabilities"), app.frame.weights[0]
+    app.type("typed-point", "1.5, ?, West, no")
+    mean = np.nanmean(app.data.x[:, 1])
+    assert view.outputs.probabilities[1] == pytest.approx(special.expit(b + 1.5 * age + mean * pay + west))
+    names, adds = zip(*bars_of(view.parts, 9), strict=True)
+    assert adds == pytest.approx([b, 1.5 * age, mean * pay, west, 0])
+    assert (names[2].endswith("(filled in)"), names[3]) == (True, "area = west")
+    assert sum(adds for _, adds in bars_of(view.parts, 3)) == pytest.approx(view.scores[1])
+    assert view.remarks == [("At the threshold 0.999 it is predicted blue.",)]
+    app.type("typed-point", "owner = yes")
+    app.act("theme-dark")
+    view = app.view("probabilities")
+    assert view.field.text() == "age=1.5, pay=?, area=west, owner=yes"
+    assert view.scores[1] == pytest.approx(sum(adds) + owner)
+    app.push(view.forget)
+    assert view.caption.startswith("Point")
+
+
+def test_a_typed_point_without_a_score_is_refused(launch):
+    app, refusals = launch(Study(generate(Recipe()), Settings(terms=("log(x1 + 20)", "x2"), steps=2))), []
+    view = app.view("probabilities")
+    app.session.refused.connect(refusals.append)
+    app.type("typed-point", "-19, 2")
+    app.type("typed-point", "-30, 2")
+    assert refusals == ["A term has no value at this point, so it has no score."]
+    assert view.parts.adds == pytest.approx([0, 2 * app.frame.weights[0, 2]])
