@@ -113,7 +113,8 @@ class Histograms:
         sketch.line([(at, bottom), (at, top)], theme.text, 2.2)
         self._name_corners(sketch, _confusion(self._ranking, cut))
         # The handle is clear of the bars, of which those beside the line matter most.
-        text, flat, y = number(threshold, 6), sketch.in_pixels(), 25 * theme.scale
+        named = not self.axis.as_probability and sketch.width > 230 * theme.scale
+        text, flat, y = "σ(z) = " * named + number(threshold, 6), sketch.in_pixels(), 25 * theme.scale
         half = np.array([sketch.text_width(text, 12, True) / 2 + 4 * theme.scale, 8 * theme.scale])
         middle = np.array([min(max(sketch.pixels((at, 0))[0], half[0]), sketch.width - half[0]), y])
         flat.box(middle - half, middle + half, theme.text)
