@@ -45,7 +45,9 @@ def environment(**variables):
 
 def python(program, *before, **variables):
     command = [*before, sys.executable, "-c", program]
-    return subprocess.run(command, env=environment(**variables), capture_output=True, text=True, timeout=60)
+    # Without a console, Qt on Windows puts a fatal error in a box, and waits for a click.
+    options = {"creationflags": getattr(subprocess, "CREATE_NEW_CONSOLE", 0), "encoding": "utf-8", "timeout": 60}
+    return subprocess.run(command, env=environment(**variables), capture_output=True, **options)
 
 
 def refusal(program=OPEN, **variables):
@@ -129,7 +131,9 @@ print(codes, sum(window.isVisible() for window in app.topLevelWidgets()))
 def test_in_ipython_show_returns_and_shares_the_event_loop(tmp_path):
     program = """
 from IPython.terminal.interactiveshell import TerminalInteractiveShell
-shell = TerminalInteractiveShell.instance(simple_prompt=False)
+from prompt_toolkit import application, input, output
+with application.create_app_session(input.DummyInput(), output.DummyOutput()):  # a pipe is no console
+    shell = TerminalInteractiveShell.instance(simple_prompt=False)
 shell.run_cell("import linviz; linviz.show([0, 1], [0, 1])").raise_error()
 print(shell.active_eventloop[:2], [window.isVisible() for window in QApplication.topLevelWidgets()])
 """
