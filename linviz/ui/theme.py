@@ -35,6 +35,13 @@ def _height_colour(theme: "Theme", height: float) -> str:
     return str(theme.heights.mapToQColor(height).name())
 
 
+def _shipped(font: QFont) -> QFont:
+    font.setFamilies([FONT])
+    # Full hinting, which is usual on Windows, would round each letter's width to whole pixels.
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
+
+
 @dataclass(frozen=True)
 class Theme:
     dark: bool = False
@@ -95,7 +102,7 @@ class Theme:
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sized in pixels, so that a figure looks the same on any device."""
-        font = QFont(FONT)
+        font = _shipped(QFont())
         font.setPixelSize(round(size * self.scale))
         font.setBold(bold)
         return font
@@ -145,9 +152,7 @@ def prepare(app: QApplication) -> None:
     app.setDesktopFileName("linviz")
     for file in resource("fonts").glob("*.ttf"):
         QFontDatabase.addApplicationFontFromData(file.read_bytes())
-    font = app.font()
-    font.setFamilies([FONT])
-    app.setFont(font)
+    app.setFont(_shipped(app.font()))
     # A worker thread would otherwise keep the interpreter from the window for 5 ms at a time. Windows waits in whole
     # milliseconds, so there a shorter wait would spin.
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)
