@@ -155,7 +155,7 @@ def test_the_dialog_previews_explains_and_remembers(app, tmp_path):
     again = open_dialog(app)
     assert again.format.currentData() == ".pdf"
     app.push(again.save)
-    assert showing(app, QFileDialog).directory().absolutePath() == str(tmp_path)
+    assert showing(app, QFileDialog).directory().absolutePath() == tmp_path.as_posix()
     showing(app, QFileDialog).reject()
     again.reject()
     finish(app)
