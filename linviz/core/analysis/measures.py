@@ -11,7 +11,7 @@ from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.data.dataset import Dataset
 from linviz.core.lazy import lazy
 from linviz.core.models.classifier import Classifier
-from linviz.core.models.scores import class_scores, log_losses, smooth_maximum
+from linviz.core.models.scores import log_losses, smooth_maximum
 from linviz.core.training.settings import Settings
 
 MEASURES = {
@@ -120,8 +120,10 @@ class Scored:
 
     def confusion(self, cut: float = 0.0) -> Indices:
         """A row per true class and a column per prediction. A tie goes to the first class."""
-        predicted = self.z[0] > cut if len(self.z) == 1 else class_scores(self.z).argmax(axis=0)
-        cells = self.classes * self.labels.astype(np.intp) + predicted
+        if len(self.z) == 1:  # in single bytes, since a drag of the threshold asks at every move
+            pairs = self.labels + self.labels + (self.z[0] > cut)
+            return np.array([np.count_nonzero(pairs == cell) for cell in range(4)]).reshape(2, 2)
+        cells = self.classes * self.labels.astype(np.intp) + self.z.argmax(axis=0)
         return np.bincount(cells, minlength=self.classes**2).reshape(self.classes, -1)
 
     def measures(self, cut: float = 0.0) -> dict[str, Any]:
