@@ -171,7 +171,8 @@ class ModelComparisonView(CanvasView):
             held = "the test file"
         long = f"{held} ({comparison.test_points:,} points) · {lam}"
         why = "" if settings.lam else ", that is 1/(2P), as the run has none"
-        return long + why + (" · standardized" if settings.standardize else ""), long, f"{held} · {lam}"
+        at = " · threshold 0.5" * bool(self.frame.experiment.cut)  # whatever the run's is
+        return long + why + " · standardized" * settings.standardize + at, long + at, f"{held} · {lam}{at}"
 
     def _contenders(self) -> list[tuple[Contender, str, Style]]:
         comparison = self.contest and self.contest.comparison
