@@ -9,6 +9,7 @@ import numpy as np
 
 from linviz.core import limits
 from linviz.core.analysis.folds import fitted
+from linviz.core.analysis.pure_levels import lacking_level
 from linviz.core.analysis.repeats import repeated_features
 from linviz.core.arrays import Floats, Mask, Matrix
 from linviz.core.models.scores import scores
@@ -99,6 +100,8 @@ def inference_of(run: Run) -> Work[Inference | str]:
         return f"Standard errors need features that do not repeat each other or the bias, and these do: {names}."
     if (separation := (yield from part(separation_of(run), 0.1, 0.5))) != "none":
         how = "completely" if separation == "complete" else "partly (quasi-separation)"
+        if separation != "complete" and (cause := lacking_level(features)):
+            how += f": {cause}"
         return f"Standard errors need a minimum, and there is none, because the classes can be separated {how}."
     fit = yield from part(fitted(experiment), 0.5, 0.9)
     bends, axes = np.linalg.eigh(count * objective.curvature(fit.trained, objective.scaling))

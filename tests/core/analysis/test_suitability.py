@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from linviz.core.analysis.diagnosis import advice_on
+from linviz.core.analysis.inference import inference_of
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.fitting import fit
 from linviz.core.training.study import Study
@@ -59,4 +62,36 @@ def test_class_weights_are_offered_for_a_class_that_is_never_predicted():
     assert [each.classifier_at(each.steps).predict(data).any() for each in (found, after)] == [False, True]
     # With every weight at 0 no weighting helps, so none is offered.
     _, diagnosis, afters = advised(data, optimizer="newton", lam=10, l1_share=1)
-    assert diagnosis.kind == "never-predicted" and not afters
+    assert diagnosis.kind == "all-zero" and not afters
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_curve_is_offered_for_the_four_corners_of_xor(seed):
+    corners = dataset([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
+    _, diagnosis, (after,) = advised(corners, optimizer="newton", seed=seed)
+    assert diagnosis.remedies[0].label == "Use degree 2" and after.errors[-1] == 0
+
+
+def test_l1_that_leaves_no_weight_is_named_and_eased():
+    found, diagnosis, (after,) = advised(blobs(reach=2), optimizer="newton", l1_share=1, lam=50)
+    assert "λ = 50 every weight is 0" in diagnosis.sentence and diagnosis.trouble
+    assert after.final[:, 1:].any() and after.errors[-1] < found.errors[-1]
+
+
+def test_class_weights_are_credited_with_the_rare_points_that_they_find():
+    y = np.arange(200) < 12
+    x = np.random.default_rng(0).normal(size=200) + y
+    found, diagnosis, _ = advised(dataset(x, y.astype(int)), optimizer="newton", class_weights="balanced")
+    hits = np.count_nonzero(found.final[0] @ [np.ones(12), x[:12]] > 0)
+    assert diagnosis.sentence.endswith(f"favour “c1”, and it finds {hits} of those 12.") and not diagnosis.is_good_news
+
+
+@pytest.mark.parametrize("rare", [0, 2])
+def test_a_level_that_lacks_a_class_is_named_where_the_classes_overlap(rare):
+    towns, y = np.append(np.arange(60) // 2 % 2 + (rare == 0), rare), np.arange(61) % 2
+    x = np.column_stack([np.random.default_rng(0).normal(size=61), towns])
+    data = replace(dataset(x, y), features=("age", "town"), levels={1: ("Ayr", "Bath", "York")})
+    found, diagnosis, _ = advised(data, optimizer="newton")
+    cause = f"training point with town = {data.levels[1][rare]} is of the class “c1”"
+    assert cause in diagnosis.sentence and "overlap" not in diagnosis.sentence
+    assert cause in complete(inference_of(found))

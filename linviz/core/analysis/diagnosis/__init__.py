@@ -34,6 +34,7 @@ _FINDINGS: tuple[Callable[[Case], Diagnosis | Generator[float, None, Diagnosis |
     findings.no_minimum,
     findings.rounding,
     endings.local_minimum,
+    suitability.all_zero,
     suitability.never_predicted,
     endings.converged,
 )

@@ -65,7 +65,19 @@ class Case:
     def result(self, kind: str, opening: str, *remedies: Remedy, trouble: bool = False) -> Diagnosis:
         """`opening`, then the score. It is never good news unless the model clearly beats guessing."""
         guessing = self._like_guessing()
-        return Diagnosis(kind, f"{opening} {self.score}{guessing}.", remedies, trouble or bool(guessing))
+        sentence = f"{opening} {self.score}{guessing}.{guessing and self._favoured()}"
+        return Diagnosis(kind, sentence, remedies, trouble or bool(guessing))
+
+    def _favoured(self) -> str:
+        """A count of errors hides what class weights are for."""
+        run, points = self.run, self.run.experiment.split.train
+        weights = run.experiment.class_weights * (points.counts > 0)
+        label = int(weights.argmax())
+        if weights[label] == weights[points.counts.argmax()]:
+            return ""
+        found = np.count_nonzero(~run.classifier_at(run.steps).wrong(points) & (points.labels == label))
+        name = shortened(points.classes[label], 24)
+        return f" The class weights favour “{name}”, and it finds {found:,} of those {points.counts[label]:,}."
 
     def _like_guessing(self) -> str:
         run, split = self.run, self.run.experiment.split

@@ -21,6 +21,7 @@ from linviz.core.analysis.diagnosis.remedies import (
     shorter,
     switch_to,
 )
+from linviz.core.analysis.pure_levels import lacking_level
 from linviz.core.arrays import dense
 from linviz.core.notation import number, shortened
 from linviz.core.objective.class_weights import BALANCED
@@ -176,8 +177,12 @@ def no_minimum(case: Case) -> Diagnosis | None:
         sentence = f"“{shortened(data.classes[empty], 24)}” has no points yet, so its score sinks without end."
         return Diagnosis("empty-class", sentence, (Remedy("Place some", action=f"class-{empty + 1}"),))
     if case.separation != "complete":
-        how = "touch but do not overlap" if len(data.classes) == 2 else "can be partly separated"
-        sentence = f"These classes {how}, so this cost has no minimum: it falls for as long as some weights grow."
+        # Among more features the classes may overlap heavily, with just a few points that can be split off.
+        how = "touch but do not overlap" if run.experiment.shape in ((1, 2), (1, 3)) else "can be partly separated"
+        cause = lacking_level(run.experiment.features) or f"these classes {how}"
+        sentence = (
+            f"{cause[0].upper()}{cause[1:]}, so this cost has no minimum: it falls for as long as some weights grow."
+        )
     else:
         half = run.steps // 2
         if not run.errors[half:].any() and run.norms[-1] > 1.01 * run.norms[half]:

@@ -28,8 +28,13 @@ _POINTS_PER_WEIGHT = 5  # with fewer, a curve would gain on noise too
 def too_straight(case: Case) -> Generator[float, None, Diagnosis | None]:
     run, settings = case.run, case.settings
     experiment, points = run.experiment, run.experiment.split.train
-    poor = 2 / 3 * (len(points) - points.counts.max())
-    if experiment.features.are_words or not settings.term_choices.are_plain or run.errors[-1] < max(poor, 6):
+    guessed = len(points) - points.counts.max()
+    poor = 2 / 3 * guessed
+    if experiment.features.are_words or not settings.term_choices.are_plain:
+        return None
+    # Such as XOR's four corners: too few to tell a curve from luck, so only a perfect one is offered.
+    puzzle = len(points) < 30 and experiment.shape[1] <= 3 and guessed >= 2 and _only_guesses(case, guessed)
+    if run.errors[-1] < max(poor, 6) and not puzzle:
         return None
     if sampled := len(experiment.data) > _SAMPLE:
         rows = np.random.default_rng([settings.seed, 8]).permutation(len(points))[:_SAMPLE]
@@ -44,10 +49,11 @@ def too_straight(case: Case) -> Generator[float, None, Diagnosis | None]:
     for degree, standardize in product((2, 3), sorted({settings.standardize, True})):
         changes = {"degree": degree, "standardize": standardize, "start": None}
         trial = Experiment(experiment.data, replace(experiment.settings, **changes))  # type: ignore[arg-type]
-        if not _is_worth_running(trial):
+        enough = run.errors[-1] >= 6 and _is_worth_running(trial)
+        if not enough and not (puzzle and degree == 2 and _is_worth_running(trial, 0)):
             break
         after = yield from part(train(trial), 0.0, 0.0)
-        if after.outcome == "diverged" or after.errors[-1] > share * run.errors[-1] / 2:
+        if after.outcome == "diverged" or after.errors[-1] > enough * share * run.errors[-1] / 2:
             continue
         if run.test_errors is None or after.test_errors is None or after.test_errors[-1] <= run.test_errors[-1]:
             name = f"degree {degree}" + ", standardized," * (standardize != settings.standardize)
@@ -59,9 +65,18 @@ def too_straight(case: Case) -> Generator[float, None, Diagnosis | None]:
     return None
 
 
-def _is_worth_running(trial: Experiment) -> bool:
+def _only_guesses(case: Case, guessed: int) -> bool:
+    """Where all the scores are 0, rounding decides the count of errors."""
+    run = case.run
+    if not case.is_settled or case.settings.unit_norm:
+        return False
+    scores = run.classifier_at(run.steps).scores(run.experiment.split.train)
+    return bool(run.errors[-1] >= guessed or (run.errors[-1] and np.abs(scores).max() < 1e-6))
+
+
+def _is_worth_running(trial: Experiment, points_per_weight: int = _POINTS_PER_WEIGHT) -> bool:
     try:
-        enough = len(trial.split.train) >= _POINTS_PER_WEIGHT * trial.shape[1]
+        enough = len(trial.split.train) >= points_per_weight * trial.shape[1]
     except InputError:  # too many terms, or too large
         return False
     return enough and not trial.refusal and not is_dear(trial, _PRODUCTS)
@@ -99,13 +114,30 @@ def _generalizes(before: Run, after: Run) -> bool:
     return after.outcome != "diverged" and bool(after.test_errors[-1] <= 0.8 * before.test_errors[-1])
 
 
+def all_zero(case: Case) -> Diagnosis | None:
+    run, lam = case.run, case.settings.lam
+    if not (run.experiment.penalty.l1 and case.is_settled) or run.trained[-1, :, 1:].any():
+        return None
+    weaker = None
+    for less in (float(f"{lam / 10**power:.2g}") for power in (4, 3, 2, 1)):
+        weaker = Remedy(f"Set λ = {number(less)}", {"lam": less}, promise=_errs_less, otherwise=weaker, is_a_guess=True)
+    assert weaker
+    opening = f"With L1 at λ = {number(lam)} every weight is 0, and only the bias is left; it"
+    return case.result("all-zero", opening, weaker, trouble=True)
+
+
+def _errs_less(before: Run, after: Run) -> bool:
+    return bool(after.trained[-1, :, 1:].any() and after.errors[-1] < before.errors[-1])
+
+
 def never_predicted(case: Case) -> Diagnosis | None:
     run, points = case.run, case.run.experiment.split.train
     if not case.is_settled or run.errors[-1] < points.counts[points.counts > 0].min():
         return None
     if not len(missed := _unpredicted(run)):
         return None
-    others = f" (nor {'is' if len(missed) == 2 else 'are'} {len(missed) - 1} more)" * (len(missed) > 1)
+    second = shortened(points.classes[missed[-1]], 24)
+    others = {1: "", 2: f" (nor is “{second}”)"}.get(len(missed), f" (nor are {len(missed) - 1} other classes)")
     opening = f"The run has settled, but “{shortened(points.classes[missed[0]], 24)}” is never predicted{others}; it"
     balance = Remedy("Balance the classes", {"class_weights": BALANCED}, promise=_finds_every_class, is_a_guess=True)
     return case.result("never-predicted", opening, balance, trouble=True)
