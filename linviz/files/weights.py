@@ -41,13 +41,14 @@ def _write_csv(report: Report, path: Path) -> None:
     classes, features = [guarded(name) for name in report.classes], ["(bias)", *map(guarded, report.features)]
     w, objective, label = report.w, guarded(report.objective), guarded(report.label)
     sides = [(classes[-1], classes[0])] if len(w) == 1 else [(name, "") for name in classes]
+    shared: dict[str, object] = {"objective": objective, "step": report.step, "label": label}
+    if report.classifier.cut:  # the weights alone would then predict otherwise
+        shared["threshold"] = report.run.experiment.settings.threshold
     with _csv_file(path, report.run.experiment.data) as file:
         table = csv.writer(file)
-        table.writerow(["feature", "weight", "class", "against", "objective", "step", "label"])
+        table.writerow(["feature", "weight", "class", "against", *shared])
         for side, row in zip(sides, w.tolist(), strict=True):
-            table.writerows(
-                [*weight, *side, objective, report.step, label] for weight in zip(features, row, strict=True)
-            )
+            table.writerows([*weight, *side, *shared.values()] for weight in zip(features, row, strict=True))
 
 
 def _write_npz(report: Report, path: Path) -> None:

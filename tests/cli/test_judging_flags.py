@@ -146,3 +146,9 @@ def test_an_experiment_remembers_what_means_a_gap(frame, call):
     _, gap, mean = rows(call("predict it.linviz new.csv").out)
     assert float(gap[1]) == pytest.approx(float(mean[1])) == linviz.load("it.linviz").predict_proba([-999])[0, 0]
     assert linviz.load("it.linviz", test="new.csv").test_metrics["log_loss"] < 1
+
+
+def test_a_table_of_weights_holds_the_threshold_only_when_it_is_set(frame, call):
+    call("fit train.csv --threshold 0.2 --weights moved.csv")
+    call("fit train.csv --weights usual.csv")
+    assert set(pd.read_csv("moved.csv")["threshold"]) == {0.2} and "threshold" not in pd.read_csv("usual.csv")
