@@ -143,11 +143,11 @@ class Session(QObject):
         pause = 0.15 if self.document.in_gesture else 0.0
         self._diagnosis.ask(run, lambda: waiting(pause, advice_on(run)))
         found = self._diagnosis.value if self._diagnosis.fresh else None
-        return (
-            replace(found, sentence=self.frame.run.noted(found.sentence))
-            if found and self.frame.classifier.cut
-            else found
-        )
+        if not (found and self.frame.classifier.cut):
+            return found
+        judged, counts = self.frame.run, run.experiment.split.train.counts
+        guessing = bool(judged.errors_at(judged.steps)[0] >= counts.sum() - counts.max())
+        return replace(found, sentence=judged.noted(found.sentence), trouble=found.trouble or guessing)
 
     def settle(self) -> None:
         """Wait until everything is exact. For the command line and tests; the window never waits."""

@@ -19,6 +19,7 @@ from linviz.core.training.study import Pin, Study
 # The changes for the current run, then the name and changes of each pinned run.
 _Plan = tuple[dict[str, Any], dict[str, dict[str, Any]]]
 
+_UNLISTED = ("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")  # in a name, or worded apart
 _PLAIN: dict[str, Any] = {"model": "descent", "step_rule": None, "max_norm": None}
 
 
@@ -85,8 +86,10 @@ def far_points() -> Study:
 def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
     """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
     if not settings.descends:
-        at = f", {_setting('threshold', settings.threshold)}" * (settings.threshold != 0.5)
-        return MODELS[settings.model].title + at
+        acting = settings.beyond("model", *_UNLISTED) | (
+            {"threshold": settings.threshold} if settings.threshold != 0.5 else {}
+        )
+        return ", ".join([MODELS[settings.model].title, *(_setting(name, value) for name, value in acting.items())])
     method = "GD" if settings.optimizer == "gd" else settings.method.title
     parts = [settings.point_cost.nickname or settings.cost.capitalize(), method]
     if any(each.step_length != 1 for each in (settings, *beside)):
@@ -101,7 +104,7 @@ def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
         parts.append("unit norm")
     if settings.max_norm:
         parts.append(f"‖(b, ω)‖ ≤ {number(settings.max_norm, 3)}")
-    others = settings.beyond("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")
+    others = settings.beyond(*_UNLISTED)
     if not settings.term_choices.are_plain:  # first, since a long name is cut and the method is seldom the point
         terms = [
             _setting(name, others.pop(name)) for name in ("degree", "terms", "bumps", "bump_width") if name in others

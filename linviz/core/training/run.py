@@ -62,9 +62,15 @@ class Run:
         split = self.experiment.split
         if not self.experiment.cut:
             return int(self.errors[step]), None if self.test_errors is None else int(self.test_errors[step])
-        wrong = self.classifier_at(step).wrong(split.data)
-        tested = int(np.count_nonzero(wrong & split.held_out))
-        return int(np.count_nonzero(wrong)) - tested, None if split.test is None else tested
+        if step not in self._counted:
+            wrong = self.classifier_at(step).wrong(split.data)
+            tested = int(np.count_nonzero(wrong & split.held_out))
+            self._counted[step] = int(np.count_nonzero(wrong)) - tested, None if split.test is None else tested
+        return self._counted[step]
+
+    @lazy
+    def _counted(self) -> dict[int, tuple[int, int | None]]:
+        return {}
 
     @property
     def best_step(self) -> int:
@@ -78,9 +84,12 @@ class Run:
             return self
         return replace(self, experiment=Experiment(self.experiment.data, replace(self.experiment.settings, **judging)))
 
-    def noted(self, sentence: str) -> str:
-        """A sentence about this run, which says so if the errors that it counts are not those at the threshold."""
-        return sentence + " That is at the threshold 0.5." * bool(self.experiment.cut and "misclassifies" in sentence)
+    def noted(self, sentence: str, step: int | None = None) -> str:
+        """A sentence about a step, or the last. If it counts errors, those at the threshold are added."""
+        if not (self.experiment.cut and "misclassifies" in sentence):
+            return sentence
+        threshold, errors = self.experiment.settings.threshold, self.errors_at(self.steps if step is None else step)[0]
+        return f"{sentence} That is at the threshold 0.5; at {threshold:.10g} it gets {errors:,} wrong."
 
     @property
     def final(self) -> Floats:

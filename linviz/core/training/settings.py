@@ -121,7 +121,8 @@ class Settings:
 
     def beyond(self, *known: str) -> dict[str, Any]:
         """The other settings that change the objective, for code that must not pass over one that it does not know."""
-        others = (name for name in _NAMES_UP_TO["objective"] if name not in known)
+        idle = ("degree",) * (self.terms is not None) + ("bump_width",) * (not self.bumps)
+        others = (name for name in _NAMES_UP_TO["objective"] if name not in known + idle)
         return {name: value for name in others if (value := getattr(self, name)) != SETTINGS[name].default}
 
     @property

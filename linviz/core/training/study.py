@@ -79,19 +79,30 @@ class Study:
 
     def edited(self, data: Dataset) -> "Study":
         """With an edited version of its points. No start moves, unless the weights change shape."""
-        return self.anchored()._on(data, lambda settings: experiment_on(data, settings))
+        return self.anchored()._on(data, lambda settings: experiment_on(data, self._for_classes(data, settings, True)))
 
     def with_data(self, data: Dataset) -> "Study":
         """With other data altogether, and starts that suit it. Features that cannot be made of it are dropped."""
 
         def suited(settings: Settings) -> Experiment:
-            experiment = Experiment(data, replace(settings, start=None))
+            experiment = Experiment(data, replace(self._for_classes(data, settings, False), start=None))
             with suppress(InputError):
                 _ = experiment.shape
                 return experiment
             return Experiment(data, replace(experiment.settings, **PLAIN_FEATURES))
 
         return self._on(data, suited)
+
+    def _for_classes(self, data: Dataset, settings: Settings, edited: bool) -> Settings:
+        """Each class keeps its own weight, and a threshold goes when there are no longer two classes."""
+        old, new, weights = self.data.classes, data.classes, settings.class_weights
+        if old == new or (edited and len(old) == len(new)):
+            return settings
+        if isinstance(weights, tuple) and len(weights) == len(old):
+            known = dict(zip(old, weights, strict=True))
+            weights = tuple(known.get(name, 1.0) for name in new) if edited or known.keys() >= set(new) else None
+        threshold = settings.threshold if len(new) == 2 else JUDGING["threshold"]
+        return replace(settings, class_weights=weights, threshold=threshold)
 
     def _on(self, data: Dataset, suited: Callable[[Settings], Experiment]) -> "Study":
         current, *others = map(suited, self.all_settings)

@@ -38,7 +38,8 @@ def playback_actions(session: Session, tell: Tell) -> Iterator[Action]:
         among = " among the steps whose weights are kept" * (step != run.best_step)
         tell(
             run.noted(
-                f"Step {step:,} is the first with the fewest errors{among}: it misclassifies {run.errors[step]:,}."
+                f"Step {step:,} is the first with the fewest errors{among}: it misclassifies {run.errors[step]:,}.",
+                step,
             )
         )
 
