@@ -20,7 +20,7 @@ _MARKED = rf"(?P<escape>\\.)|(?P<dollars>\$\$?)(?P<latex>[^$\s](?:[^$\n]*[^$\s])
 _SWALLOWED = re.compile(r"[\b\f]|\t(heta|imes|ext|op|anh|au|ilde)\b|\nabla|\r(ight|ho)\b")
 _MACRO = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)")  # which could expand for ever
 # Where a line should not break.
-_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])|(?<=log) ")
+_FORMULA_SPACE = re.compile(r" (?=[=<>+−×] )|(?<= [=<>+−×]) |(?<=\d,) (?=[\d−])|(?<=log) |(?<=\(b,) ")
 QUOTES_ADVICE = "Put text that holds a formula in single quotes, in which a backslash stays as it is"
 
 
