@@ -10,8 +10,8 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.lazy import lazy
 from linviz.core.models.classifier import Classifier
-from linviz.core.training.comparisons import describe
 from linviz.core.training.experiment import Experiment
+from linviz.core.training.naming import describe
 from linviz.core.training.run import Run
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study

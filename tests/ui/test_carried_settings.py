@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from linviz.core.data.generators import Recipe, generate
-from linviz.core.training.comparisons import describe
+from linviz.core.training.naming import describe
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
+from linviz.ui.panels.sections import summary
 
 
 def overlapping(**settings):
@@ -44,3 +45,16 @@ def test_the_verdict_counts_the_errors_at_the_threshold_and_is_not_green_for_a_g
 def test_a_name_holds_the_settings_that_act_and_no_others():
     assert describe(Settings(model="naive-bayes", ngrams=2, lam=1)) == "Naive Bayes, ngrams = 2"
     assert describe(Settings(degree=3, terms=("x1",), bump_width=2)) == "terms = x1, Softmax, GD"
+
+
+def test_a_pin_that_loses_its_terms_loses_them_from_its_name():
+    study = overlapping(terms=("x1*x2",))
+    study = study.pinned(describe(study.settings)).pinned("Mine")
+    other = study.with_data(replace(study.data, features=("age", "height")))
+    assert [pin.name for pin in other.pins] == ["Softmax, Newton", "Mine"]
+
+
+def test_the_seeds_start_is_not_called_a_change():
+    study = overlapping().changed(lam=0.1)
+    assert study.settings.start and summary(["start"], study) == ""
+    assert summary(["start"], study.changed(start=(1, 2, 3))) == "from 1, 2, 3"

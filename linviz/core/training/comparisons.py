@@ -1,6 +1,6 @@
 """Ready-made comparisons: each pins the runs to compare with, and leaves the first of them as the current run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.errors import InputError
-from linviz.core.models import MODELS
-from linviz.core.notation import number, shortened
+from linviz.core.notation import number
 from linviz.core.training.availability import fastest_optimizer, unavailable
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.settings import Settings
@@ -19,7 +18,6 @@ from linviz.core.training.study import Pin, Study
 # The changes for the current run, then the name and changes of each pinned run.
 _Plan = tuple[dict[str, Any], dict[str, dict[str, Any]]]
 
-_UNLISTED = ("cost", "lam", "l1_share", "unit_norm", "standardize", "holdout", "seed")  # in a name, or worded apart
 _PLAIN: dict[str, Any] = {"model": "descent", "step_rule": None, "max_norm": None}
 
 
@@ -81,41 +79,3 @@ def far_points() -> Study:
     data = replace(near.added(far, 1), name="Far points")
     softmax = Settings(optimizer="newton")
     return Study(data, replace(softmax, cost="least-squares"), (Pin("Softmax", softmax),)).anchored()
-
-
-def describe(settings: Settings, beside: Iterable[Settings] = ()) -> str:
-    """A short name for a run, from what sets it apart from the defaults or from the runs beside it."""
-    if not settings.descends:
-        acting = settings.beyond("model", *_UNLISTED) | (
-            {"threshold": settings.threshold} if settings.threshold != 0.5 else {}
-        )
-        return ", ".join([MODELS[settings.model].title, *(_setting(name, value) for name, value in acting.items())])
-    method = "GD" if settings.optimizer == "gd" else settings.method.title
-    parts = [settings.point_cost.nickname or settings.cost.capitalize(), method]
-    if any(each.step_length != 1 for each in (settings, *beside)):
-        parts.append(f"α = {number(settings.step_length, 3)}")
-    if settings.step_rule:
-        parts.append(settings.step_rule)
-    if settings.lam:
-        parts.append(f"λ = {number(settings.lam, 3)}")
-    if settings.penalty.l1:
-        parts.append("L1" if settings.l1_share == 1 else f"L1 share {number(settings.l1_share, 3)}")
-    if settings.unit_norm:
-        parts.append("unit norm")
-    if settings.max_norm:
-        parts.append(f"‖(b, ω)‖ ≤ {number(settings.max_norm, 3)}")
-    others = settings.beyond(*_UNLISTED)
-    if not settings.term_choices.are_plain:  # first, since a long name is cut and the method is seldom the point
-        terms = [
-            _setting(name, others.pop(name)) for name in ("degree", "terms", "bumps", "bump_width") if name in others
-        ]
-        parts = [*terms, *parts[2:], *parts[:2]]
-    if settings.threshold != 0.5:
-        others["threshold"] = settings.threshold
-    return ", ".join([*parts, *(_setting(name, value) for name, value in others.items())])
-
-
-def _setting(name: str, value: Any) -> str:
-    if isinstance(value, tuple):
-        value = shortened(", ".join(map(str, value)), 30)
-    return f"{name.replace('_', ' ')} = {number(value, 3) if isinstance(value, float) else value}"

@@ -12,6 +12,7 @@ from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.training.experiment import Experiment, experiment_on
+from linviz.core.training.naming import describe
 from linviz.core.training.settings import JUDGING, PLAIN_FEATURES, Settings
 from linviz.core.training.start import start_of
 
@@ -22,6 +23,13 @@ class Pin:
 
     name: str
     settings: Settings
+
+    def with_settings(self, settings: Settings) -> "Pin":
+        """A name that was made from the settings follows them."""
+        made = describe(self.settings)
+        return Pin(
+            self.name.replace(made, describe(settings), 1) if self.name.startswith(made) else self.name, settings
+        )
 
 
 @dataclass(frozen=True)
@@ -106,7 +114,7 @@ class Study:
 
     def _on(self, data: Dataset, suited: Callable[[Settings], Experiment]) -> "Study":
         current, *others = map(suited, self.all_settings)
-        pins = tuple(Pin(pin.name, other.settings) for pin, other in zip(self.pins, others, strict=True))
+        pins = tuple(pin.with_settings(other.settings) for pin, other in zip(self.pins, others, strict=True))
         return replace(self, data=data, settings=current.settings, pins=pins)
 
     def anchored(self) -> "Study":

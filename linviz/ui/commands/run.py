@@ -12,8 +12,9 @@ from linviz.core.arrays import Floats
 from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.training.availability import unlearnable
-from linviz.core.training.comparisons import COMPARISONS, compared, describe, far_points
+from linviz.core.training.comparisons import COMPARISONS, compared, far_points
 from linviz.core.training.experiment import random_start
+from linviz.core.training.naming import describe
 from linviz.core.training.study import Study
 from linviz.ui.actions import Action, Entry
 from linviz.ui.prompts import Tell

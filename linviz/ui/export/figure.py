@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linviz.app.session import Session
-from linviz.core.training.comparisons import describe
+from linviz.core.training.naming import describe
 from linviz.ui.export.page import Page
 from linviz.ui.views import VIEWS
 from linviz.ui.views.base import View

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from linviz.app.session import Session
 from linviz.core.notation import shortened
-from linviz.core.training.comparisons import describe
+from linviz.core.training.naming import describe
 from linviz.ui.faults.shield import shielded
 from linviz.ui.panels.formula import Formula
 from linviz.ui.panels.readout import figures

@@ -1,11 +1,14 @@
 """Where each setting of the table stands in the sidebar, when it applies, and how a folded section mentions it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, get_args
 
 from linviz.core.notation import counted, number, numbers, shortened, typed_names
+from linviz.core.training.experiment import Experiment
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
 from linviz.core.training.settings import SETTINGS, Stage
+from linviz.core.training.start import start_of
 from linviz.core.training.study import Study
 
 IN_SIGHT = ("cost", "optimizer", "step_length", "lam", "l1_share", "unit_norm")
@@ -78,7 +81,15 @@ def applies(name: str, study: Study) -> bool:
 def summary(names: Sequence[str], study: Study) -> str:
     """Those of these settings that apply and are not at their defaults, such as "degree 3 · standardized"."""
     values = {name: getattr(study.settings, name) for name in names if applies(name, study)}
+    if values.get("start") and _starts_from_the_seed(study):
+        del values["start"]
     return " · ".join(_phrase(name, value) for name, value in values.items() if value != SETTINGS[name].default)
+
+
+def _starts_from_the_seed(study: Study) -> bool:
+    """Any edit writes that start out, though the user has set none."""
+    seeded = Experiment(study.data, replace(study.settings, start=None))
+    return not seeded.features.is_wide and study.settings.start == start_of(seeded.start())
 
 
 def changes_text(changes: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ from linviz.core.arrays import Floats
 from linviz.core.landscape.plane import Plane
 from linviz.core.models.scores import class_scores
 from linviz.core.notation import counted, trained_omega
-from linviz.core.training.comparisons import describe
+from linviz.core.training.naming import describe
 from linviz.core.training.run import Run
 from linviz.ui.actions import literal
 from linviz.ui.plot.markers import CROSS, DIAMOND, STAR, Marker
