@@ -32,12 +32,14 @@ def export_result(session: Session, over: QWidget, destination: Destination, tel
             raise InputError(run.experiment.refusal)
 
     if kind == "predictions":
-        session.playback.pause()
-        _choose_table(session, over, destination, tell, Report(run, step))
+        if session.playback.playing:  # as it is once data has opened, and nobody has chosen the step that is passing
+            session.playback.to_end()
+        _choose_table(session, over, destination, tell, Report(run, session.frame.step))
         return
     write: Callable[[Path], Work[None]]
     if kind == "points":
-        what, write = "the points", lambda path: write_points(frame.data, path)
+        what = "the points" if frame.data.from_test_file is None else "the training and test points"
+        write = lambda path: write_points(frame.data, path)  # noqa: E731
     elif kind == "path":
         what, write = "the whole path", lambda path: write_history(run, path)
     else:
@@ -57,7 +59,8 @@ def _choose_table(session: Session, over: QWidget, destination: Destination, tel
 
     def save(table: Path, path: Path) -> None:
         def done(notices: list[str]) -> None:
-            tell(without_flags(" ".join([f"Saved the predictions of step {report.step:,} in {path}.", *notices])))
+            step = f"step {report.step:,} of {report.run.steps:,}" if report.run.steps else "the model"
+            tell(without_flags(" ".join([f"Saved the predictions of {step} in {path}.", *notices])))
 
         work = predict_table(report, table, path, keep=None)
         ExportProgress(session, over, lambda text: tell(without_flags(text)), path.name, work, done)

@@ -119,3 +119,14 @@ def test_a_test_file_and_predictions_from_the_menus(app, tmp_path):
     choose_file(app, table)
     assert "no column “x2”" in box(app).text() and len(app.data) == 40
     answer(app, "OK")
+
+
+def test_predictions_asked_for_during_playback_are_those_of_the_finished_run(app, tmp_path):
+    (tmp_path / "new.csv").write_text("x1,x2\n1,2\n")
+    app.press("Space")
+    app.act("export-predictions")
+    choose_file(app, tmp_path / "new.csv")
+    choose_file(app, tmp_path / "out.csv")
+    assert "step 200 of 200" in finish(app)
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    assert float(row["p(red)"]) == pytest.approx(1 / (1 + np.exp(-app.frame.run.final[0] @ (1, 1, 2))))
