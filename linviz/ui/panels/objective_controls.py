@@ -55,7 +55,7 @@ def _equivalents(experiment: Experiment) -> str:
     strength = penalty.inverse_strength(total)
     if penalty.l1:
         return f"scikit-learn C = {number(strength, 3)}, l1_ratio\xa0=\xa0{number(penalty.l1_ratio, 2)}"
-    return f"scikit-learn C = {number(strength, 3)} · λ/2P:\xa0λ\xa0=\xa0{number(2 * penalty.lam * total, 3)}"
+    return f"scikit-learn C = {number(strength, 3)} · λ/\u20602P:\xa0λ\xa0=\xa0{number(2 * penalty.lam * total, 3)}"
 
 
 def add_class_weights(form: Form) -> None:

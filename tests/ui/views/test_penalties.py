@@ -34,7 +34,7 @@ def test_the_kind_of_penalty_appears_with_lambda_and_the_formula_and_equivalents
     app = launch(Study(DATA, Settings()))
     assert not app.widget("penalty_kind").isVisible()
     app.type("lam", "0.5")
-    assert app.widget("lam_equivalents").text().replace("\xa0", " ") == "scikit-learn C = 0.0167 · λ/2P: λ = 60"
+    assert app.widget("lam_equivalents").text().replace("\xa0", " ") == "scikit-learn C = 0.0167 · λ/\u20602P: λ = 60"
     app.choose("penalty_kind", "l1")
     assert r"\|\omega\|_1" in app.window.findChild(Formula).lines[0]
     assert app.widget("lam_equivalents").text().replace("\xa0", " ") == "scikit-learn C = 0.0333, l1_ratio = 1"

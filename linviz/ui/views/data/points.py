@@ -105,7 +105,9 @@ class PointsView(SliceView):
             up = (up[0] - 0.1 * len(cut.levels[1]), up[1])
         ratio = (across[1] - across[0]) / (up[1] - up[0])
         # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
-        self.plot.look_at(Extent(*across, *up), equal=not (cut.flat or any(cut.levels)) and 1 / 8 < ratio < 8)
+        # Two columns of a wide table are seldom in one unit, and there they would only crowd the points.
+        equal = not (cut.flat or any(cut.levels)) and 1 / 8 < ratio < 8 and len(self.frame.data.features) <= 3
+        self.plot.look_at(Extent(*across, *up), equal=equal)
         self._navigated(moved=False)
 
     def _show_hint(self) -> None:
@@ -198,7 +200,7 @@ class PointsView(SliceView):
 
         if len(data.features) > 2:
             notes.append((f"boundary: slice with {_held(cut)}", None))
-        if len(data.features) == 3 and self.display.projection != "features" and not frame.features.is_linear:
+        if len(data.features) == 3 and self.display.projection == "space" and not frame.features.is_linear:
             notes.append(("3D needs a flat boundary, so this shows two inputs", None))
         if frame.held_out is not None and rows is not None:
             notes.append(("hollow points are held out", None))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 
 from linviz.app.jobs import Derived
 from linviz.core.analysis.strongest import strongest, weight_ranges
+from linviz.core.analysis.term_list import term_label
 from linviz.core.arrays import Floats
 from linviz.core.models.scores import survivors
 from linviz.core.notation import feature_label, number, shortened
@@ -107,12 +108,16 @@ class WeightBars(CanvasView):
             sizes = [abs(value) for panel in self.panels for _, value in panel.bars[not frame.data.is_documents :]]
             self.reach = max(self.reach, round_up(max(sizes, default=0)))
 
+    def _label(self, feature: int) -> str:
+        features = self.frame.features
+        return term_label(features.names[feature]) if features.terms else feature_label(features.names, feature)
+
     def _arrange(self, w: Floats) -> None:
         data, names = self.frame.data, self.frame.features.names
         width, height = (length / self.theme.scale for length in self.canvas.area)
         words, features = data.is_documents, len(names)
         count = len(data.classes) if words else len(w)
-        longest = max(len(feature_label(names, feature)) for feature in range(min(features, 40)))
+        longest = max(len(self._label(feature)) for feature in range(min(features, 40)))
         self._names = 0 if words else min(max(6.2 * longest + 12, 48), 0.34 * width, 190)
         width, height = width - self._names - 4, height - (2 + len(self.whiskers.lines)) * _LINE
         most_across = max(int(width // (105 if words else 58)), 1)
@@ -131,7 +136,7 @@ class WeightBars(CanvasView):
                 bars = [(shortened(names[n - 1], 30), float(w[k % len(w), n])) for n in columns]
             else:
                 columns = [0, *(n + 1 for n in chosen)]
-                bars = [("bias b", float(w[k, 0])), *((feature_label(names, n), float(w[k, n + 1])) for n in chosen)]
+                bars = [("bias b", float(w[k, 0])), *((self._label(n), float(w[k, n + 1])) for n in chosen)]
             cell = Cell(4 + self._names + k % across * width / across, k // across * band, width / across - 8, band)
             self.panels.append(Panel(k if count > 1 else None, bars, cell, columns))
         self._biases = w[:, 0].tolist()

@@ -11,6 +11,7 @@ from linviz.core.arrays import Indices
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.geometry.lines import angle_between
 from linviz.core.landscape.chart import same_features
+from linviz.core.notation import number
 from linviz.core.separation.verdict import stop_of
 from linviz.core.training.run import Run
 from linviz.core.training.study import Study
@@ -182,7 +183,12 @@ class RunsView(TableView):
             TableColumn("cost", cost, "The run's own objective at this step, with its own λ", "0.00000"),
             TableColumn("errors", errors, "Misclassified training points at this step", count, digits=7),
             *([] if np.isnan(test).all() else [tested]),
-            TableColumn("‖ω‖", norm, "The length of ω at this step, in the data's units", "00.00"),
+            TableColumn(
+                "‖ω‖",
+                norm,
+                "The length of ω at this step, in the data's units",
+                max("00.00", *map(number, norm), key=len),
+            ),
             TableColumn("angle", angle, "Between its normal ω and the current run's", "00.0°", digits=3, unit="°"),
             TableColumn("steps", steps, "How many steps the whole run took", f"{np.nanmax([*steps, 0]):.0f}", digits=7),
             TableColumn("ended", [self._ending(run) for run in runs], "How the run ended", "no minimum", 1),
