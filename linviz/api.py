@@ -23,7 +23,7 @@ from linviz.core.training.settings import SETTINGS, Settings
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
-from linviz.files.feature_notices import unseen_notices
+from linviz.files.feature_notices import feature_notices, unseen_notices
 from linviz.files.held_out_file import with_test_file, with_test_points
 from linviz.files.labels import typed_labels
 from linviz.files.opening import new_study, open_study
@@ -126,7 +126,10 @@ def fit(X: Any, y: Any, **settings: Any) -> FittedRun:
     """
     inference = settings.pop("inference", False)
     study, labels = _study_of(X, y, settings)
-    return _fitted(study, labels, is_frame(X), inference)
+    experiment = study.experiment()
+    if experiment.data.from_test_file is not None and experiment.split.test:
+        _warn(unseen_notices(experiment.features, experiment.split.test))
+    return _fitted(experiment, labels, is_frame(X), inference)
 
 
 def load(path: str | os.PathLike[str], **flags: Any) -> FittedRun:
@@ -137,9 +140,9 @@ def load(path: str | os.PathLike[str], **flags: Any) -> FittedRun:
         raise InputError("Here test must be the path of a table. For arrays, use linviz.fit.")
     test = None if test is None else Path(test).expanduser()
     study, notices = complete(open_study(Path(path).expanduser(), reading, _settings(flags), test))
-    _warn(notices)
-    labels = np.array(typed_labels(study.data.classes))
-    return _fitted(study, labels, True, inference)
+    experiment = study.experiment()
+    _warn([*notices, *feature_notices(experiment)])
+    return _fitted(experiment, np.array(typed_labels(study.data.classes)), True, inference, study.pins)
 
 
 def show(X: Any, y: Any, **settings: Any) -> None:
@@ -151,13 +154,12 @@ def show(X: Any, y: Any, **settings: Any) -> None:
     _show(_study_of(X, y, settings)[0])
 
 
-def _fitted(study: Study, labels: NDArray[Any], named: bool, inference: bool) -> FittedRun:
-    experiment = study.experiment()
+def _fitted(
+    experiment: Experiment, labels: NDArray[Any], named: bool, inference: bool, pins: tuple[Pin, ...] = ()
+) -> FittedRun:
     if experiment.settings.folds and not experiment.refusal:
         fold_numbers(experiment)  # refuses too many now, and not when they are first used
-    if experiment.data.from_test_file is not None and experiment.split.test:
-        _warn(unseen_notices(experiment.features, experiment.split.test))
-    run = FittedRun(fitting.fit(experiment), labels, named, study.pins)
+    run = FittedRun(fitting.fit(experiment), labels, named, pins)
     if inference:
         complete(run.infer())
     return run

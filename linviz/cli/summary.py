@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from linviz.core.analysis.measures import MEASURES
+from linviz.core.analysis.strongest import strongest
 from linviz.core.notation import counted
 from linviz.files.report import Report
 
@@ -78,7 +79,7 @@ def _weight_table(report: Report) -> list[str]:
     w, names = report.w, ["(bias)", *report.features]
     shown, rest = np.arange(len(names)), []
     if len(report.features) > _MOST_FEATURES and not report.inferred:
-        shown = np.append(0, 1 + np.argsort(-np.abs(w[:, 1:]).max(axis=0), kind="stable")[:_MOST_FEATURES])
+        shown = np.append(0, 1 + strongest(np.abs(w[:, 1:]).max(axis=0), _MOST_FEATURES))
         rest = [f"These are the largest {_MOST_FEATURES} of {len(names) - 1:,} weights; --weights writes them all."]
     rows = [["", *(report.classes if len(w) > 1 else ["weight"])]]
     rows += [[names[column], *(f"{weight:.6g}" for weight in w[:, column])] for column in shown]

@@ -1,5 +1,6 @@
 """A separate table of test points, appended to a dataset as rows that are marked `from_test_file`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +13,10 @@ from linviz.core.errors import InputError
 from linviz.core.features.words import count_words
 from linviz.core.notation import counted
 from linviz.core.work import Work, part
-from linviz.files.tables import ReadOptions, read_table
+from linviz.files.tables import ReadOptions, Table, read_table
 from linviz.files.tables.categories import matched
-from linviz.files.tables.wording import listed
+from linviz.files.tables.cells import is_missing
+from linviz.files.tables.wording import listed, quoted
 
 _USUAL = ReadOptions()
 
@@ -30,13 +32,26 @@ def with_test_file(data: Dataset, path: Path, options: ReadOptions = _USUAL) -> 
         options = replace(options, categorical=categorical, numeric=numeric)
         options = replace(options, missing_codes=(*data.missing_codes, *(options.missing_codes or ())))
     try:
-        table = yield from part(read_table(path, options), 0.0, 0.7)
+        table = yield from part(_read(path, options, data.classes), 0.0, 0.7)
     except InputError as error:
-        raise InputError(f"In the test file {path.name}: {error}") from None
+        unlabelled = f"no column {quoted(data.label_name)}" in str(error)
+        advice = " A test file needs the labels. For a table without them, make predictions." * unlabelled
+        raise InputError(f"In the test file {path.name}: {error}{advice}") from None
     # Advice on choosing the label, the columns or the classes is for the training table.
-    notices = [text for text in table.notices if "(--label)" not in text and "(--classes)" not in text]
+    notices = [text for text in table.notices if not re.search(r"\(--(label|features|classes)\)", text)]
     test = replace(table.data, notices=tuple(f"In the test file: {text}" for text in notices))
     return (yield from part(with_test_points(data, test), 0.7, 1.0))
+
+
+def _read(path: Path, options: ReadOptions, classes: tuple[str, ...]) -> Work[Table]:
+    """Named classes must all be there, so they are named only if one looks like a gap or the file has too many."""
+    if not any(map(is_missing, classes)):
+        try:
+            return (yield from read_table(path, options))
+        except InputError as error:
+            if "(--classes)" not in str(error):
+                raise
+    return (yield from read_table(path, replace(options, classes=classes)))
 
 
 def without_test_file(data: Dataset) -> Work[Dataset]:
@@ -47,6 +62,8 @@ def without_test_file(data: Dataset) -> Work[Dataset]:
         own = ~skipped.from_test_file
         columns = tuple(column.taken(own) for column in skipped.columns)
         rest = replace(rest, skipped=SkippedRows(skipped.after[own], columns) if own.any() else None)
+        of_other_class = matched(skipped.columns[-1], data.classes).values >= len(data.classes)
+        rest = replace(rest, skipped_rows=max(data.skipped_rows - int((~own & ~of_other_class).sum()), 0))
     rest = replace(rest, notices=tuple(text for text in rest.notices if "the test file" not in text))
     if rest.texts is None:
         return rest

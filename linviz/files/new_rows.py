@@ -46,10 +46,15 @@ class _Top:
 
 def read_new_rows(features: FeatureMap, path: Path, options: ReadOptions, keep: Sequence[str] | None) -> Work[NewRows]:
     """`options` say how the file is written. A `keep` column is a name, or a number from 1; None is all of them."""
-    codes = (*features.split.data.missing_codes, *(options.missing_codes or ()))
+    data = features.split.data
+    codes, wanted = (*data.missing_codes, *(options.missing_codes or ())), _inputs(data)
     # Points in columns are recognized by their labels, which may be absent.
-    options = replace(options, layout=options.layout or "rows", missing_codes=codes)
+    options = replace(options, layout=options.layout or "rows", missing_codes=codes, features=wanted)
     return with_grid(path, options, partial(_read, features, options, keep))
+
+
+def _inputs(data: Dataset) -> tuple[str, ...]:
+    return data.features if data.texts is None else (data.text_name,)
 
 
 def _read(features: FeatureMap, options: ReadOptions, keep: Sequence[str] | None, grid: Grid) -> Work[NewRows]:
@@ -103,7 +108,7 @@ def _read(features: FeatureMap, options: ReadOptions, keep: Sequence[str] | None
 
 
 def _top(grid: Grid, data: Dataset, options: ReadOptions) -> _Top:
-    wanted = list(data.features) if data.texts is None else [data.text_name]
+    wanted = list(_inputs(data))
     numbered = all(name[:1] == "x" and name[1:].isdecimal() for name in wanted)
     if len(wanted) == 1 and grid.declared is None:  # the ordinary reader refuses a table of one column
         with closing(grid.blocks()) as blocks:
@@ -115,7 +120,7 @@ def _top(grid: Grid, data: Dataset, options: ReadOptions) -> _Top:
             return _Top(wanted, [0], line)
         if len(row) == 1 and not is_comment(row) and grid.separator == " ":
             raise InputError(f"{grid.name} has no column {quoted(wanted[0])}. Its first line is {quoted(row[0])}.")
-    heading = find_heading(grid, replace(options, features=tuple(wanted)))
+    heading = find_heading(grid, options)
     names = [column.name for column in heading.columns]
     keys = list(map(folded, names))
     if heading.header is None and numbered and len(names) == len(wanted):

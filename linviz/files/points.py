@@ -10,7 +10,7 @@ from linviz.core.work import Work
 from linviz.files.atomic import replacing
 from linviz.files.csv_text import guarded
 from linviz.files.tables.cells import is_missing, lacks_number
-from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES
+from linviz.files.tables.columns import CLASS_NUMBER, LABEL_NAMES, TEST_MARK
 from linviz.files.tables.identifiers import INDEX_NAME
 from linviz.files.tables.labels import label_key, label_name
 from linviz.files.tables.options import folded
@@ -20,10 +20,15 @@ _BLOCK_CELLS = 5_000
 
 
 def write_points(data: Dataset, path: Path) -> Work[None]:
-    """Write the features (or the text) and then the label. An abandoned or failed write leaves `path` as it was."""
+    """Write the features (or the text) and then the label, with a mark for any test file's points.
+
+    An abandoned or failed write leaves `path` as it was.
+    """
     names = data.features if data.texts is None else ("document" if data.label_name == "text" else "text",)
     numbered = not _reads_back_plainly(data)
     header = [*names, *[data.label_name + CLASS_NUMBER] * numbered, data.label_name]
+    tested = data.from_test_file
+    header += [] if tested is None else [TEST_MARK]
     endings = [[*[number] * numbered, guarded(name)] for number, name in enumerate(data.classes, 1)]
     size = max(1, _BLOCK_CELLS // len(header)) if data.texts is None else 200
     # Without a byte-order mark, Excel does not take the file for UTF-8.
@@ -41,7 +46,10 @@ def write_points(data: Dataset, path: Path) -> Work[None]:
                 rows = list(map(list, zip(*columns, strict=True)))
             else:
                 rows = data.x[block].tolist()
-            writer.writerows(row + endings[label] for row, label in zip(rows, data.labels[block].tolist(), strict=True))
+            rows = [row + endings[label] for row, label in zip(rows, data.labels[block].tolist(), strict=True)]
+            if tested is not None:
+                rows = [[*row, mark] for row, mark in zip(rows, tested[block].tolist(), strict=True)]
+            writer.writerows(rows)
             yield start / len(data)
 
 

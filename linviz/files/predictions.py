@@ -12,7 +12,7 @@ from linviz.core.models.scores import probabilities
 from linviz.core.notation import counted
 from linviz.core.work import Work, part
 from linviz.files.atomic import is_same_file, replacing
-from linviz.files.csv_text import guarded, unguarded
+from linviz.files.csv_text import csv_encoding, guarded, unguarded
 from linviz.files.feature_notices import unseen_notices
 from linviz.files.new_rows import NewRows, read_new_rows
 from linviz.files.report import Report
@@ -33,11 +33,7 @@ def predict_table(
 
 
 def save_predictions(report: Report, rows: NewRows, out: Path) -> Work[list[str]]:
-    # Excel needs a byte-order mark to read accents. Without any, the mark would only trouble programs.
-    plain = all(
-        "".join(texts).isascii() for texts in (report.classes, rows.kept, *rows.kept.values(), rows.reasons.values())
-    )
-    encoding = "utf-8" if plain else "utf-8-sig"
+    encoding = csv_encoding(report.classes, rows.kept, *rows.kept.values(), rows.reasons.values())
     with replacing(out) as scratch, scratch.open("w", encoding=encoding, errors="replace", newline="") as file:
         return (yield from write_predictions(report, rows, file))
 

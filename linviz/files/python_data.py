@@ -192,5 +192,5 @@ def _check_finite(data: Dataset) -> Dataset:
         row, column = int(x.indptr.searchsorted(first, side="right")) - 1, x.indices[first]
     raise InputError(
         f"X has {'NaN' if np.isnan(x[row, column]) else 'an infinite value'} in row {row} (counting from 0), "
-        f'feature {quoted(features[column])}. Drop such values, or fit with missing="skip", "mean" or "median".'
+        f'feature {quoted(features[column])}. Drop such rows, or fit with missing="mean" or "median" to fill gaps in.'
     )

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.terms import product_name
 from linviz.core.features.words import UNSPACED
-from linviz.files.tables.cells import MISSING
+from linviz.files.tables.cells import MISSING, number
+from linviz.files.tables.options import folded
 
 _WIDTH = 92
 
@@ -29,7 +30,7 @@ def level(value):
     if text in GAPS:
         return None
     try:
-        return float(text)
+        return None if float(text) in GAPS else float(text)
     except ValueError:
         return text
 
@@ -113,7 +114,7 @@ def _of_documents(features: FeatureMap) -> list[str]:
 
 def _of_columns(features: FeatureMap) -> list[str]:
     data, terms = features.split.data, features.terms
-    plain = not data.levels and data.missing == "skip"
+    plain = not (data.levels or data.missing_codes) and data.missing == "skip"
     constants = ["INPUTS = " + ("FEATURES" if data.features == features.names else literal(data.features))]
     functions, first = [_NUMBERS.replace("KIND", "float" if plain else "object")], "inputs(X)"
     if not plain:
@@ -160,12 +161,13 @@ def _levels_and_fills(features: FeatureMap) -> list[str]:
         name: data.levels[at][int(fill)] if at in data.levels else fill
         for at, (name, fill) in enumerate(zip(data.features, encoding.fills.tolist(), strict=True))
     }
+    codes = [read.value if (read := number(code)) else folded(code) for code in data.missing_codes]
     return [
         "LEVELS = {\n" + "".join(f"    {name!r}: {literal(own, '    ')},\n" for name, own in levels.items()) + "}",
         "FILLS = {"
         + "".join(f"\n    {name!r}: {fill!r}," for name, fill in fills.items() if data.missing != "skip")
         + "\n}",
-        f"GAPS = {literal(sorted({*MISSING, 'none', 'nat'} - named))}",
+        f"GAPS = {literal([*sorted({*MISSING, 'none', 'nat'} - named), *codes])}",
     ]
 
 

@@ -3,7 +3,6 @@
 import csv
 import json
 from collections.abc import Callable
-from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -14,7 +13,7 @@ from linviz.core.errors import InputError
 from linviz.core.training.run import Run
 from linviz.core.work import Work
 from linviz.files.atomic import replacing
-from linviz.files.csv_text import guarded
+from linviz.files.csv_text import csv_encoding, guarded
 from linviz.files.report import Report
 from linviz.files.script import script
 
@@ -26,9 +25,7 @@ def _text_file(path: Path, encoding: str = "utf-8") -> TextIO:
 
 
 def _csv_file(path: Path, data: Dataset) -> TextIO:
-    """Excel needs a byte-order mark to read accents. Without any, the mark would only trouble programs."""
-    names = chain(data.features, data.classes, [data.label_name], *data.levels.values())
-    return _text_file(path, "utf-8" if "".join(names).isascii() else "utf-8-sig")
+    return _text_file(path, csv_encoding(data.features, data.classes, [data.label_name], *data.levels.values()))
 
 
 def _write_json(report: Report, path: Path) -> None:

@@ -16,7 +16,8 @@ import linviz
 from linviz.cli import main
 from linviz.core.work import complete
 from linviz.files.held_out_file import without_test_file
-from linviz.files.tables import read_table
+from linviz.files.points import write_points
+from linviz.files.tables import ReadOptions, read_table
 from linviz.files.tables.rereading import options_of
 
 
@@ -152,3 +153,60 @@ def test_a_table_of_weights_holds_the_threshold_only_when_it_is_set(frame, call)
     call("fit train.csv --threshold 0.2 --weights moved.csv")
     call("fit train.csv --weights usual.csv")
     assert set(pd.read_csv("moved.csv")["threshold"]) == {0.2} and "threshold" not in pd.read_csv("usual.csv")
+
+
+def test_a_test_file_may_have_many_more_classes_or_one_called_na(frame):
+    write(
+        "letters.csv",
+        "size,class\n"
+        + "".join(f"{at}.5,{name}\n" for at, name in enumerate([*"abcdefghijklmnopqrstuvwxyz", "NA"] * 2)),
+    )
+    for classes in ("a,b", "a,NA"):
+        run = linviz.load("letters.csv", classes=classes, test="letters.csv", lam=0.1)
+        assert run.test_metrics == run.metrics and run.test_points == 4
+        assert 2 * complete(without_test_file(run.run.experiment.data)).skipped_rows == run.skipped_rows
+
+
+def test_a_test_file_gets_only_advice_that_is_meant_for_it(frame, call):
+    frame.assign(kind="k" + frame.kind).to_csv("train.csv", index=False)
+    write("test.csv", "size,kind,class\n1,k1,no\n2,k2,yes\n")
+    assert "In the test file" not in call("fit train.csv --all-columns --test test.csv").err
+    write("test.csv", "size,kind\n1,k1\n2,k2\n")
+    assert "make predictions" in call("fit train.csv --test test.csv", 2).err
+
+
+def test_a_replaced_test_file_takes_its_skipped_rows_along(frame, call):
+    write("test.csv", "size,kind,class\n1,1,no\n,2,yes\n2,2,\n")
+    call("fit train.csv --test test.csv --save both.linviz")
+    assert linviz.load("both.linviz").skipped_rows == 2
+    assert linviz.load("both.linviz", test="train.csv").skipped_rows == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"missing": "mean"}, {"classes": "yes,no"}, {"text": "kind"}])
+def test_exported_points_keep_their_test_file(frame, options):
+    frame.assign(kind="word" + frame.kind).to_csv("train.csv", index=False)
+    write("test.csv", "size,kind,class\n1,word1,no\n,word2,yes\n2,word2,yes\n")
+    data = linviz.load("train.csv", test="test.csv", **options).run.experiment.data
+    complete(write_points(data, Path("points.csv")))
+    again = complete(read_table(Path("points.csv"), ReadOptions(all_columns=True))).data
+    if "missing" in options:  # the row with a gap is skipped, but is still known as a test point
+        again = complete(read_table(again, replace(options_of(again), missing="mean"))).data
+    assert again.digest == data.digest and not again.spare
+
+
+def test_the_script_knows_what_means_a_gap(frame):
+    rows = pd.DataFrame({"size": [-999, "Lost", 1], "kind": [1, 2, -999.0]})
+    run = linviz.load("train.csv", missing="mean", missing_codes="-999,lost", categorical="kind")
+    run.save("model.py")
+    assert_allclose(
+        runpy.run_path("model.py")["scores"](rows), run.decision_function([[None, 1], [None, 2], [1, None]])
+    )
+    linviz.load("train.csv", missing_codes="-999").save("model.py")
+    with pytest.raises(ValueError, match="size is missing"):
+        runpy.run_path("model.py")["scores"]([[-999, 1]])
+
+
+def test_load_says_that_features_repeat_as_fit_does(frame, caplog):
+    frame.assign(twice=2 * frame["size"]).to_csv("train.csv", index=False)
+    linviz.load("train.csv")
+    assert "“size” and “twice” repeat each other" in caplog.text

@@ -6,6 +6,7 @@ import lzma
 import pickle
 import random
 import sqlite3
+import struct
 import tarfile
 import zipfile
 from contextlib import closing, suppress
@@ -18,6 +19,7 @@ from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
 import linviz
+from linviz.cli import main
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.work import complete
@@ -297,3 +299,64 @@ def test_oranges_roles_are_no_point_in_an_untidy_file(tmp_path, header):
     (tmp_path / "t.tab").write_text(header + "1\tcat\n2\tdog\n3\tcat\n".replace("\n", header.rpartition("class")[2]))
     data = complete(read_table(tmp_path / "t.tab", ReadOptions(missing="mean"))).data
     assert (data.x.tolist(), data.classes) == ([[1], [2], [3]], ("cat", "dog"))
+
+
+def matlab_object(name):
+    """A string, a categorical or a table, as MATLAB saves one. SciPy cannot write them."""
+
+    def element(kind, content):
+        return struct.pack("<II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+    parts = [element(6, struct.pack("<II", 17, 0)), *(element(1, text) for text in (name, b"MCOS", b"string"))]
+    return element(14, b"".join(parts) + mat(a=np.ones((6, 1), np.uint32))[128:])
+
+
+NAMES = np.array(["no", "yes"])[Y]
+SAVED_ARRAYS = {
+    "row.mat": mat(X=X, y=Y[None, :], m=6, note="hello", options={"a": 1}),
+    "turned.mat": mat(X=X.T, y=Y[:, None].astype(bool)),
+    "characters.mat": mat(X=X, y=NAMES),
+    "cells-of-numbers.mat": mat(X=X, y=Y.astype(object)),
+    "beside-objects.mat": mat(X=X) + matlab_object(b"title") + matlab_object(b"when") + mat(y=Y)[128:],
+    "validation.mat": mat(Xval=X[:2], yval=Y[:2], X=X, y=Y),
+    "test.mat": mat(Xtest=X, ytest=Y),
+    "split.npz": npz(X_test=X[:2], y_test=Y[:2], X_train=X, y_train=NAMES),
+    "bunch.npz": npz(data=X, target=Y[:, None], feature_names=["a", "b", "c"]),
+    "unnamed.npz": written(lambda file: np.savez(file, X, Y)),
+    "beside-objects.npz": npz(X=X, y=NAMES, about=np.array({"a": 1})),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_ARRAYS)
+def test_arrays_as_people_save_them(save, name):
+    data = read(save(name, SAVED_ARRAYS[name])).data
+    assert (data.x.tolist(), data.labels.tolist(), data.label_name) == (X.tolist(), Y.tolist(), "y")
+
+
+def test_labels_that_are_a_matlab_object_are_refused_with_the_way_out(save):
+    with pytest.raises(InputError, match="cellstr"):
+        read(save("t.mat", mat(X=X) + matlab_object(b"y")))
+
+
+def test_arrays_without_labels_can_only_be_scored(save, capsys):
+    train, new = save("train.npz", npz(X=X, y=Y)), save("new.mat", mat(Xtest=X))
+    assert main(["predict", train, new, "--lam", "0.1"]) == 0
+    predicted = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    assert np.allclose(predicted["p(1)"], linviz.fit(X, Y, lam=0.1).predict_proba(X)[:, 1])
+    assert "labels as y" in survey(new).problem
+    with pytest.raises(InputError, match="labels as y"):
+        read(new)
+
+
+def test_another_libsvm_file_need_not_mention_every_feature(save, capsys):
+    train, other = save("train.svm", libsvm()), save("other.svm", "1 1:2\n0 1:-3\n")
+    run = linviz.load(train, test=other, lam=0.1)
+    assert run.run.experiment.split.test.x.tolist() == [[0, 2, 0], [0, -3, 0]]
+    assert main(["predict", train, other, "--lam", "0.1"]) == 0
+    predicted = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    assert np.allclose(predicted["p(1)"], run.predict_proba([[0, 2, 0], [0, -3, 0]])[:, 1])
+
+
+def test_a_word_for_a_gap_leaves_a_key_of_json_lines_numeric(save):
+    text = "".join(json.dumps({"a": a, "y": at % 2}) + "\n" for at, a in enumerate([1.5, 2.5, *["lost"] * 3]))
+    assert read(save("t.jsonl", text), missing_codes=("lost",)).data.x.tolist() == [[1.5], [2.5]]

@@ -12,6 +12,8 @@ from linviz.files.tables.labels import label_key
 LABEL_NAMES = ("label", "class", "target", "y")
 # Ends the name of the column in which an exported table gives the order of its classes.
 CLASS_NUMBER = " (class number)"
+# The column in which an exported table marks its test points.
+TEST_MARK = "(from the test file)"
 USUAL_LEVELS = 50  # the most that a column of text may have, to be a category unasked
 
 Kind = Literal["numbers", "category", "text"]

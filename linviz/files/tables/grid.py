@@ -45,6 +45,7 @@ class Grid:
     unpacked: object = None
     declared: tuple[Declared, ...] | None = None
     from_test_file: Mask | None = None  # for each row, of a dataset that is read again
+    unlabelled: str | None = None  # the refusal, if the source has no labels and so can only be scored
 
     @property
     def transposed(self) -> bool:

@@ -38,7 +38,7 @@ class Heading:
 def find_heading(grid: Grid, options: ReadOptions) -> Heading:
     lines, rows = _head(grid)
     if grid.declared is not None:
-        return _declared_heading(grid.declared, lines[0], rows)
+        return _declared_heading(grid.declared, lines[0], rows, options)
     plain = [row for row in rows if not is_comment(row)] or rows
     widths = Counter(len(row) for row in reversed(plain) if len(row) > 1)
     if not widths:
@@ -112,10 +112,10 @@ def _without_codes(columns: Sequence[ColumnSample], options: ReadOptions) -> tup
     return tuple(replace(c, cells=tuple(cell for cell in c.cells if folded(cell[:200]) not in words)) for c in columns)
 
 
-def _declared_heading(declared: Sequence[Declared], start: int, rows: Sequence[Row]) -> Heading:
+def _declared_heading(declared: Sequence[Declared], start: int, rows: Sequence[Row], options: ReadOptions) -> Heading:
     names = [column.name for column in declared]
-    columns = (replace(column, declared=said) for column, said in zip(_columns(names, rows), declared, strict=True))
-    return Heading(tuple(columns), names, start, tuple(rows), ())
+    columns = [replace(column, declared=said) for column, said in zip(_columns(names, rows), declared, strict=True)]
+    return Heading(_without_codes(columns, options), names, start, tuple(rows), ())
 
 
 def _head(grid: Grid) -> tuple[list[int], list[Row]]:

@@ -5,11 +5,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from linviz.core.data.columns import class_order
+from linviz.core.data.columns import BOOLEAN, SkippedRows, class_order
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.work import T, Work, complete, part
 from linviz.files.tables.body import Body
+from linviz.files.tables.columns import TEST_MARK
 from linviz.files.tables.delimited import DelimitedText, NotQuotingError
 from linviz.files.tables.folder import read_folder, survey_folder
 from linviz.files.tables.formats import FORMAT_SUFFIXES, format_grid
@@ -131,25 +132,48 @@ def _title(source: TableSource) -> str:
 
 def _read(source: TableSource, options: ReadOptions, quoting: bool) -> Work[Table]:
     grid = yield from part(_grid(source, options, quoting, whole=True), 0.0, 0.1)
-    heading = find_heading(grid, options)
+    heading = _labelled_heading(grid, options)
     yield 0.1
     roles = choose_roles(heading.columns, options)
     body = Body(grid, heading, roles, options)
     data = yield from part(body.read(_title(source)), 0.1, 1.0)
     seen = replace(_described(grid, heading, roles), features=body.inputs)
     notices, lasting = (*seen.notices, *body.notices), (*grid.notices, *heading.notices, *body.source_notices)
+    if data.from_test_file is None and (marked := _with_test_marks(data)):
+        data, notices = marked, (*notices, "The marked rows came from the test file, and are held out again.")
     if isinstance(source, Dataset):
         data = replace(data, missing_codes=tuple(dict.fromkeys(source.missing_codes + data.missing_codes)))
     return Table(replace(data, notices=notices, source_notices=lasting), notices, seen)
 
 
+def _with_test_marks(data: Dataset) -> Dataset | None:
+    """With the spare column that marks exported test points put to its use, if there is one."""
+    at = next((at for at, column in enumerate(data.spare) if column.name == TEST_MARK), None)
+    if at is None or data.spare[at].levels != BOOLEAN:
+        return None
+    tested, skipped = data.spare[at].values == 1, data.skipped
+    if tested.all() or not tested.any():
+        return None
+    if skipped:
+        columns = list(skipped.columns)
+        marks = columns.pop(len(data.features) + at).recoded(BOOLEAN)
+        skipped = SkippedRows(skipped.after, tuple(columns), marks.values == 1)
+    return replace(data, from_test_file=tested, spare=data.spare[:at] + data.spare[at + 1 :], skipped=skipped)
+
+
 def _survey(source: TableSource, options: ReadOptions, quoting: bool) -> Survey:
     grid = complete(_grid(source, options, quoting, whole=False))
-    heading = find_heading(grid, options)
+    heading = _labelled_heading(grid, options)
     try:
         return _described(grid, heading, choose_roles(heading.columns, options))
     except InputError as error:
         return replace(_described(grid, heading, None), problem=str(error))
+
+
+def _labelled_heading(grid: Grid, options: ReadOptions) -> Heading:
+    if grid.unlabelled:
+        raise InputError(grid.unlabelled)
+    return find_heading(grid, options)
 
 
 def _described(grid: Grid, heading: Heading, roles: Roles | None) -> Survey:

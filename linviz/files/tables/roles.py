@@ -9,7 +9,7 @@ from typing import Any
 from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.files.tables.cells import is_numeric
-from linviz.files.tables.columns import CLASS_NUMBER, ColumnSample
+from linviz.files.tables.columns import CLASS_NUMBER, TEST_MARK, ColumnSample
 from linviz.files.tables.default_features import ASIDE, default_features
 from linviz.files.tables.identifiers import is_stray
 from linviz.files.tables.label_column import default_label
@@ -53,6 +53,7 @@ def choose_roles(columns: Sequence[ColumnSample], options: ReadOptions) -> Roles
     # An exported table may have class numbers, just before the label.
     numbers = {i: i + 1 for i, name in enumerate(names[:-1]) if name.endswith(CLASS_NUMBER)}
     aside = [index for index, column in enumerate(columns) if column.declared.role in ASIDE]
+    marks = [index for index, name in enumerate(names) if name == TEST_MARK]
     notices: list[str] = []
     if options.label is not None:
         label = position(options.label, names, "column")
@@ -62,7 +63,7 @@ def choose_roles(columns: Sequence[ColumnSample], options: ReadOptions) -> Roles
         label = next(iter(numbers.values()))
     else:
         label = default_label(
-            columns, {text, *features, *categorical, *numeric, *aside}, options.classes or (), notices
+            columns, {text, *features, *categorical, *numeric, *aside, *marks}, options.classes or (), notices
         )
     if label == text or label in features:
         raise InputError(
@@ -83,7 +84,13 @@ def choose_roles(columns: Sequence[ColumnSample], options: ReadOptions) -> Roles
     if text is None and not features:
         asked = {*categorical, *numeric}
         features, text = default_features(
-            columns, label, rest, asked, bool(options.all_columns), bool(numbers), notices
+            columns,
+            label,
+            [i for i in rest if i not in marks],
+            asked,
+            bool(options.all_columns),
+            bool(numbers),
+            notices,
         )
         unasked = [index for index in features if index not in asked and columns[index].declared.kind != "category"]
         tentative = [index for index in unasked if columns[index].kind == "empty"]
@@ -91,9 +98,12 @@ def choose_roles(columns: Sequence[ColumnSample], options: ReadOptions) -> Roles
     if unique := [
         names[i] for i in features if i in categories and not columns[i].is_coded and columns[i].identifies_rows
     ]:
-        notices.append(f"Each row has a level of its own in {listed(unique)}, so nothing can be learnt from it.")
+        notices.append(
+            f"Each row has a level of its own in {listed(unique)}, so nothing can be learnt from it (--features)."
+        )
     check_features(len(features) - len(tentative))
     spare = [index for index in rest if index not in features and index != text and not is_stray(columns, index)]
+    spare.sort(key=lambda index: index not in marks)
     return Roles(
         label,
         features,

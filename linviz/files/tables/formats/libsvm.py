@@ -15,6 +15,7 @@ SUFFIXES = (".libsvm", ".svm", ".svmlight")
 _LINE = re.compile(r"[^\s:,]++(?:\s++[0-9]{1,9}:[^\s:,]++)*+")
 # Published files mostly have no suffix. One pair to a line could be a time of day, so it takes two.
 _PAIRS = re.compile(r"[+-]?[\d.]++(?:\s++\d++:[\d.eE+-]++){2,}+")
+_FEATURE = re.compile(r"x([0-9]{1,9})")
 _INDEX = re.compile(r"\s([0-9]+):")
 
 
@@ -28,7 +29,9 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Work[Grid]:
-    first, last = 1, 0
+    # A test file need not mention every feature that training has.
+    asked = [int(found[1]) for found in map(_FEATURE.fullmatch, source.options.features or ()) if found]
+    first, last = min([1, *asked]), max([0, *asked])
     for count, (_, indices, _, done) in enumerate(_points(source), 1):
         first, last = min([first, *indices]), max([last, *indices])
         check_shape(source.name, count, last - first + 2)

@@ -15,6 +15,7 @@ from linviz.files.tables.source import Source
 
 SUFFIXES = (".mat",)
 _HEADER_BYTES, _COMPRESSED = 128, 15
+_OBJECTS = " A table, string or categorical cannot be read: convert it with table2array or cellstr."
 
 
 def recognizes(source: Source) -> bool:
@@ -24,16 +25,20 @@ def recognizes(source: Source) -> bool:
 
 
 def read(source: Source) -> Work[Grid]:
-    from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import loadmat, varmats_from_mat, whosmat
 
     def load(name: str) -> Any:
         return _plain(loadmat(file, variable_names=[name])[name])
 
     with source.open() as file:
         try:
-            if source.start.startswith(b"MATLAB"):
-                yield from part(_measure(source, file), 0.0, 1.0)
-            return arrays_grid(source.name, [name for name, _, _ in whosmat(file)], load)
+            if not source.start.startswith(b"MATLAB"):
+                return arrays_grid(source.name, [name for name, _, _ in whosmat(file)], load)
+            yield from part(_measure(source, file), 0.0, 1.0)
+            # whosmat fails on an object, which SciPy calls "None". The workings of objects have no name.
+            names = [name for name, _ in varmats_from_mat(file)]
+            held = [name for name in names if name not in ("", "None")]
+            return arrays_grid(source.name, held, load, _OBJECTS * (held != names))
         except InputError:
             raise
         except Exception as error:  # SciPy raises whatever the damage happens to lead to
@@ -41,11 +46,13 @@ def read(source: Source) -> Work[Grid]:
 
 
 def _plain(array: Any) -> Any:
-    """A cell array of names as an array of text."""
+    """A cell array of names, or of single numbers, as an ordinary array."""
     if hasattr(array, "check_format"):
         array.check_format()  # a sparse matrix with a wild index would crash the process
     elif array.dtype == object and all(item.size <= 1 and item.dtype.kind == "U" for item in array.flat):
         return np.array(["".join(item.flat) for item in array.flat]).reshape(array.shape)
+    elif array.dtype == object and all(item.size == 1 and item.dtype.kind in "biuf" for item in array.flat):
+        return np.array([item.item() for item in array.flat]).reshape(array.shape)
     return array
 
 
