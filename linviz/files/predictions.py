@@ -1,7 +1,6 @@
 """A CSV file of what a classifier says about every row of a table."""
 
 import csv
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -19,16 +18,13 @@ from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 
 _BLOCK = 2_000  # rows
-_USUAL = ReadOptions()
 
 
-def predict_table(
-    report: Report, table: Path, out: Path, keep: Sequence[str] | None = (), options: ReadOptions = _USUAL
-) -> Work[list[str]]:
-    """Read `table` and write its predictions to `out`. A `keep` of None keeps every column. Returns the notices."""
+def predict_table(report: Report, table: Path, out: Path, options: ReadOptions) -> Work[list[str]]:
+    """Read `table` and write all its columns and its predictions to `out`. Returns the notices."""
     if is_same_file(table, out):
         raise InputError(f"The predictions would overwrite {table.name}. Choose another name.")
-    rows = yield from part(read_new_rows(report.classifier.features, table, options, keep), 0.0, 0.5)
+    rows = yield from part(read_new_rows(report.classifier.features, table, options, None), 0.0, 0.5)
     return (yield from part(save_predictions(report, rows, out), 0.5, 1.0))
 
 

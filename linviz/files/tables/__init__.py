@@ -4,12 +4,10 @@ from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.options import LAYOUTS, ReadOptions
 from linviz.files.tables.reading import TABLE_SUFFIXES, TableSource, read_table, survey
 from linviz.files.tables.results import Survey, Table
-from linviz.files.tables.workbook import WORKBOOK_SUFFIXES
 
 __all__ = [
     "LAYOUTS",
     "TABLE_SUFFIXES",
-    "WORKBOOK_SUFFIXES",
     "ColumnSample",
     "ReadOptions",
     "Survey",

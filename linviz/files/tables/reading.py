@@ -25,7 +25,7 @@ from linviz.files.tables.rereading import dataset_grid
 from linviz.files.tables.results import PREVIEW_ROWS, Survey, Table
 from linviz.files.tables.roles import Roles, choose_roles
 from linviz.files.tables.wording import quoted
-from linviz.files.tables.workbook import WORKBOOK_SUFFIXES, sheet_names, workbook_grid
+from linviz.files.tables.workbook import WORKBOOK_SUFFIXES, is_workbook, sheet_names, workbook_grid
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 TABLE_SUFFIXES = (*_TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *FORMAT_SUFFIXES, *PACKED_SUFFIXES)
@@ -66,7 +66,7 @@ def survey(source: TableSource, options: ReadOptions = _DEFAULTS) -> Survey:
                 return _survey(source, options, quoting=False)
     except InputError as error:
         sheets: tuple[str, ...] = ()
-        if isinstance(source, Path) and _is_workbook(source):
+        if isinstance(source, Path) and is_workbook(source):
             with suppress(InputError, OSError):
                 sheets = sheet_names(source)
         return Survey(sheets, options.sheet, options.layout or "rows", problem=str(error))
@@ -80,10 +80,6 @@ def _explained(source: TableSource) -> Iterator[None]:
         raise InputError(f"Could not read {error.filename or source}: {error.strerror or error}.") from error
 
 
-def _is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in WORKBOOK_SUFFIXES
-
-
 def _grid(source: TableSource, options: ReadOptions, quoting: bool, whole: bool) -> Work[Grid]:
     """The source with a point in each row. `whole` says that all of it is going to be read."""
     if options.layout not in (None, *LAYOUTS):
@@ -93,7 +89,7 @@ def _grid(source: TableSource, options: ReadOptions, quoting: bool, whole: bool)
     yield 0.0
     if isinstance(source, Dataset):
         grid = dataset_grid(source)
-    elif isinstance(source, Path) and _is_workbook(source):
+    elif isinstance(source, Path) and is_workbook(source):
         grid = workbook_grid(source, options.sheet)
     else:
         grid = yield from part(_sheetless_grid(source, options, quoting, whole), 0.0, 0.0)

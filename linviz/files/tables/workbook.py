@@ -35,6 +35,10 @@ class _Sheet:
 _in_use: WeakValueDictionary[object, _Sheet] = WeakValueDictionary()
 
 
+def is_workbook(source: object) -> bool:
+    return isinstance(source, Path) and source.suffix.lower() in WORKBOOK_SUFFIXES
+
+
 def sheet_names(path: Path) -> tuple[str, ...]:
     with _opened(path) as book:
         return tuple(book.sheet_names)

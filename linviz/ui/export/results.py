@@ -13,10 +13,10 @@ from linviz.core.work import Work
 from linviz.files.points import write_points
 from linviz.files.predictions import predict_table
 from linviz.files.report import Report
-from linviz.files.tables.reading import TABLE_SUFFIXES
 from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
 from linviz.ui.export.destination import Destination
 from linviz.ui.export.progress import ExportProgress
+from linviz.ui.filing.other_table import TABLE_KINDS, read_other_table
 from linviz.ui.prompts import Tell, file_dialog, without_flags
 
 _SUFFIXES = {"weights": (".json", ".csv", ".npz"), "script": (".py",), "path": (".csv",), "points": (".csv",)}
@@ -62,12 +62,11 @@ def _choose_table(session: Session, over: QWidget, destination: Destination, tel
             step = f"step {report.step:,} of {report.run.steps:,}" if report.run.steps else "the model"
             tell(without_flags(" ".join([f"Saved the predictions of {step} in {path}.", *notices])))
 
-        work = predict_table(report, table, path, keep=None)
-        ExportProgress(session, over, lambda text: tell(without_flags(text)), path.name, work, done)
+        start = partial(ExportProgress, session, over, lambda text: tell(without_flags(text)), path.name)
+        read_other_table(over.window(), table, partial(predict_table, report, table, path), start, done)
 
     def chosen(table: Path) -> None:
         title, name = f"Save the predictions for {table.name}", f"{table.stem}-predictions"
         destination.ask(over.window(), title, name, {".csv": WEIGHT_FORMATS[".csv"]}, partial(save, table))
 
-    kinds = (f"Tables ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)})", "All files (*)")
-    file_dialog(over.window(), "Choose a table to score", destination.recent.folder, kinds, chosen).open()
+    file_dialog(over.window(), "Choose a table to score", destination.recent.folder, TABLE_KINDS, chosen).open()

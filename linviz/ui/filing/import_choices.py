@@ -14,30 +14,16 @@ from linviz.core.notation import counted, parse_names, shortened, typed_names
 from linviz.files.tables import ReadOptions, Survey, TableSource
 from linviz.files.tables.columns import ColumnSample
 from linviz.files.tables.labels import label_key
+from linviz.files.tables.workbook import is_workbook
 from linviz.ui.faults.shield import shielded
-from linviz.ui.filing.read_attempt import ReadAttempt, is_workbook
+from linviz.ui.filing.other_table import ENCODINGS
+from linviz.ui.filing.read_attempt import ReadAttempt
 from linviz.ui.filing.tick_list import TickList
 from linviz.ui.prompts import ask_text
 from linviz.ui.widgets import Choice, Field, describe
 
 _LAYOUTS = {"rows": "A point in each row", "columns": "A point in each column"}
 _KINDS = {"numeric": "Numbers", "categorical": "Categories"}
-_ENCODINGS = {
-    "utf-8": "UTF-8, or as marked",
-    "utf-16": "UTF-16 (Unicode text)",
-    "cp1252": "Western (Windows)",
-    "mac-roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "gb18030": "Simplified Chinese",
-    "cp950": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 
 
 @shielded
@@ -61,7 +47,7 @@ class ImportChoices(QWidget):
         self.sheet, self.label, self.text = Choice(), Choice(), Choice()
         self.layout_choice = Choice(_LAYOUTS)
         encoding = options.encoding or "utf-8"
-        self.encoding = Choice({**_ENCODINGS, encoding: _ENCODINGS.get(encoding, encoding)})
+        self.encoding = Choice({**ENCODINGS, encoding: ENCODINGS.get(encoding, encoding)})
         self.encoding.show_key(encoding)
         self.features = TickList("&Features", "Tick the columns to learn from. The first two go on the canvas.")
         self.classes = TickList("&Classes", "Tick the classes to keep. With two, the first is −1 and the second is +1.")

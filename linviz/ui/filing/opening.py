@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -15,21 +16,20 @@ from linviz.core.errors import InputError
 from linviz.core.notation import counted, shortened
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
-from linviz.core.work import Work
 from linviz.files.experiment_file import SUFFIX
 from linviz.files.feature_notices import unseen_notices
 from linviz.files.held_out_file import with_test_file, without_test_file
 from linviz.files.opening import open_study
-from linviz.files.tables import TABLE_SUFFIXES, ReadOptions, Table
+from linviz.files.tables import ReadOptions, Table
 from linviz.files.tables.rereading import options_of
+from linviz.ui.filing.other_table import TABLE_KINDS, TABLE_PATTERNS, read_other_table
 from linviz.ui.filing.progress import Progress
 from linviz.ui.filing.read_attempt import ReadAttempt, attempt
 from linviz.ui.filing.recent import Recent
 from linviz.ui.filing.saving import EXPERIMENTS, Saver, stamp
 from linviz.ui.prompts import Tell, file_dialog, report, without_flags
 
-_TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
-_KINDS = (f"Tables and experiments (*{SUFFIX} {_TABLES})", EXPERIMENTS, f"Tables ({_TABLES})", "All files (*)")
+_KINDS = (f"Tables and experiments (*{SUFFIX} {TABLE_PATTERNS})", EXPERIMENTS, *TABLE_KINDS)
 _DEFAULTS = ReadOptions()
 
 
@@ -89,27 +89,27 @@ class Opener:
 
     def choose_test_file(self) -> None:
         def chosen(path: Path) -> None:
-            self._change_tests("Add a test file", path.name, lambda data: with_test_file(data, path))
+            data = self._document.committed.data
+            read, apply = partial(with_test_file, data, path), partial(self._change_tests, "Add a test file", data)
+            start = partial(self.progress.start, "Reading", path.name, failed=self._refuse)
+            read_other_table(self._window, path, read, start, apply)
 
-        file_dialog(self._window, "Add a test file", self._recent.folder, _KINDS[2:], chosen).open()
+        file_dialog(self._window, "Add a test file", self._recent.folder, TABLE_KINDS, chosen).open()
 
     def remove_test_file(self) -> None:
-        self._change_tests("Remove the test file", "the training points", without_test_file)
+        data = self._document.committed.data
+        apply = partial(self._change_tests, "Remove the test file", data)
+        self.progress.start("Reading", "the training points", without_test_file(data), apply, self._refuse)
 
-    def _change_tests(self, label: str, name: str, change: Callable[[Dataset], Work[Dataset]]) -> None:
-        before = self._document.committed.data
-
-        def apply(data: Dataset) -> None:
-            if self._document.study.data is not before:
-                self._refuse("The points changed while it was being read. Try again.")
-            elif self._session.edit(label, lambda study: study.edited(data)):
-                experiment = self._session.study.experiment()
-                if (test := experiment.split.test) is not None and data.from_test_file is not None:
-                    news = [text for text in data.notices if text not in before.notices]
-                    news += unseen_notices(experiment.features, test)
-                    self._tell(without_flags(" ".join([f"Testing on {counted(len(test), test.noun)}.", *news])))
-
-        self.progress.start("Reading", name, change(before), apply, self._refuse)
+    def _change_tests(self, label: str, before: Dataset, data: Dataset) -> None:
+        if self._document.study.data is not before:
+            self._refuse("The points changed while it was being read. Try again.")
+        elif self._session.edit(label, lambda study: study.edited(data)):
+            experiment = self._session.study.experiment()
+            if (test := experiment.split.test) is not None and data.from_test_file is not None:
+                news = [text for text in data.notices if text not in before.notices]
+                news += unseen_notices(experiment.features, test)
+                self._tell(without_flags(" ".join([f"Testing on {counted(len(test), test.noun)}.", *news])))
 
     def paste(self) -> None:
         if not self.receive(QApplication.clipboard().mimeData()):

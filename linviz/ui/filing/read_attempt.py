@@ -1,14 +1,14 @@
 """One attempt to read a table, with all that the import dialog shows of it."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from time import sleep
 
 from linviz.core.errors import InputError
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.work import Work, part
-from linviz.files.tables import WORKBOOK_SUFFIXES, ReadOptions, Survey, Table, TableSource, read_table, survey
+from linviz.files.tables import ReadOptions, Survey, Table, TableSource, read_table, survey
+from linviz.files.tables.workbook import is_workbook
 
 # Listing many columns takes ten times as long while a worker competes for the interpreter, so the worker waits.
 _PAUSE_PER_COLUMN = 1.5e-4
@@ -21,10 +21,6 @@ class ReadAttempt:
     survey: Survey
     table: Table | None = None
     problem: str | None = None
-
-
-def is_workbook(source: TableSource) -> bool:
-    return isinstance(source, Path) and source.suffix.lower() in WORKBOOK_SUFFIXES
 
 
 def attempt(source: TableSource, options: ReadOptions, preview: bool) -> Work[ReadAttempt]:
