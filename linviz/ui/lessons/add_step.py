@@ -69,7 +69,7 @@ def shown(session: Session, workspace: Workspace, lesson_show: Show) -> dict[str
         "select": int(selection[0]) + 1 if len(selection) == 1 else None,
     }
     if "sentence" in views:
-        keys["sentence"] = workspace.view("sentence").camera()[0]
+        keys["sentence"] = workspace.view("sentence").camera().text
     if "probabilities" in views and isinstance(scores := workspace.view("probabilities").camera(), np.ndarray):
         keys["scores"] = scores.tolist()
     return {key: value for key, value in keys.items() if value}

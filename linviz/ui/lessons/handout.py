@@ -27,6 +27,7 @@ from linviz.ui.lessons.step_layout import check_lesson
 from linviz.ui.lessons.wording import may_change, points, precision
 from linviz.ui.theme import Theme
 from linviz.ui.views import PANES
+from linviz.ui.views.model.sentence import Typed
 
 # In pixels at 96 to the inch. The text is short enough for US Letter too.
 _LEFT, _TOP, _WIDTH, _HEIGHT, _GAP = 62, 50, 670, 960, 22
@@ -156,7 +157,7 @@ def _figure(lesson: Lesson, step: Step, study: Study, scene: Scene) -> Figure:
     session.show(**vars(Display()) | lesson.show.given() | step.show.given())
     session.select(scene.selection)
     session.playback.seek(scene.position)
-    cameras: dict[str, Any] = {"sentence": (scene.sentence, None)}
+    cameras: dict[str, Any] = {"sentence": Typed(scene.sentence) if scene.sentence else None}
     cameras["probabilities"] = np.array(scene.scores) if scene.scores else None
     size = {1: (480, 290), 2: (_WIDTH, 290)}.get(len(views), (_WIDTH, 410))
     return Figure(session, _SmallPage(dict(zip(PANES, views, strict=False)), size), cameras)

@@ -14,6 +14,7 @@ from linviz.ui.lessons.rich_text import formula_drawing
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.theme import Theme
 from linviz.ui.views import PANES, VIEWS
+from linviz.ui.views.model.sentence import Typed
 from linviz.ui.widgets import LogSlider
 from linviz.ui.workspace import Workspace
 
@@ -99,7 +100,7 @@ class StepLayout(QObject):
         if change.scores:
             self._built("probabilities").try_scores(np.array(change.scores))
         if change.sentence is not None:
-            self._built("sentence").restore_camera((change.sentence, None, False))
+            self._built("sentence").restore_camera(Typed(change.sentence))
 
     def _built(self, name: str) -> Any:
         view = self._workspace.view(name)

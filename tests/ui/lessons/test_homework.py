@@ -16,6 +16,7 @@ from linviz.files.lessons import find_lesson
 from linviz.files.lessons.studies import set_up
 from linviz.ui.lessons.add_step import AddStepDialog
 from linviz.ui.lessons.summary import SummaryDialog
+from linviz.ui.views.model.sentence import SentenceView
 from tests.homework import HOMEWORK
 from tests.ui.driver import LEFT
 
@@ -249,6 +250,13 @@ def test_a_printed_lesson_has_a_page_of_answers_unless_it_is_homework(qapp, monk
     assert main(["handout", "week.toml", "--out", "week.pdf"]) == 0
     assert len(re.findall(rb"/Type /Page\b", Path("week.pdf").read_bytes())) >= 2
     assert ("SECRET result" in "".join(written)) != homework and "There are 40 points" in "".join(written)
+
+
+def test_a_lesson_with_a_typed_sentence_prints_it(qapp, monkeypatch):
+    drawn, paint = [], SentenceView.paint_figure
+    monkeypatch.setattr(SentenceView, "paint_figure", lambda view, on: drawn.append(view.terms) or paint(view, on))
+    assert main(["handout", "documents", "--out", "documents.pdf"]) == 0
+    assert [term.name for term in drawn[0]] == ["bias", "the", "plot", "was", "slow"]
 
 
 def test_a_step_can_keep_all_that_the_display_holds_but_the_hand_and_the_plane():

@@ -44,6 +44,14 @@ class Term(NamedTuple):
         return -1.0 if self.adds is None else float(self.adds.max() - self.adds.min())
 
 
+class Typed(NamedTuple):
+    """The view's camera."""
+
+    text: str
+    chosen: int | None = None
+    likelihoods: bool = False
+
+
 class _ChooseClass(Mouse):
     def __init__(self, view: "SentenceView") -> None:
         self._view = view
@@ -100,13 +108,13 @@ class SentenceView(CanvasView):
         self.chosen = label
         self.follow()
 
-    def camera(self) -> object:
-        return self.field.text(), self.chosen, self.likelihoods.isChecked()
+    def camera(self) -> Typed:
+        return Typed(self.field.text(), self.chosen, self.likelihoods.isChecked())
 
-    def restore_camera(self, camera: tuple[str, int | None, bool]) -> None:
-        self.likelihoods.setChecked(camera[2])
-        self.field.setText(camera[0])
-        self.explain(camera[1])
+    def restore_camera(self, camera: Typed) -> None:
+        self.likelihoods.setChecked(camera.likelihoods)
+        self.field.setText(camera.text)
+        self.explain(camera.chosen)
 
     def refresh(self) -> None:
         frame = self.frame
