@@ -55,7 +55,7 @@ def product(name: str, rows: Sequence[Factor]) -> Factor:
     return Factor(name, logs, tuple((text,) for text in texts))
 
 
-def draw_factors(cells: CellPainter, theme: Theme, rows: list[Factor], classes: Sequence[str]) -> None:
+def draw_factors(cells: CellPainter, theme: Theme, rows: list[Factor], classes: Sequence[str], predicted: int) -> None:
     """Words that do not fit are multiplied together, and of many classes only the likeliest are shown."""
     whole = product("product", rows)
     chances = softmax(whole.logs)
@@ -74,6 +74,6 @@ def draw_factors(cells: CellPainter, theme: Theme, rows: list[Factor], classes: 
         cells.text(Cell(4, line * height, names - 8, height), row.name, bold=row is posterior)
     for place, k in enumerate(shown):
         top = Cell(names + place * width, 0, width - 8, height)
-        cells.class_name(top, k, classes[k], bold=k == chances.argmax())
+        cells.class_name(top, k, classes[k], bold=k == predicted)
         for line, row in enumerate(rows, 1):
             cells.note(top._replace(top=line * height).inset(13), *row.cells[k], colour=theme.text)

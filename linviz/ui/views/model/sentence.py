@@ -103,6 +103,11 @@ class SentenceView(CanvasView):
         """The class whose score is taken apart. Two classes have only the second's."""
         return 1 if len(self.scores) == 2 else int(self.scores.argmax()) if self.chosen is None else self.chosen
 
+    @property
+    def predicted(self) -> int:
+        two = len(self.scores) == 2
+        return int(self.scores[1] > self.frame.classifier.cut) if two else int(self.scores.argmax())
+
     def explain(self, label: int | None) -> None:
         """None follows the leading class."""
         self.chosen = label
@@ -168,12 +173,14 @@ class SentenceView(CanvasView):
             return
         cells, theme, classes = CellPainter(sketch), self.theme, self.frame.data.classes
         if self.factors:
-            draw_factors(cells, theme, self.factors, classes)
+            draw_factors(cells, theme, self.factors, classes, self.predicted)
             self.draw_mark(sketch, "bottom right")
             return
         rows, chances = self.class_cells(), softmax(self.scores)
         heading = next(iter(rows.values()))._replace(top=0, height=_LINE)
         some = f", top {len(rows)} of {len(classes)}" if len(rows) < len(classes) else ""
+        if self.frame.classifier.cut:
+            some += f", threshold {number(self.frame.settings.threshold, 6)}"
         if self.frame.settings.gives_probabilities:
             cells.note(heading, f"probability{some}", f"ŷ{some}")
         else:
@@ -181,7 +188,7 @@ class SentenceView(CanvasView):
         reach = max(float(np.abs(self.scores).max()), 1)
         for k, cell in rows.items():
             names = 0.44 * cell.width
-            cells.class_name(cell._replace(width=names - 2), k, classes[k], bold=k == int(self.scores.argmax()))
+            cells.class_name(cell._replace(width=names - 2), k, classes[k], bold=k == self.predicted)
             if self.frame.settings.gives_probabilities:
                 cells.bar(cell.inset(names), chances[k], (0, 1), theme.class_colour(k), probability_text(chances[k]))
             else:

@@ -11,6 +11,7 @@ from linviz.files.samples import load_sample
 from linviz.files.tables import ReadOptions, read_table
 from linviz.ui.views.model.likelihoods import product
 from tests.ui.cells import click_cell
+from tests.ui.figures import words_in
 
 
 def test_numeric_data_offers_documents_and_starts_with_one_of_them(app):
@@ -90,3 +91,12 @@ def test_the_sentence_follows_the_sidebar(launch):
     oracle = MultinomialNB().fit(counter.fit_transform(train.texts), train.labels)
     assert special.softmax(view.scores) == pytest.approx(oracle.predict_proba(counter.transform([text]))[0])
     assert [term.lack for term in view.terms if term.name.split(" ×")[0] in ("the", "qqq")] == ["stop word", "unknown"]
+
+
+def test_the_class_in_bold_follows_the_threshold(launch):
+    app = launch(Study(load_sample("messages"), Settings(model="naive-bayes")))
+    view = app.view("sentence")
+    app.type(view.field, "great")
+    assert view.predicted == 1
+    app.type("threshold", "0.999")
+    assert view.predicted == 0 and any("threshold 0.999" in text for text in words_in(view))
