@@ -107,3 +107,15 @@ def test_presenting_leaves_room_for_the_history_and_its_whole_key(launch):
 def test_a_figure_fills_its_page(qapp, tmp_path, view):
     plot(opening_study().changed(steps=5), view, tmp_path / "a.png", (800, 600))
     assert (picture(tmp_path / "a.png")[400:560] < 250).any(axis=2).mean() > 0.25
+
+
+@pytest.mark.parametrize("threshold", ["0.5", "0.0001"])
+def test_the_handle_of_the_threshold_leaves_the_names_of_the_classes_clear(launch, monkeypatch, threshold):
+    app = launch(size=(1366, 768))
+    app.act("sample-breast-cancer")
+    app.type("threshold", threshold)
+    app.press("End")
+    view = app.view("threshold")
+    areas = {args[1].removeprefix("σ(z) = "): area for args, area in calls(monkeypatch, view, "text")}
+    assert not areas["malignant"].intersects(areas[threshold].adjusted(-4, 0, 4, 0))
+    assert "at the threshold" in words_in(view)

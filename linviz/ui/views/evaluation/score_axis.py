@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from linviz.core.analysis.measures import Ranking
 from linviz.core.arrays import Floats
@@ -16,13 +17,9 @@ def log_odds(threshold: float) -> float:
     return math.log(threshold / (1 - threshold))
 
 
-def _chance(z: float) -> float:
-    return float(np.exp(-np.logaddexp(0, -z)))
-
-
 def threshold_at(z: float, slack: float) -> float:
     """The shortest threshold whose score is within `slack` of z."""
-    exact = min(max(_chance(z), _LEAST), 1 - _LEAST)
+    exact = min(max(float(expit(z)), _LEAST), 1 - _LEAST)
     near = (round(exact, digits) for digits in range(1, 6))
     return next((t for t in near if 0 < t < 1 and abs(log_odds(t) - z) <= slack), round(exact, 6))
 
@@ -58,4 +55,4 @@ class ScoreAxis(NamedTuple):
 
     def place(self, z: float) -> float:
         """One that is off the axis stands at its end."""
-        return _chance(z) if self.as_probability else float(min(max(z, self.edges[0]), self.edges[-1]))
+        return float(expit(z) if self.as_probability else min(max(z, self.edges[0]), self.edges[-1]))

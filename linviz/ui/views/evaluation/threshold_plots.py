@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from linviz.core.analysis.measures import Ranking, counted_measures
 from linviz.core.analysis.run_scores import RunScores, histograms
@@ -12,7 +13,7 @@ from linviz.core.arrays import Floats, Indices
 from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number, shortened
 from linviz.ui.plot.axes import round_numbers, round_up
-from linviz.ui.plot.markers import class_marker
+from linviz.ui.plot.markers import CIRCLE, Marker, class_marker
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.views.evaluation.measure_table import measure_text
 from linviz.ui.views.evaluation.score_axis import ScoreAxis, log_odds
@@ -117,6 +118,7 @@ class Histograms:
         text, flat, y = "σ(z) = " * named + number(threshold, 6), sketch.in_pixels(), 25 * theme.scale
         half = np.array([sketch.text_width(text, 12, True) / 2 + 4 * theme.scale, 8 * theme.scale])
         middle = np.array([min(max(sketch.pixels((at, 0))[0], half[0]), sketch.width - half[0]), y])
+        self._name_classes(sketch, middle[0] - half[0])
         flat.box(middle - half, middle + half, theme.text)
         flat.text(middle, text, colour=theme.card, bold=True)
 
@@ -129,13 +131,16 @@ class Histograms:
             text = f"{count:,} {' '.join(words)}{'s' * int(count != 1)}" if roomy else f"{short} {count:,}"
             corner = (right if taken else left, top if true else bottom)
             sketch.text(corner, text, (taken, 1 - true), (4 - 8 * taken, 4 * true - 2), size=11, backed=True)
-        if sketch.height < 110 * theme.scale:
+
+    def _name_classes(self, sketch: Sketch, handle: float) -> None:
+        """Each on the side where it has least. The upper one drops below a handle that begins at this pixel."""
+        theme, flat, scale, two = sketch.theme, sketch.in_pixels(), sketch.theme.scale, len(self._classes) == 2
+        if sketch.height < 110 * scale:
             return
-        flat, scale, two = sketch.in_pixels(), theme.scale, len(self._classes) == 2
-        # Each name stands on the side where its class has least.
         name = shortened(self._classes[self._label], 14)
-        flat.text((17 * scale, 25 * scale), name, (0, 0.5), bold=True, backed=True)
-        flat.markers((9 * scale, 25 * scale), class_marker(theme, self._label, 9 * scale))
+        y = (25 if 20 * scale + sketch.text_width(name, 12, True) < handle else 42) * scale
+        flat.text((17 * scale, y), name, (0, 0.5), bold=True, backed=True)
+        flat.markers((9 * scale, y), class_marker(theme, self._label, 9 * scale))
         x, y = sketch.width - (17 if two else 4) * scale, sketch.height - 25 * scale
         flat.text((x, y), shortened(self._classes[0], 14) if two else "the rest", (1, 0.5), bold=True, backed=True)
         if two:
@@ -163,6 +168,8 @@ def draw_curves(sketch: Sketch, curve: str, traces: Sequence[Trace]) -> None:
         name = shortened(trace.name, 40) if named else "now" * (trace is traces[0] and bool(trace.name))
         if text := " · ".join(filter(None, [*words, name])):
             key.append((text, (trace.colour, "solid")))
+    if sketch.vector and curve != "calibration":  # on screen, dragging it shows what it is
+        key.append(("at the threshold", Marker(CIRCLE, 10 * theme.scale, theme.card, theme.text, 2 * theme.scale)))
     key.append(("calibrated" if curve == "calibration" else "chance", (theme.muted, "dash")))
     sketch.key("bottom left" if curve == "precision" else "top left" if curve == "calibration" else "bottom right", key)
 
@@ -173,7 +180,7 @@ def draw_thresholds(sketch: Sketch, curve: str, traces: Sequence[Trace]) -> None
         place, now = trace.ranking.place(trace.cut), trace is traces[0]
         if curve == "calibration":
             if now:
-                chance = 1 / (1 + np.exp(-trace.cut))
+                chance = expit(trace.cut)
                 sketch.line([(chance, 0), (chance, 1)], sketch.theme.text, 1, "dot")
         elif place or curve == "roc":  # with nothing taken for positive there is no precision
             fill, edge = (sketch.theme.card, sketch.theme.text) if now else (trace.colour, sketch.theme.card)
