@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent
 
 from linviz.app.jobs import Derived, waiting
 from linviz.core.analysis.lambda_path import LambdaPath, comparable_units, lambda_path
+from linviz.core.analysis.term_list import term_label
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
 from linviz.core.notation import number, power_of_ten, trained_omega
@@ -161,9 +162,8 @@ class LambdaPathView(CanvasView):
             plot.share = shares[index]
             plot.x = Axis(ticks=self._ticks(low, high, shares[index][2] * width / theme.scale - 54))
             plot.y = Axis(label, whole=shrinks and index == NORM)
-            if shrinks and index == WEIGHTS:  # the huge weights of a tiny λ would flatten the stretch where they leave
-                first = max(int((path.survivors < path.survivors[0]).argmax()) - 3, 0)
-                values = np.concatenate([curve.values[first:] for curve in weights])
+            if index == WEIGHTS:
+                values = np.concatenate([curve.values[_telling(path) :] for curve in weights])
             top = round_up(values.max())
             up = around(np.append(values, 0)) if index == WEIGHTS else (-0.05 * top, 1.05 * top)
             plot.look_at(Extent(self.place(0) - 0.05 * (high - low), high + 0.03 * (high - low), *up))
@@ -197,7 +197,7 @@ class LambdaPathView(CanvasView):
         omegas = path.weights[:, :, 1:].reshape(len(path.lams), -1).T
         indices = (np.arange(classes)[:, None] * width + path.features + 1).ravel()
         units = comparable_units(features)[indices % width - 1]
-        order = np.argsort(-np.abs(omegas).max(axis=1) * units, kind="stable")
+        order = np.argsort(-np.abs(omegas[:, _telling(path) :]).max(axis=1) * units, kind="stable")
         total, bias = classes * (width - 1), path.weights[:, 0, 0]
         # The bias of points far from the origin would flatten everything else.
         with_bias = classes == 1 and total < rows and np.abs(bias).max() <= 4 * np.abs(omegas).max()
@@ -212,6 +212,7 @@ class LambdaPathView(CanvasView):
                 name = features.names[indices[row] - 1]
             elif features.names[indices[row] % width - 1] != f"x{indices[row] % width}":  # its own name says more
                 name = name.partition(" (")[2][:-1]
+            name = term_label(name) if features.terms else name
             named.append(Curve(name, omegas[row], colours[rank % 6], "solid" if rank < 6 else "dash"))
         if with_bias:
             named.append(Curve("b̃" if features.standardize else "b", bias, theme.muted, "dot"))
@@ -269,6 +270,12 @@ class LambdaPathView(CanvasView):
                     sketch.dots((at, np.interp(at, np.log10(path.lams), values)), 7, colour, theme.card)
         if index == ERRORS:
             self.draw_mark(sketch, "bottom right")
+
+
+def _telling(path: LambdaPath) -> int:
+    """Where the stretch that matters begins. With L1, the huge weights of a tiny λ would hide how the last ones leave."""
+    halved = (2 * path.survivors <= path.survivors[0]).argmax() if path.experiment.settings.l1_share else 0
+    return max(int(halved) - 3, 0)
 
 
 def _beyond(path: LambdaPath, lam: float) -> bool:

@@ -92,3 +92,17 @@ def test_with_standardizing_a_weak_feature_in_small_units_does_not_come_first(la
     view = launch(Study(data, Settings(standardize=True, steps=1))).view("lambda-path")
     assert [curve.name for curve in view.curves[WEIGHTS] if curve.style == "solid"] == ["strong", "weak"]
     assert "standardized" in view.canvas.plots[WEIGHTS].y.label
+
+
+def test_with_l1_the_last_weights_to_leave_are_named_and_not_flattened(launch):
+    settings = Settings(optimizer="newton", standardize=True, lam=0.05, l1_share=1)
+    app = launch(Study(load_sample("breast-cancer"), settings))
+    view = app.view(VIEW)
+    kept = {name for name, weight in zip(app.data.features, app.frame.weights[0, 1:], strict=True) if weight}
+    assert {"worst radius", "worst concave points"} <= kept & {curve.name for curve in view.curves[WEIGHTS]}
+    assert view.canvas.plots[WEIGHTS].extent.top < 10 * np.abs(app.frame.run.trained[-1, 0, 1:]).max()
+
+
+def test_terms_are_written_as_in_the_other_views(app):
+    app.type("degree", "2")
+    assert {"x₁", "x₁²", "x₁·x₂"} <= {curve.name for curve in app.view(VIEW).curves[WEIGHTS]}
