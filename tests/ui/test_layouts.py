@@ -155,3 +155,9 @@ def test_the_cost_stays_in_sight_without_the_settings(app):
     assert f"cost {app.frame.run.costs[0]:.4g} " in bar.values.text()
     app.press("F9")
     assert not bar.isVisible()
+
+
+def test_without_the_settings_a_unit_norm_still_reads_1_when_standardized(launch):
+    app = launch(Study(generate(Recipe("badly-scaled")), Settings(standardize=True, unit_norm=True, steps=5)))
+    app.press("F9")
+    assert app.window.cost_bar.values.text().endswith("‖ω̃‖ 1, standardized")

@@ -40,7 +40,9 @@ class CostBar(Card):
         if frame.quality == "exact" and frame.learning:
             now = figures(frame)
             cost = "cost" if settings.descends else "log loss"
-            text = f"{cost} {now['cost']} · {now['errors']} misclassified · ‖ω‖ {now['norm']}"
+            standard = settings.standardize and settings.descends  # the formula and unit norm are about that one
+            size = f"‖ω̃‖ {now['standard-norm']}, standardized" if standard else f"‖ω‖ {now['norm']}"
+            text = f"{cost} {now['cost']} · {now['errors']} misclassified · {size}"
         if (settings, frame.study.shape, frame.epoch) != self._typeset:
             self._typeset = (settings, frame.study.shape, frame.epoch)
             self.formula.sync()
