@@ -96,7 +96,7 @@ def test_no_sentence_names_a_key_that_a_mac_lacks():
     """Put such a sentence through `native`."""
     sources = (path for path in (PACKAGE / "ui").rglob("*.py") if path.name != "help.py")  # which is tested above
     found = (text for path in sources for text in texts(ast.parse(path.read_text("utf-8"))))
-    sentences = (text for text in found if " " in text.replace(" | ", ""))
+    sentences = (text for text in found if re.search(r"\s", text.replace(" | ", "")))
     assert not [text for text in sentences if re.search(r"\b(Ctrl|Alt|Del|PgUp|PgDown|F[2-9])\b", text)]
 
 

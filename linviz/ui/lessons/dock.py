@@ -1,6 +1,7 @@
 """The side panel that shows a step, and the buttons that steer a lesson."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QProgressBar, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from linviz.app.lesson_progress import LessonProgress
@@ -33,7 +34,8 @@ class LessonDock(QDockWidget):
             action = commands[f"lesson-{name}"]
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(action.trigger)
-            describe(button, action.iconText(), f"{action.iconText()}  {action.shortcut().toString()}".strip())
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            describe(button, action.iconText(), f"{action.iconText()}  {keys}".strip())
         self.lesson_title, self.place = label(role="hint", wrap=True), label(role="hint")
         self.progress = QProgressBar()
         describe(self.progress, "Steps done")

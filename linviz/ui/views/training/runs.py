@@ -120,9 +120,11 @@ class RunsView(TableView):
     def extend_menu(self, menu: QMenu) -> None:
         chosen = self._chosen_pins()
         menu.addAction("&Pin the current run", self._pin).setEnabled(self.pin_button.isEnabled())
-        menu.addAction("&Rename\tF2", lambda: self.grid.edit_cell(chosen[0] + 1, _NAME)).setEnabled(len(chosen) == 1)
+        menu.addAction(native("&Rename\tEnter"), lambda: self.grid.edit_cell(chosen[0] + 1, _NAME)).setEnabled(
+            len(chosen) == 1
+        )
         menu.addAction("&Take its settings as the current ones", self._take_back).setEnabled(len(chosen) == 1)
-        menu.addAction("&Unpin\tDel", self.delete).setEnabled(bool(chosen))
+        menu.addAction(native("&Unpin\tDel"), self.delete).setEnabled(bool(chosen))
         menu.addSeparator()
         super().extend_menu(menu)
 
