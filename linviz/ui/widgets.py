@@ -112,11 +112,11 @@ class Ticker(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             metrics, text = self.fontMetrics(), self._text
-            # Whole phrases go first, and a stub of a word is only clutter.
+            # Whole phrases go first, and a stub of a word or of a hint is only clutter.
             while " · " in text and metrics.horizontalAdvance(text) > self.width():
                 text = text.rpartition(" · ")[0]
             cut = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
-            if cut == text or len(cut) > 14:
+            if cut == text or (len(cut) > 14 and self.property("role") != "hint"):
                 painter.drawText(self.rect(), _RIGHT, cut)
 
 

@@ -160,7 +160,7 @@ class Form(QWidget):
 
     def _number(self, name: str, setting: Setting, kind: Number) -> None:
         title, typed = setting.title, int if kind.whole else float
-        self._typed(name, setting, one_number, (3, 2))
+        self._typed(name, setting, one_number, (1, 1))
         if kind.slider is None and not kind.notches:
             return
         zero = not (kind.above or kind.whole)

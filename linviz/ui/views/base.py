@@ -195,9 +195,12 @@ class CanvasView(View):
             sketch.key(corner, [(self.mark, None)])
 
     def run_key(self) -> list[KeyEntry]:
-        """Legend entries for the current run and the pinned runs, if any."""
+        """Legend entries for the current run and any pinned runs. It hides the lines of one that is the same."""
         pins: list[KeyEntry] = [
-            (shortened(pin.name, 34), (self.theme.pin_colour(index), "solid"))
+            (
+                shortened(pin.name, 34) + " (same as now)" * (pin.run.experiment.settings == self.frame.settings),
+                (self.theme.pin_colour(index), "solid"),
+            )
             for index, pin in enumerate(self.frame.pinned)
         ]
         return [(shortened(self.frame.name, 40), (self.theme.accent, "solid")), *pins] if pins else []

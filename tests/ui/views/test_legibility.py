@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
+from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
@@ -119,3 +120,18 @@ def test_the_handle_of_the_threshold_leaves_the_names_of_the_classes_clear(launc
     areas = {args[1].removeprefix("σ(z) = "): area for args, area in calls(monkeypatch, view, "text")}
     assert not areas["malignant"].intersects(areas[threshold].adjusted(-4, 0, 4, 0))
     assert "at the threshold" in words_in(view)
+
+
+def test_a_key_says_which_pinned_run_lies_under_the_current_one(app):
+    app.push("pin")
+    assert "Softmax, GD (same as now)" in words_in(app.view("data"))
+    app.type("lam", "0.1")
+    assert "Softmax, GD" in words_in(app.view("data"))
+
+
+def test_the_notes_on_a_slice_keep_off_points_that_fill_the_plot(launch, monkeypatch):
+    x = np.random.default_rng(0).uniform(size=(600, 4))
+    data = Dataset(x, (x[:, 0] > x[:, 1]).astype(int), tuple("abcd"), ("no", "yes"))
+    view = launch(Study(data, Settings(steps=3)), size=(1366, 768)).view("data")
+    (area,) = [area for _, area in calls(monkeypatch, view, "key") if area.isValid()]
+    assert not any(area.contains(QPointF(*pixel)) for pixel in view.plot.pixels(view.cut.places).tolist())

@@ -103,6 +103,8 @@ class PointsView(SliceView):
         )
         if not cut.flat and cut.levels[1]:  # room for the notes, which would cover the lowest level
             up = (up[0] - 0.1 * len(cut.levels[1]), up[1])
+        elif len(cut.data.features) > 2:  # or a slice's outermost points
+            up = (up[0] - 0.12 * (up[1] - up[0]), up[1])
         ratio = (across[1] - across[0]) / (up[1] - up[0])
         # Equal scales make a right angle look like one, but would flatten badly scaled data into a line.
         # Two columns of a wide table are seldom in one unit, and there they would only crowd the points.

@@ -127,7 +127,7 @@ class Place(Tool):
 
 
 class Select(Place):
-    hint = "drag a box, then move the points or press Delete"
+    hint = "drag a box · then move the points or press Delete"
     cursor = Qt.CursorShape.ArrowCursor
     _box: tuple[Pointer, Pointer] | None = None
 
