@@ -133,5 +133,6 @@ def test_the_notes_on_a_slice_keep_off_points_that_fill_the_plot(launch, monkeyp
     x = np.random.default_rng(0).uniform(size=(600, 4))
     data = Dataset(x, (x[:, 0] > x[:, 1]).astype(int), tuple("abcd"), ("no", "yes"))
     view = launch(Study(data, Settings(steps=3)), size=(1366, 768)).view("data")
-    (area,) = [area for _, area in calls(monkeypatch, view, "key") if area.isValid()]
+    _, area = calls(monkeypatch, view, "key")[-1]
+    assert area.height() > 30  # both of its lines
     assert not any(area.contains(QPointF(*pixel)) for pixel in view.plot.pixels(view.cut.places).tolist())

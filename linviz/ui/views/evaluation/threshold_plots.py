@@ -123,7 +123,7 @@ class Histograms:
         flat.text(middle, text, colour=theme.card, bold=True)
 
     def _name_corners(self, sketch: Sketch, confusion: Indices) -> None:
-        theme, (left, right, bottom, top) = sketch.theme, sketch.extent
+        left, right, bottom, top = sketch.extent
         roomy = sketch.text_width(f"{confusion.max():,} false negatives", 11) < sketch.width / 2 - 8
         for (true, taken), count in np.ndenumerate(confusion):
             words = ("true" if true == taken else "false", "positive" if taken else "negative")

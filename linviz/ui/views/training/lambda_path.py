@@ -191,13 +191,13 @@ class LambdaPathView(CanvasView):
             plot.x = replace(plot.x, label=label if index == titled else "" if self._stacked else "λ")
 
     def _weights(self, path: LambdaPath, rows: int) -> tuple[list[Curve], list[KeyEntry]]:
-        """The strongest weights by name, as many as the key has rows for, over a crowd of the next strongest."""
+        """The longest-lived and strongest weights by name, as many as the key has rows for, over a crowd of others."""
         features, theme = path.experiment.features, self.theme
         classes, width = features.shape
         omegas = path.weights[:, :, 1:].reshape(len(path.lams), -1).T
         indices = (np.arange(classes)[:, None] * width + path.features + 1).ravel()
         units = comparable_units(features)[indices % width - 1]
-        order = np.argsort(-np.abs(omegas[:, _telling(path) :]).max(axis=1) * units, kind="stable")
+        order = np.lexsort((-np.abs(omegas).max(axis=1) * units, -np.count_nonzero(omegas, axis=1)))
         total, bias = classes * (width - 1), path.weights[:, 0, 0]
         # The bias of points far from the origin would flatten everything else.
         with_bias = classes == 1 and total < rows and np.abs(bias).max() <= 4 * np.abs(omegas).max()
@@ -273,7 +273,7 @@ class LambdaPathView(CanvasView):
 
 
 def _telling(path: LambdaPath) -> int:
-    """Where the stretch that matters begins. With L1, the huge weights of a tiny λ would hide how the last ones leave."""
+    """Where the stretch to scale by begins. With L1, a tiny λ's huge weights would hide how the last ones leave."""
     halved = (2 * path.survivors <= path.survivors[0]).argmax() if path.experiment.settings.l1_share else 0
     return max(int(halved) - 3, 0)
 
