@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QMenu,
@@ -297,6 +298,16 @@ def menu_button(title: str, tip: str, role: str = "small-menu", menu: QMenu | No
     button.setMenu(menu or QMenu(button, toolTipsVisible=True))
     describe(button, title, tip)
     return button
+
+
+def tool_row(*widgets: QWidget) -> QWidget:
+    """Side by side with no margin, as for a pane's header."""
+    holder = QWidget()
+    row = QHBoxLayout(holder)
+    row.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        row.addWidget(widget)
+    return holder
 
 
 def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:

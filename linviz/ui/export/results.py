@@ -17,7 +17,7 @@ from linviz.files.weights import WEIGHT_FORMATS, write_history, write_weights
 from linviz.ui.export.destination import Destination
 from linviz.ui.export.progress import ExportProgress
 from linviz.ui.filing.other_table import TABLE_KINDS, read_other_table
-from linviz.ui.prompts import Tell, file_dialog, without_flags
+from linviz.ui.prompts import Tell, file_dialog
 
 _SUFFIXES = {"weights": (".json", ".csv", ".npz"), "script": (".py",), "path": (".csv",), "points": (".csv",)}
 
@@ -60,9 +60,9 @@ def _choose_table(session: Session, over: QWidget, destination: Destination, tel
     def save(table: Path, path: Path) -> None:
         def done(notices: list[str]) -> None:
             step = f"step {report.step:,} of {report.run.steps:,}" if report.run.steps else "the model"
-            tell(without_flags(" ".join([f"Saved the predictions of {step} in {path}.", *notices])))
+            tell(" ".join([f"Saved the predictions of {step} in {path}.", *notices]))
 
-        start = partial(ExportProgress, session, over, lambda text: tell(without_flags(text)), path.name)
+        start = partial(ExportProgress, session, over, tell, path.name)
         read_other_table(over.window(), table, partial(predict_table, report, table, path), start, done)
 
     def chosen(table: Path) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from linviz.app.lesson_progress import LessonProgress
@@ -11,6 +11,7 @@ from linviz.core.errors import InputError
 from linviz.core.lessons.lesson import Change, Lesson, Solution, Step
 from linviz.core.notation import shortened
 from linviz.ui.lessons.rich_text import formula_drawing
+from linviz.ui.panels.form import Form
 from linviz.ui.panels.sidebar import Sidebar
 from linviz.ui.theme import Theme
 from linviz.ui.views import PANES, VIEWS
@@ -137,17 +138,13 @@ class StepLayout(QObject):
         sidebar = self._sidebar
         control = sidebar.findChild(QWidget, name) if name else None
         while self._unfolded:
-            if (fold := self._unfolded.pop()).arrowType() == Qt.ArrowType.DownArrow:
-                fold.click()
+            self._unfolded.pop().setChecked(False)
         if control:
             sidebar.show()
-            column = sidebar.controls.column
-            for fold in sidebar.controls.findChildren(QToolButton):
-                part = column.itemAt(column.indexOf(fold) + 1)
-                held = part.widget() if part else None
-                if fold.arrowType() == Qt.ArrowType.RightArrow and held and held.isAncestorOf(control):
-                    fold.click()
-                    self._unfolded.append(fold)
+            for part in sidebar.findChildren(Form):
+                if part.fold and not part.fold.isChecked() and part.isAncestorOf(control):
+                    part.fold.setChecked(True)
+                    self._unfolded.append(part.fold)
         self._ring(control)
         self._scroll.start()
 

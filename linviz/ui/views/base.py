@@ -221,6 +221,11 @@ class CanvasView(View):
             ringed = places[growth[labels] == factor]
             sketch.dots(ringed, size * factor * 1.7, None, self.theme.text, 1.3 if size > 6 else 0.7)
 
+    def ring_batch(self, sketch: Sketch, places: Floats, size: float) -> KeyEntry:
+        """Mark the points of the next batch, whose markers have this size. Returns a note."""
+        sketch.dots(places, max(size, 6) * 2.3, f"#50{self.theme.accent[1:]}", self.theme.accent, 2)
+        return "ringed in orange: the batch for the next step", None
+
     def class_key(self) -> list[KeyEntry]:
         classes, theme = self.frame.data.classes, self.theme
         return [

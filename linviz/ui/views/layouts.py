@@ -31,7 +31,7 @@ class NamedLayout(NamedTuple):
 
     @property
     def tabs(self) -> dict[str, list[str]]:
-        return {place: [n for n in names if n in VIEWS] for place, names in zip(PANES, self.panes, strict=True)}
+        return {place: list(names) for place, names in zip(PANES, self.panes, strict=True)}
 
 
 LAYOUTS = {

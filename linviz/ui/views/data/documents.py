@@ -10,6 +10,7 @@ from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import margins, probabilities
 from linviz.core.notation import shortened
 from linviz.ui.plot.axes import Axis, round_up
+from linviz.ui.plot.bars import probability_text
 from linviz.ui.views.data.strip import StripView
 from linviz.ui.widgets import Ticker
 
@@ -63,7 +64,7 @@ class DocumentsView(StripView):
             text = data.texts[row][:_MOST_SHOWN] if data.texts else f"Row {row + 1:,} has no text."
             verdict = f"labelled {data.classes[data.labels[row]]} · predicted {data.classes[guess]}"
             if self.frame.settings.gives_probabilities:
-                verdict += f" with probability {probabilities(z)[guess, 0]:.3f}"
+                verdict += f" with probability {probability_text(probabilities(z)[guess, 0])}"
         self.verdict.setText(verdict)
         if text != self._text:
             self._text = text

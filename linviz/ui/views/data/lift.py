@@ -165,8 +165,9 @@ class LiftView(BoxView):
         scene.write_notes([(self._caption(bool(curves)), None), *key])
         idle = [term_label(name) for name in lifted.lift.names if name and name not in frame.features.names]
         notes: list[KeyEntry] = [(f"no weight on {' or '.join(idle)}", None)] if idle else []
-        if parted and frame.batch is not None:
-            notes.append(("ringed in orange: the batch for the next step", None))
+        if parted and (batch := frame.batch) is not None:
+            ringed = scene.pixels(self.points[np.isin(self.rows, batch)])
+            notes.append(self.ring_batch(scene.flat, ringed, point_size(len(self.rows))))
         scene.flat.key("bottom left", notes + self.point_notes())
         self.draw_mark(sketch, "bottom right")
 
@@ -200,11 +201,7 @@ class LiftView(BoxView):
             planes.draw_levels(scene, lifted.lift.weights(classifier.w))
 
     def _draw_selection(self, scene: Scene3D, lifted: LiftScene) -> None:
-        frame, theme = self.frame, self.theme
-        if frame.learning and self.phase > _RISE and (batch := frame.batch) is not None:
-            ringed = scene.pixels(self.points[np.isin(self.rows, batch)])
-            scene.flat.dots(ringed, max(point_size(len(self.rows)), 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
-        some = np.isin(self.rows, self.chosen)
+        theme, some = self.theme, np.isin(self.rows, self.chosen)
         tops = scene.pixels(self.points[some])
         scene.flat.segments(tops, scene.pixels(lifted.risen(self._places[some], 0)), f"#90{theme.highlight[1:]}")
         scene.flat.dots(tops, 20, None, theme.highlight, 2.2)

@@ -223,7 +223,7 @@ class PointsView(SliceView):
             sketch.message("Click to place a point")
 
     def _draw_verdicts(self, sketch: Sketch, rows: Indices | None, size: float, notes: list[KeyEntry]) -> None:
-        frame, display, theme, cut = self.frame, self.display, self.theme, self.cut
+        frame, display, cut = self.frame, self.display, self.cut
         data, w = frame.data, frame.weights
         if rows is None:
             notes.append(("zoom in to see rings on the errors", None))
@@ -231,8 +231,7 @@ class PointsView(SliceView):
             wrong = rows[frame.classifier.wrong(data, rows if len(rows) < len(data) else None)]
             self.ring(sketch, cut.places[wrong], data.labels[wrong], size)
         if (batch := frame.batch) is not None:
-            sketch.dots(cut.places[batch[:MOST_MARKERS]], max(size, 6) * 2.3, f"#50{theme.accent[1:]}", theme.accent, 2)
-            notes.append(("ringed in orange: the batch for the next step", None))
+            notes.append(self.ring_batch(sketch, cut.places[batch[:MOST_MARKERS]], size))
         reason = cut.why_no_normal(frame.features)
         if reason and display.tool == "boundary" and not sketch.vector:
             notes.append((f"the boundary cannot be dragged: {reason}", None))

@@ -83,7 +83,9 @@ class SpaceView(BoxView):
         if frame.learning:
             self._draw_regions(scene, notes)
             self._draw_outlines(scene, key, notes)
-            self._draw_batch(scene, notes)
+            if (batch := frame.batch) is not None:
+                pixels = scene.pixels(self.box.to_cube(data.x[batch[:MOST_POINTS]]))
+                notes.append(self.ring_batch(scene.flat, pixels, point_size(len(self.rows))))
         else:
             self.draw_points(scene, np.arange(len(self.rows)), np.zeros(len(self.rows), dtype=bool))
         chosen = self.box.to_cube(data.x[self.chosen])
@@ -146,13 +148,6 @@ class SpaceView(BoxView):
         key += self.others.key()
         if (ghost := self.session.ghost.value) is not None and ghost.features.is_linear:
             planes.draw_outline(scene, ghost.linear, self.theme.text, 2, "dash")
-
-    def _draw_batch(self, scene: Scene3D, notes: list[KeyEntry]) -> None:
-        frame, accent = self.frame, self.theme.accent
-        if (batch := frame.batch) is not None:
-            pixels = scene.pixels(self.box.to_cube(frame.filled.x[batch[:MOST_POINTS]]))
-            scene.flat.dots(pixels, max(point_size(len(self.rows)), 6) * 2.3, f"#50{accent[1:]}", accent, 2)
-            notes.append(("ringed in orange: the batch for the next step", None))
 
 
 def _box_around(data: Dataset, ends: Floats) -> tuple[Box, bool]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from linviz.core.analysis.measures import Ranking
 from linviz.core.analysis.run_scores import POINT_SETS, RunScores, point_sets, set_name
@@ -19,7 +19,7 @@ from linviz.ui.views.evaluation.score_axis import ScoreAxis, log_odds
 from linviz.ui.views.evaluation.score_jobs import ScoreJobs
 from linviz.ui.views.evaluation.threshold_input import DragOnCurve, DragThreshold
 from linviz.ui.views.evaluation.threshold_plots import CURVES, Histograms, Shown, Trace, draw_curves, draw_thresholds
-from linviz.ui.widgets import Choice, describe
+from linviz.ui.widgets import Choice, describe, tool_row
 
 _LINE = 17
 _TIP = (
@@ -33,10 +33,6 @@ class ThresholdView(CanvasView):
 
     def build_plots(self) -> None:
         describe(self.canvas, self.accessibleName(), _TIP)
-        self.tools = QWidget(self)
-        self.tools.hide()
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(0, 0, 0, 0)
         self.choices = {"label": Choice(), "points": Choice(), "curve": Choice({k: c.title for k, c in CURVES.items()})}
         for (name, choice), tip in zip(self.choices.items(), ("Class", "Points to judge by", "Curve"), strict=True):
             choice.setObjectName(f"threshold-{name}")
@@ -44,7 +40,7 @@ class ThresholdView(CanvasView):
             choice.setMinimumWidth(60)
             describe(choice, tip)
             choice.chosen.connect(partial(self.choose, name))
-            row.addWidget(choice)
+        self.tools = tool_row(*self.choices.values())
         self.bars, self.curve, self._words = self.canvas.plot(), self.canvas.plot(), self.canvas.plot(framed=False)
         self.bars.mouse, self.curve.mouse = DragThreshold(self), DragOnCurve(self)
         self.bars.layer(lambda sketch: self.histograms.draw(sketch, self.threshold) if self.histograms else None)

@@ -1,7 +1,6 @@
 """The cost as a contour map, with the path across it."""
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats
 from linviz.core.geometry.extent import Extent
@@ -18,7 +17,7 @@ from linviz.ui.theme import mix
 from linviz.ui.views.landscape.ellipse_and_cloud import EllipseAndCloud
 from linviz.ui.views.landscape.map_labels import MapLabels
 from linviz.ui.views.landscape.plane_view import PlaneView
-from linviz.ui.widgets import check_box
+from linviz.ui.widgets import check_box, tool_row
 
 _ARROWS = 11  # a side
 
@@ -79,12 +78,7 @@ class MapView(PlaneView):
         super().build_plots()
         tip = "Map the cost without its penalty, and draw the penalty's circle or diamond through the weights"
         self.split = check_box("λ apart", tip, lambda on: self.session.show(split_penalty=on))
-        plane_button, self.tools = self.tools, QWidget()
-        assert plane_button
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.split)
-        row.addWidget(plane_button)
+        self.tools = tool_row(self.split, self.plane_button)
         self.set_hint("click sets the start")
         self.plot = self.canvas.plot()
         self.uncertainty = EllipseAndCloud(self)

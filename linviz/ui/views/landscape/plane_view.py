@@ -42,8 +42,8 @@ class PlaneView(CanvasView):
         self.jobs = self.session.landscape_jobs
         self.jobs.changed.connect(self.follow)
         self.bayes = NaiveBayes(self)
-        self.tools = button = menu_button("Plane", "Choose the plane through weight space for the map and the surface")
-        self.plane_menu = button.menu()
+        self.plane_button = menu_button("Plane", "Choose the plane through weight space for the map and the surface")
+        self.plane_menu = self.plane_button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
 
     def activate(self) -> None:

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.geometry.cube import clip_segments, inside
@@ -17,7 +16,7 @@ from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.theme import mix
 from linviz.ui.views.landscape.mesh import MOST_CELLS, ROUGH_CELLS, Mesh
 from linviz.ui.views.landscape.plane_view import PlaneView
-from linviz.ui.widgets import check_box
+from linviz.ui.widgets import check_box, tool_row
 
 _FINE_CELLS = 48  # a side, unless the picture is large
 _OFF = 0.015  # the gap, in the cube, from which a path is visibly off the surface
@@ -39,11 +38,7 @@ class SurfaceView(PlaneView):
         super().build_plots()
         tip = "Show the cost on a log scale, which opens up the floor of the valley"
         self.log_box = check_box("log", tip, lambda on: self.session.show(log_height=on))
-        plane_button, self.tools = self.tools, QWidget()
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in filter(None, (self.log_box, plane_button)):
-            row.addWidget(widget)
+        self.tools = tool_row(self.log_box, self.plane_button)
         self.set_hint("drag turns")
 
         self.plot = self.canvas.plot(framed=False)

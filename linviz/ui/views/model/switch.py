@@ -9,7 +9,7 @@ from linviz.ui.views.buttons import button
 from linviz.ui.views.model.estimates import EstimatesView
 from linviz.ui.views.model.weights import WeightBars
 from linviz.ui.views.switching import SwitchingView
-from linviz.ui.widgets import check_box
+from linviz.ui.widgets import check_box, tool_row
 
 
 class WeightsView(SwitchingView):
@@ -24,9 +24,6 @@ class WeightsView(SwitchingView):
             form.activate()
         self.intervals = check_box("intervals", TOGGLES["intervals"][0], lambda on: session.show(intervals=on))
         self.as_table = check_box("table", TOGGLES["weights_table"][0], lambda on: session.show(weights_table=on))
-        self.tools = QWidget()
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(0, 0, 0, 0)
         # The two forms' own controls take turns in one place, so that the header keeps its width.
         self._controls = QStackedWidget()
         for widgets in ((self.bars.per_spread, self.intervals), (self.table.tools,)):
@@ -37,8 +34,7 @@ class WeightsView(SwitchingView):
             for widget in filter(None, widgets):
                 line.addWidget(widget)
         self._controls.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        row.addWidget(self._controls)
-        row.addWidget(self.as_table)
+        self.tools = tool_row(self._controls, self.as_table)
         self.remedy = button("Remedy", "Change these settings, so that there are standard errors")
         self.remedy.setMinimumWidth(40)
         self.remedy.clicked.connect(self._apply_remedy)

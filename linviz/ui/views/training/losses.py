@@ -3,7 +3,6 @@
 from dataclasses import is_dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from linviz.app.display import TOGGLES
 from linviz.core.arrays import Floats
@@ -17,7 +16,7 @@ from linviz.ui.plot.mouse import Mouse, Pointer
 from linviz.ui.plot.sketch import KeyEntry, Sketch
 from linviz.ui.plot.strokes import Style
 from linviz.ui.views.base import CanvasView
-from linviz.ui.widgets import LogSlider, check_box, describe, label
+from linviz.ui.widgets import LogSlider, check_box, describe, label, tool_row
 
 _MOST = 600
 _HOME = Extent(-7, 4, -0.3, 4.2)
@@ -39,19 +38,15 @@ class LossesView(CanvasView):
 
     def build_plots(self) -> None:
         self.set_hint("click selects")
-        self.tools = QWidget()
         self.sharpness = LogSlider(0, 2)
         self.sharpness.setFixedWidth(round(76 * self.theme.scale))
         tip = "Draws softmax(βs)/β, which nears ReLU as β grows. The run is not affected."
         describe(self.sharpness, "Sharpen softmax", tip)
         self.sharpness.slid.connect(lambda value: self.session.show(sharpness=value))
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(6, 0, 0, 0)
         self.all_costs = check_box("all costs", TOGGLES["all_costs"][0], lambda on: self.session.show(all_costs=on))
         self._sharpen = label("sharpen")
-        row.addWidget(self._sharpen)
-        row.addWidget(self.sharpness)
-        row.addWidget(self.all_costs)
+        self.tools = tool_row(self._sharpen, self.sharpness, self.all_costs)
+        self.tools.setContentsMargins(6, 0, 0, 0)
         self.plot = self.canvas.plot()
         self.plot.mouse = _PickOnCurve(self)
         self.plot.navigated = lambda: None
