@@ -79,6 +79,11 @@ class Session(QObject):
     def study(self) -> Study:
         return self.document.study
 
+    @property
+    def pause(self) -> float:
+        """The seconds that slow work should wait, since in a drag the next move would replace it."""
+        return 0.15 if self.document.in_gesture else 0.0
+
     def edit(self, label: str, change: Callable[[Study], Study], gesture: bool = False) -> bool:
         """Make one undo step, or with `gesture` a part of one that `document.commit` ends. False if refused."""
         try:
@@ -88,6 +93,9 @@ class Session(QObject):
             return False
         self.document.preview(study) if gesture else self.document.edit(label, study, follow=True)
         return True
+
+    def edit_data(self, label: str, change: Callable[[Dataset], Dataset], gesture: bool = False) -> bool:
+        return self.edit(label, lambda study: study.edited(change(study.data)), gesture)
 
     def set(self, label: str, gesture: bool = False, **settings: Any) -> bool:
         if not gesture and all(getattr(self.study.settings, name) == value for name, value in settings.items()):
@@ -140,8 +148,7 @@ class Session(QObject):
         if self.frame.quality != "exact" or run.outcome == "running":
             self._diagnosis.forget()
             return None
-        pause = 0.15 if self.document.in_gesture else 0.0
-        self._diagnosis.ask(run, lambda: waiting(pause, advice_on(run)))
+        self._diagnosis.ask(run, lambda: waiting(self.pause, advice_on(run)))
         found = self._diagnosis.value if self._diagnosis.fresh else None
         if not (found and self.frame.classifier.cut):
             return found

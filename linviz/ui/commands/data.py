@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from linviz.app.session import Session
 from linviz.core import limits
-from linviz.core.data.dataset import Dataset
 from linviz.core.data.generators import GENERATORS, class_name
 from linviz.core.notation import shortened
 from linviz.files.samples import SAMPLES, load_sample
@@ -34,10 +33,6 @@ _DUPLICABLE = 25  # features in the menu
 _FEATURES = {1: "One feature", 2: "Two features", 3: "Three features"}
 
 
-def _edit(session: Session, label: str, change: Callable[[Dataset], Dataset]) -> bool:
-    return session.edit(label, lambda study: study.edited(change(study.data)))
-
-
 def edit_actions(session: Session) -> Iterator[Action]:
     document = session.document
 
@@ -54,16 +49,16 @@ def edit_actions(session: Session) -> Iterator[Action]:
     yield Action("redo", "&Redo", document.redo, "Ctrl+Shift+Z | Ctrl+Y", "redo", blocked=no_redo)
     yield Action("select-all", "Select &all", lambda: session.select(np.arange(len(session.study.data))), "Ctrl+A")
     yield Action("select-none", "Select &none", lambda: session.select([]), "Ctrl+Shift+A", blocked=needs_selection)
-    delete = partial(_edit, session, "Delete points", lambda data: data.removed(session.frame.selection))
+    delete = partial(session.edit_data, "Delete points", lambda data: data.removed(session.frame.selection))
     yield Action(
         "delete", "&Delete the selected points", delete, "Del | Backspace", "delete-outline", blocked=needs_selection
     )
-    flip = partial(_edit, session, "Flip labels", lambda data: data.flipped(session.frame.selection))
+    flip = partial(session.edit_data, "Flip labels", lambda data: data.flipped(session.frame.selection))
     yield Action("flip", "&Flip the selected labels", flip, "F", blocked=needs_selection)
     yield Action(
         "clear",
         "&Clear all points",
-        lambda: _edit(session, "Clear", lambda data: data.subset(np.arange(0))),
+        lambda: session.edit_data("Clear", lambda data: data.subset(np.arange(0))),
         "Ctrl+Del",
         "broom",
         blocked=lambda: None if len(session.study.data) else "There are no points.",
@@ -116,14 +111,14 @@ def class_actions(session: Session, parent: QWidget) -> Iterator[Action]:
         classes = session.study.data.classes
         taken = {name.casefold() for name in classes}
         name = next(name for index in range(len(classes), 99) if (name := class_name(index)) not in taken)
-        if _edit(session, "Add a class", lambda data: data.with_class(name)):
+        if session.edit_data("Add a class", lambda data: data.with_class(name)):
             session.show(label=len(classes), tool="place")
 
     def ask_name() -> None:
         label = session.display.label
 
         def rename(name: str) -> None:
-            _edit(session, "Rename a class", lambda data: data.with_class_renamed(label, name))
+            session.edit_data("Rename a class", lambda data: data.with_class_renamed(label, name))
 
         ask_text(parent, "Rename the class", "Name:", session.study.data.classes[label], rename)
 
@@ -141,7 +136,7 @@ def class_actions(session: Session, parent: QWidget) -> Iterator[Action]:
     yield Action(
         "remove-class",
         "Re&move the chosen class and its points",
-        lambda: _edit(session, "Remove a class", lambda data: data.without_class(session.display.label)),
+        lambda: session.edit_data("Remove a class", lambda data: data.without_class(session.display.label)),
         blocked=lambda: None if len(session.study.data.classes) > 2 else "A classifier needs two classes.",
     )
 
@@ -234,7 +229,7 @@ EDIT_MENU: tuple[Entry, ...] = (
 def data_menu(session: Session, tell: Tell) -> tuple[Entry, ...]:
     def duplicate(feature: int) -> None:
         name = session.study.data.features[feature]
-        if _edit(session, "Duplicate a feature", lambda data: data.with_duplicate(feature)):
+        if session.edit_data("Duplicate a feature", lambda data: data.with_duplicate(feature)):
             tell(f"“{shortened(name, 40)}” now counts twice. Naive Bayes takes the copy for fresh evidence.")
 
     def offer_duplicates(menu: QMenu) -> None:

@@ -43,8 +43,7 @@ class ChosenFold:
         if fold is None or experiment.refusal or not is_cross_validated(experiment):
             self._found.forget()
         else:
-            pause = 0.15 if view.session.document.in_gesture else 0.0
-            self._found.ask((folds_key(experiment), fold), lambda: waiting(pause, _fold(experiment, fold)))
+            self._found.ask((folds_key(experiment), fold), lambda: waiting(view.session.pause, _fold(experiment, fold)))
 
     @property
     def _fold(self) -> _Fold | None:

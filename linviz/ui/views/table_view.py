@@ -108,7 +108,7 @@ class TableView(View):
     def delete(self) -> None:
         rows = self.frame.selection
         if len(rows):
-            self.session.edit("Delete points", lambda study: study.edited(study.data.removed(rows)))
+            self.session.edit_data("Delete points", lambda data: data.removed(rows))
 
     def copy(self) -> None:
         self.copy_contents(self.grid.contents, self.grid.rows_to_copy())

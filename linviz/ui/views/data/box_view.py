@@ -31,7 +31,7 @@ class _PickInSpace(Orbit):
         if at.left:
             session.select(np.setxor1d(session.frame.selection, rows) if at.shift else rows)
         elif at.right and row is not None:
-            session.edit("Remove a point", lambda study: study.edited(study.data.removed(rows)))
+            session.edit_data("Remove a point", lambda data: data.removed(rows))
 
     def wants(self, key: QKeyEvent) -> bool:
         return key.key() in _JUMPS or super().wants(key)

@@ -116,11 +116,8 @@ class DataTableView(TableView):
         """Its column."""
         return max(len(self.grid.contents.columns) - len(self.frame.data.features), 0)
 
-    def _edit(self, label: str, change: Callable[[Dataset], Dataset]) -> bool:
-        return self.session.edit(label, lambda study: study.edited(change(study.data)))
-
     def _relabel(self, point: int, label: int) -> None:
-        self._edit("Change a label", lambda data: data.relabelled([point], label))
+        self.session.edit_data("Change a label", lambda data: data.relabelled([point], label))
 
     def _set_value(self, feature: int, point: int, given: str | int) -> None:
         def change(data: Dataset) -> Dataset:
@@ -133,7 +130,7 @@ class DataTableView(TableView):
                 ) from None
             return data if np.array_equal(values, data.x[point], equal_nan=True) else data.moved([point], values)
 
-        self._edit("Change a value", change)
+        self.session.edit_data("Change a value", change)
 
     def _add(self) -> None:
         """A point of the chosen class, at the middle of that class so that it changes little until it is edited."""
@@ -143,7 +140,7 @@ class DataTableView(TableView):
         middle = x.mean(axis=0) if len(x) else np.zeros(len(data.features))
         for feature, levels in data.levels.items():
             middle[feature] = level_counts(x[:, feature], len(levels)).argmax()
-        if self._edit("Add a row", lambda data: data.added(middle, label)):
+        if self.session.edit_data("Add a row", lambda data: data.added(middle, label)):
             self.session.select([len(data)])
             self.grid.edit_cell(len(data), self._first_feature())
 
@@ -158,7 +155,7 @@ class DataTableView(TableView):
     def _rename(self, what: str, old: str, change: Callable[[Dataset, str], Dataset]) -> None:
         def rename(name: str) -> None:
             if name != old:
-                self._edit(f"Rename a {what}", lambda data: change(data, name))
+                self.session.edit_data(f"Rename a {what}", lambda data: change(data, name))
 
         ask_text(self.window(), f"Rename the {what}", "Name:", old, rename)
 

@@ -62,7 +62,7 @@ class ToolInput(Mouse):
         if not at.right:
             self.tool.click(at)
         elif (row := self.tool.under(at)) is not None:
-            self.tool.edit("Remove a point", lambda data: data.removed([row]))
+            self._session.edit_data("Remove a point", lambda data: data.removed([row]))
 
     def hover(self, at: Pointer | None) -> None:
         self.tool.at = at
@@ -93,6 +93,6 @@ class ToolInput(Mouse):
                 cut, shift = self._view.cut, plot.point(by) - plot.point((0, 0))
                 for axis, levels in enumerate(cut.levels):
                     shift[axis] = np.sign(shift[axis]) if levels else shift[axis]
-                tool.edit("Move points", lambda _: tool.shifted(cut, selection, shift))
+                session.edit_data("Move points", lambda _: tool.shifted(cut, selection, shift))
         session.probe.set(self._view.cut.inputs_at(plot.point(self._cursor * size))[0])
         self._view.canvas.redraw()

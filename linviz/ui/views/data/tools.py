@@ -1,7 +1,5 @@
 """What each tool does to the points. Every gesture is one undo step."""
 
-from collections.abc import Callable
-
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -47,9 +45,6 @@ class Tool(Mouse):
     def cancel(self) -> None:
         self.session.document.abandon()
 
-    def edit(self, label: str, change: Callable[[Dataset], Dataset], gesture: bool = False) -> None:
-        self.session.edit(label, lambda study: study.edited(change(study.data)), gesture)
-
     def under(self, at: Pointer) -> int | None:
         return self.plot.nearest(self.view.cut.places, at.pixel)
 
@@ -69,7 +64,7 @@ class Tool(Mouse):
     def add(self, places: Floats, label: int | None = None, gesture: bool = False) -> None:
         points = self.view.cut.inputs_at(self.rounded(places))
         chosen = self.session.display.label if label is None else label
-        self.edit(self.label or "Place a point", lambda data: data.added(points, chosen), gesture)
+        self.session.edit_data(self.label or "Place a point", lambda data: data.added(points, chosen), gesture)
 
     def shifted(self, cut: Slice, rows: Indices, by: Floats) -> Dataset:
         """A gap on an axis becomes a value, and any others stay."""
@@ -103,7 +98,7 @@ class Place(Tool):
         moved = self.shifted(before, rows, at.point - self._from.point)
         if len(rows) == 1 and (label := self.row_label(at.point)) is not None:
             moved = moved.relabelled(rows, label)
-        self.edit("Move", lambda _: moved, gesture=True)
+        self.session.edit_data("Move", lambda _: moved, gesture=True)
         if self.session.frame.quality == "stale":  # the point must not wait for the run or the other views
             view.canvas.viewport().repaint()
 
@@ -120,7 +115,7 @@ class Place(Tool):
     def click(self, at: Pointer) -> None:
         row = self.under(at)
         if row is not None and at.left:
-            self.edit("Flip a label", lambda data: data.flipped([row]))
+            self.session.edit_data("Flip a label", lambda data: data.flipped([row]))
         elif at.left:
             self.session.select([])
             self.add(at.point, self.row_label(at.point))
@@ -174,7 +169,7 @@ class Flip(Tool):
 
     def click(self, at: Pointer) -> None:
         if at.left and (row := self.under(at)) is not None:
-            self.edit("Flip a label", lambda data: data.flipped([row]))
+            self.session.edit_data("Flip a label", lambda data: data.flipped([row]))
 
 
 class Brush(Tool):
@@ -223,4 +218,4 @@ class Erase(Brush):
         )
         rows = np.concatenate([self.plot.within(self.view.cut.places, pixel, _BRUSH) for pixel in stroke])
         if len(rows):
-            self.edit(self.label, lambda data: data.removed(rows), gesture=True)
+            self.session.edit_data(self.label, lambda data: data.removed(rows), gesture=True)

@@ -126,7 +126,7 @@ class ModelComparisonView(CanvasView):
         frame = self.frame
         data, settings = frame.data, frame.study.settings
         heavy = logistic_regression(frame.experiment).is_heavy(stepping=True)
-        pause = 0.15 if heavy and self.session.document.in_gesture else 0.0
+        pause = self.session.pause if heavy else 0.0
         contest = self._result.ask((frame.epoch, _question(frame)), lambda: waiting(pause, _contest(frame)), heavy)
         contest = contest if contest and contest.epoch == frame.epoch else None
         if contest is not self.contest:

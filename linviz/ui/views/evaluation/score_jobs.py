@@ -54,7 +54,7 @@ class ScoreJobs:
         work = _score(batch, frame.position, label)
         if derived is self._folds:
             if frame.quality == "exact":
-                derived.ask(batch.key, lambda: waiting(0.15 if self._session.document.in_gesture else 0.0, work))
+                derived.ask(batch.key, lambda: waiting(self._session.pause, work))
         # Work in hand is left to finish, or on many points playback would never let any end.
         elif not derived.job.busy:
             heavy = any(run.experiment.is_heavy() for run in batch.runs.values())

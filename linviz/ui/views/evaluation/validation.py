@@ -130,8 +130,7 @@ class ValidationView(CanvasView):
             self._result.forget()
         if not experiment.refusal:
             key, by = curve_key(experiment, self._by), self._by
-            pause = 0.15 if self.session.document.in_gesture else 0.0
-            self._result.ask(key, lambda: waiting(pause, validation(Experiment(*key), by)))
+            self._result.ask(key, lambda: waiting(self.session.pause, validation(Experiment(*key), by)))
         found = self._result.value
         self.curve = found if found and len(found.values) else None
         takes = bool(self.curve and self.curve.best)

@@ -98,8 +98,7 @@ class LambdaPathView(CanvasView):
     def refresh(self) -> None:
         data, settings = self.frame.data, self.frame.study.settings
         swept = Experiment(data, replace(settings.up_to("objective"), lam=0.0))
-        pause = 0.15 if self.session.document.in_gesture else 0.0
-        found = self.sweep.ask(swept.key("objective"), lambda: waiting(pause, lambda_path(swept)))
+        found = self.sweep.ask(swept.key("objective"), lambda: waiting(self.session.pause, lambda_path(swept)))
         if (
             made_for := (found, self.canvas.area, len(self.frame.study.pins), bool(self.frame.experiment.cut))
         ) != self._made_for:
