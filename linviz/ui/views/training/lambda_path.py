@@ -196,7 +196,8 @@ class LambdaPathView(CanvasView):
         omegas = path.weights[:, :, 1:].reshape(len(path.lams), -1).T
         indices = (np.arange(classes)[:, None] * width + path.features + 1).ravel()
         units = comparable_units(features)[indices % width - 1]
-        order = np.lexsort((-np.abs(omegas).max(axis=1) * units, -np.count_nonzero(omegas, axis=1)))
+        lives = ((omegas != 0) * path.lams).max(axis=1)  # the last λ at which each is not 0
+        order = np.lexsort((-np.abs(omegas).max(axis=1) * units, -lives))
         total, bias = classes * (width - 1), path.weights[:, 0, 0]
         # The bias of points far from the origin would flatten everything else.
         with_bias = classes == 1 and total < rows and np.abs(bias).max() <= 4 * np.abs(omegas).max()
