@@ -108,6 +108,13 @@ class Dataset:
         return np.bincount(self.labels.view(np.uint8), minlength=len(self.classes))
 
     @lazy
+    def own_counts(self) -> Indices:
+        """The same, without the points of a test file."""
+        if self.from_test_file is None:
+            return self.counts
+        return np.bincount(self.labels[~self.from_test_file], minlength=len(self.classes))
+
+    @lazy
     def digest(self) -> str:
         """Equal for datasets that hold the same points under the same names."""
         digest = hashlib.sha256(repr((self.features, self.classes, self.label_name, self.texts)).encode())

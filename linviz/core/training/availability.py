@@ -52,12 +52,13 @@ def _without_zeros(settings: Settings) -> str | None:
 
 
 def unlearnable(data: Dataset) -> str | None:
-    """The reason that there is nothing to learn from these points, or None."""
-    present = [name for name, count in zip(data.classes, data.counts.tolist(), strict=True) if count]
+    """The reason that there is nothing to learn from these points, or None. Those of a test file teach nothing."""
+    present = [name for name, count in zip(data.classes, data.own_counts.tolist(), strict=True) if count]
+    point = "point" if data.from_test_file is None else "training point"
     if not present:
-        return "There are no points yet, so there is nothing to learn."
+        return f"There are no {point}s yet, so there is nothing to learn."
     if len(present) == 1:
-        return f"Every point is in one class, “{present[0]}”, and a boundary needs points of at least two."
+        return f"Every {point} is in one class, “{present[0]}”, and a boundary needs points of at least two."
     return None
 
 

@@ -93,3 +93,15 @@ def test_one_click_cures_a_step_that_is_a_thousand_times_too_long():
     afters = [diagnosed(OVERLAPPING, replace(run.experiment.settings, **r.changes)) for r in diagnosis.remedies]
     assert afters[0][1].kind == "converged" and any(r.label.startswith("Set α") for r in diagnosis.remedies)
     assert {then.kind for _, then in afters} <= {"converged", "step-limit"}
+
+
+@pytest.mark.parametrize("changes", [{"lam": 0.01}, {"unit_norm": True}])
+def test_a_class_without_points_leaves_no_minimum_whatever_holds_the_weights(changes):
+    assert diagnosed(OVERLAPPING.with_class("green"), Settings(optimizer="newton", **changes))[1].kind == "empty-class"
+
+
+@pytest.mark.parametrize(("kept", "words"), [(0, "no training points"), (1, "Every training"), (2, "has no training")])
+def test_the_points_of_a_test_file_teach_nothing(kept, words):
+    data = generate(Recipe("clusters"))
+    run, diagnosis = diagnosed(replace(data, from_test_file=data.labels >= kept), Settings(optimizer="newton"))
+    assert words in diagnosis.sentence and (run.outcome == "refused") == (kept < 2)

@@ -7,6 +7,7 @@ from linviz.core.analysis.diagnosis import advice_on
 from linviz.core.analysis.inference import inference_of
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.training.fitting import fit
+from linviz.core.training.settings import Settings
 from linviz.core.training.study import Study
 from linviz.core.work import complete
 from tests.core.samples import blobs, dataset, run
@@ -95,3 +96,45 @@ def test_a_level_that_lacks_a_class_is_named_where_the_classes_overlap(rare):
     cause = f"training point with town = {data.levels[1][rare]} is of the class “c1”"
     assert cause in diagnosis.sentence and "overlap" not in diagnosis.sentence
     assert cause in complete(inference_of(found))
+
+
+@pytest.mark.parametrize(
+    ("scale", "settings"),
+    [(0.01, {"lam": 0.01}), (0.01, {"lam": 0.05, "l1_share": 1}), (1, {"class_weights": (1, 1e4)})],
+)
+def test_a_line_that_the_settings_hold_back_is_not_blamed_for_being_straight(scale, settings):
+    data = blobs(200, reach=1.5)
+    data = data.subset(np.flatnonzero((data.labels == 0) | (np.arange(200) < 160)))
+    found, diagnosis, _ = advised(replace(data, x=data.x * scale), optimizer="newton", **settings)
+    assert found.errors[-1] > 60 and run(data, optimizer="newton").errors[-1] < 20
+    assert diagnosis.kind != "too-straight" and not diagnosis.is_good_news
+
+
+def with_far_point(value, label):
+    near = blobs(60, 1, reach=2.5)
+    return near, dataset(np.append(near.x, value), [*near.labels, label])
+
+
+@pytest.mark.parametrize(
+    ("label", "settings"), [(1, {}), (0, {"standardize": True, "lam": 0.001}), (0, {"cost": "least-squares"})]
+)
+def test_a_far_point_that_spoils_the_minimum_is_named(label, settings):
+    near, data = with_far_point(1e8, label)
+    found, diagnosis, _ = advised(data, optimizer="newton", **settings)
+    assert found.outcome == "converged" and "x0 has a value of 1e8" in diagnosis.sentence and diagnosis.trouble
+    assert f"without that point it gets {run(near, optimizer='newton', **settings).errors[-1]} " in diagnosis.sentence
+
+
+@pytest.mark.parametrize(("cost", "value"), [("squared-hinge", 1e30), ("least-squares", 1e8)])
+def test_a_far_point_that_stalls_a_run_is_named_among_terms_too(cost, value):
+    settings = {"optimizer": "newton", "standardize": True, "degree": 2, "steps": 60}
+    found, diagnosis, _ = advised(with_far_point(value, 1)[1], cost=cost, **settings)
+    assert found.outcome != "converged" and diagnosis.kind == "outlier" and "x0 has a value" in diagnosis.sentence
+
+
+def test_the_diagnosis_is_the_same_at_any_threshold():
+    found, diagnosis, _ = advised(blobs(reach=0.2), optimizer="newton")
+    assert complete(advice_on(found.judged_by(Settings(threshold=0.99)))) == diagnosis
+    rare = blobs(200, reach=0.4)
+    rare = rare.subset(np.flatnonzero((rare.labels == 0) | (np.arange(200) < 16)))
+    assert advised(rare, optimizer="newton", threshold=0.05)[1].kind == "never-predicted"

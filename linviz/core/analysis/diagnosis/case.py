@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from linviz.core.analysis.diagnosis.remedies import Remedy, oscillates
+from linviz.core.arrays import Indices, Mask, dense
 from linviz.core.data.dataset import Dataset
-from linviz.core.notation import counted, feature_label, shortened
+from linviz.core.features.outliers import FAR
+from linviz.core.notation import counted, feature_label, number, shortened
 from linviz.core.separation.verdict import separation_of
 from linviz.core.training.minimum import minimum
 from linviz.core.training.run import Run
@@ -28,6 +31,11 @@ class Diagnosis:
     @property
     def is_good_news(self) -> bool:
         return not self.trouble and self.kind != "stopped"
+
+
+class FarValue(NamedTuple):
+    words: str
+    points: Mask  # the training points that are far out in the same feature
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,26 @@ class Case:
 
     def feature(self, index: int | np.integer) -> str:
         return feature_label(self.run.experiment.features.names, int(index))
+
+    def far_value(self, columns: Indices) -> FarValue | None:
+        """The most extreme in these columns of the weights, whose features have outliers."""
+        features, outliers = self.run.experiment.features, self.run.experiment.outliers
+        if features.are_words:
+            return None
+        # High powers of ordinary values look like outliers too, and there is then no point to check.
+        inputs = [column for column in columns if features.names[column - 1] in features.encoding.names]
+        if not inputs:
+            return None
+        ratios = outliers.spreads / features.scaling.spread[outliers.columns]
+        place = np.where(np.isin(outliers.columns, inputs), ratios, np.inf).argmin()
+        feature, centre, spread = outliers.columns[place] - 1, outliers.centres[place], outliers.spreads[place]
+        values = dense(features.train.x[:, [feature]]).ravel()
+        distances = np.abs(values - centre)
+        words = (
+            f"{self.feature(feature)} has a value of {number(values[distances.argmax()], 3)}, "
+            f"far from its usual {number(centre, 2)} ± {number(spread, 2)}"
+        )
+        return FarValue(words, distances > FAR * spread)
 
     def result(self, kind: str, opening: str, *remedies: Remedy, trouble: bool = False) -> Diagnosis:
         """`opening`, then the score. It is never good news unless the model clearly beats guessing."""

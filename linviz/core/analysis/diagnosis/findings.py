@@ -39,7 +39,7 @@ def refused(case: Case) -> Diagnosis | None:
         sample = Remedy("Load a sample", action="generate-separable")
         if not len(data):
             return Diagnosis("no-points", "There are no points yet: click on the data view to place some.", (sample,))
-        other = int(data.counts.argmin())
+        other = int(data.own_counts.argmin())
         place = Remedy(f"Place “{shortened(data.classes[other], 16)}” points", action=f"class-{other + 1}")
         return Diagnosis("one-class", refusal, (sample,) if data.is_documents else (place, sample))
     ways = (
@@ -61,21 +61,17 @@ def overflow(case: Case) -> Diagnosis | None:
 
 def outlier(case: Case) -> Diagnosis | None:
     experiment, settings = case.run.experiment, case.settings
-    far, outliers = experiment.objective.far_columns, experiment.outliers
-    # High powers of ordinary values look like outliers too, and there is then no point to check.
-    if not case.unsettled or not len(far) or experiment.features.are_words or experiment.features.terms:
+    if not case.unsettled:
         return None
-    if settings.method.second_order and (settings.rule != "backtracking" or not has_stalled(case.run)):
+    stuck = case.run.outcome == "diverged" or has_stalled(case.run)
+    if settings.method.second_order and (settings.rule != "backtracking" or not stuck):
         return None
-    ratios = outliers.spreads / experiment.features.scaling.spread[outliers.columns]
-    place = np.where(np.isin(outliers.columns, far), ratios, np.inf).argmin()
-    column = outliers.columns[place]
-    values = dense(experiment.features.train.x[:, [column - 1]]).ravel()
-    farthest = values[np.abs(values - outliers.centres[place]).argmax()]
-    cause = (
-        f"{case.feature(column - 1)} has a value of {number(farthest, 3)}, far from its usual "
-        f"{number(outliers.centres[place], 2)} ± {number(outliers.spreads[place], 2)}"
+    far = case.far_value(
+        experiment.outliers.columns if settings.point_cost.two_sided else experiment.objective.far_columns
     )
+    if far is None:
+        return None
+    cause = far.words
     if not settings.standardize:
         return Diagnosis("outlier", f"The run has not converged, and {cause}: check that point.", faster(case.run))
     raw = Remedy("Stop standardizing", {"standardize": False}, promise=converges)
@@ -168,14 +164,21 @@ def oscillating(case: Case) -> Diagnosis | None:
     return Diagnosis("oscillating", sentence, (*shorter(run), *faster(run)))
 
 
+def empty_class(case: Case) -> Diagnosis | None:
+    """Neither λ nor unit norm holds its bias back."""
+    data = case.run.experiment.data
+    if not case.settings.point_cost.logistic or data.own_counts.all():
+        return None
+    empty = int(data.own_counts.argmin())
+    points = "training points" if data.counts[empty] else "points yet"
+    sentence = f"“{shortened(data.classes[empty], 24)}” has no {points}, so its score sinks without end."
+    return Diagnosis("empty-class", sentence, (Remedy("Place some", action=f"class-{empty + 1}"),))
+
+
 def no_minimum(case: Case) -> Diagnosis | None:
-    run, data = case.run, case.run.experiment.data
+    run = case.run
     if not run.can_run_away or case.separation == "none":
         return None
-    if data.counts.min() == 0:
-        empty = int(data.counts.argmin())
-        sentence = f"“{shortened(data.classes[empty], 24)}” has no points yet, so its score sinks without end."
-        return Diagnosis("empty-class", sentence, (Remedy("Place some", action=f"class-{empty + 1}"),))
     if case.separation != "complete":
         # Among more features the classes may overlap heavily, with just a few points that can be split off.
         how = "touch but do not overlap" if run.experiment.shape in ((1, 2), (1, 3)) else "can be partly separated"

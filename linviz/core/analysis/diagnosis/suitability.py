@@ -25,6 +25,22 @@ _PRODUCTS = 2e8  # for a trial that the sentence itself waits for
 _POINTS_PER_WEIGHT = 5  # with fewer, a curve would gain on noise too
 
 
+def dragged(case: Case) -> Generator[float, None, Diagnosis | None]:
+    """A true minimum, which a few far points have made a poor one."""
+    run, experiment = case.run, case.run.experiment
+    if not case.is_settled or run.errors[-1] < 6 or not (far := case.far_value(experiment.outliers.columns)):
+        return None
+    trial = Experiment(experiment.split.train.subset(~far.points), replace(case.settings, holdout=0.0, start=None))
+    if not _is_worth_running(trial, 0):
+        return None
+    after, count = (yield from part(train(trial), 0.0, 0.0)), int(far.points.sum())
+    if after.outcome == "diverged" or after.errors[-1] + count > run.errors[-1] / 2:
+        return None
+    those = "that point" if count == 1 else f"the {count:,} far points"
+    sentence = f"The run {case.score}, and {far.words}: without {those} it gets {after.errors[-1]:,} wrong."
+    return Diagnosis("outlier", sentence)
+
+
 def too_straight(case: Case) -> Generator[float, None, Diagnosis | None]:
     run, settings = case.run, case.settings
     experiment, points = run.experiment, run.experiment.split.train
@@ -40,12 +56,14 @@ def too_straight(case: Case) -> Generator[float, None, Diagnosis | None]:
         rows = np.random.default_rng([settings.seed, 8]).permutation(len(points))[:_SAMPLE]
         experiment = Experiment(points.subset(np.sort(rows)), replace(settings, holdout=0.0, start=None))
     share = len(experiment.split.train) / len(points)
-    if not case.is_settled:  # the best line may be far better than this one
-        if settings.point_cost.least_at_zero or experiment.refusal or is_dear(experiment, _PRODUCTS):
-            return None
-        start = experiment.objective.project(np.zeros(experiment.shape))
-        if (yield from part(minimum(experiment, start, PROBE_STEPS), 0.0, 0.0))[0].errors < poor * share:
-            return None
+    if (settings.point_cost.least_at_zero and not case.is_settled) or is_dear(experiment, _PRODUCTS):
+        return None
+    # This line may be unfinished, or held back by λ, class weights or its cost, and plain logistic regression's is not.
+    plain = Experiment(experiment.data, experiment.settings.up_to("split"))
+    if plain.refusal:
+        return None
+    if (yield from part(minimum(plain, np.zeros(plain.shape), PROBE_STEPS), 0.0, 0.0))[0].errors < poor * share:
+        return None
     for degree, standardize in product((2, 3), sorted({settings.standardize, True})):
         changes = {"degree": degree, "standardize": standardize, "start": None}
         trial = Experiment(experiment.data, replace(experiment.settings, **changes))  # type: ignore[arg-type]
