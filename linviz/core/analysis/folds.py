@@ -12,6 +12,7 @@ from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.models.classifier import Classifier
 from linviz.core.notation import counted, shortened
+from linviz.core.separation.proofs import has_telltale
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
 from linviz.core.training.minimum import minimum
@@ -50,8 +51,9 @@ def fitted(experiment: Experiment, start: Floats | None = None) -> Generator[flo
             experiment.features.to_training(experiment.start()) if settings.unit_norm else np.zeros(experiment.shape)
         )
     here, settled = yield from part(minimum(experiment, experiment.objective.project(start)), 0.0, 1.0)
-    free = settings.point_cost.logistic and not (experiment.penalty or settings.unit_norm)
-    return Fit(experiment, here.w, settled and not (free and here.errors == 0))
+    # Only the quick proofs, since the whole test of separation would take longer than the fit.
+    ran_away = settings.can_run_away and (here.errors == 0 or has_telltale(experiment.features.train))
+    return Fit(experiment, here.w, settled and not ran_away)
 
 
 def places_in_class(labels: Indices, seed: int | None) -> Indices:

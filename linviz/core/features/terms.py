@@ -80,7 +80,7 @@ class Terms:
                 f"{count:,} features of {points:,} points are {count * points:,} numbers; "
                 f"the limit is {limits.TERM_VALUES:,}."
             )
-        self.typed = [TypedTerm(text, encoding.names) for text in typed or ()]
+        self.typed = [self._parsed(text) for text in typed or ()]
         self._check_values(encoding.dense(split.data.x))
 
     @lazy
@@ -115,6 +115,20 @@ class Terms:
                 bumps /= 2 * self.choices.bump_width**2
                 np.exp(np.minimum(bumps, 0, out=bumps), out=bumps)
         return out
+
+    def _parsed(self, text: str) -> TypedTerm:
+        try:
+            return TypedTerm(text, self._encoding.names)
+        except InputError:
+            data, known = self._split.data, self._encoding.names
+            levels = (f"{data.features[at]}={level}" for at, each in data.levels.items() for level in each)
+            named = max((name for name in levels if name in text), key=len, default=None)
+            if named is None or named in known:
+                raise
+        raise InputError(
+            f"The term “{shortened(text, 60)}” names a level that has no feature: {shortened(named, 60)} is the "
+            "reference, or is missing from the training points or from those that a fold learns from."
+        )
 
     def _check_values(self, x: Floats) -> None:
         for name, term in zip(self.names, self.typed, strict=False):

@@ -98,10 +98,7 @@ class Run:
 
     @property
     def can_run_away(self) -> bool:
-        """Whether this objective has no minimum if the classes can be separated."""
-        settings = self.experiment.settings
-        free = not (self.experiment.penalty or settings.unit_norm)
-        return free and settings.descends and settings.point_cost.logistic
+        return self.experiment.settings.can_run_away
 
     @property
     def may_have_run_away(self) -> bool:

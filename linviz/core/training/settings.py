@@ -155,6 +155,11 @@ class Settings:
         return MODELS[self.model].closed_form is None
 
     @property
+    def can_run_away(self) -> bool:
+        """Whether the objective has no minimum if the classes can be separated."""
+        return self.descends and self.point_cost.logistic and not (self.penalty or self.unit_norm)
+
+    @property
     def gives_probabilities(self) -> bool:
         """Whether the scores are log odds. Those of the perceptron and the hinges only rank the classes."""
         return self.point_cost.logistic or not self.descends

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import linviz
-from linviz.core.analysis.folds import fitted, fold_numbers, fold_of
+from linviz.core.analysis.folds import fitted, fold_numbers, fold_of, out_of_fold
 from linviz.core.analysis.inference import bootstrap, inference_of
 from linviz.core.analysis.measures import Ranking, Scored
 from linviz.core.analysis.validation import ERROR_RATE, LOSS, TRAINING, UNSEEN, validation
@@ -22,6 +22,7 @@ from linviz.core.errors import InputError
 from linviz.core.features.words import count_words
 from linviz.core.training.experiment import Experiment
 from linviz.core.work import complete
+from tests.core.samples import dataset, experiment
 
 
 def noisy(points=90, classes=2, seed=0):
@@ -227,3 +228,21 @@ def test_nothing_leaks(kind, unseen):
     assert held.any() and (before.features.test.x != after.features.test.x).sum()
     for one, changed in zip(fitted_numbers(before), fitted_numbers(after), strict=True):
         assert_array_equal(one, changed)
+
+
+def with_a_rare_town():
+    x = np.column_stack([np.random.default_rng(0).normal(size=61), np.append(np.arange(60) // 2 % 2, 2)])
+    return replace(dataset(x, np.arange(61) % 2), features=("age", "town"), levels={1: ("Ayr", "Bath", "York")})
+
+
+def test_a_fit_whose_rare_level_runs_away_has_not_settled():
+    drawn = complete(bootstrap(experiment(with_a_rare_town())))
+    assert_array_equal(drawn.settled, np.abs(drawn.weights[:, 0, -1]) < 5)
+    assert complete(out_of_fold(experiment(with_a_rare_town()))).unsettled == 4
+    assert complete(out_of_fold(experiment(with_a_rare_town(), lam=0.01))).unsettled == 0
+
+
+@pytest.mark.parametrize("level", ["town=Ayr", "town=York"])
+def test_a_typed_level_that_a_fold_has_no_feature_for_is_named(level):
+    with pytest.raises(InputError, match=f"{level} is the reference, or is missing"):
+        complete(out_of_fold(experiment(with_a_rare_town(), terms=("age", f"age*{level}"))))
