@@ -71,6 +71,8 @@ def winners(bayes: Classifier, logistic: Classifier, test: Dataset) -> list[str 
 def logistic_regression(experiment: Experiment) -> Experiment:
     """All of an experiment that the comparison depends on, with the softmax cost and its fastest optimizer."""
     plain: dict[str, Any] = {"model": "descent", "cost": "softmax", "unit_norm": False}
+    if not experiment.penalty:  # the λ that stands in is scikit-learn's, which is for L2
+        plain["l1_share"] = 0.0
     optimizer = fastest_optimizer("softmax", experiment.shape)
     return Experiment(experiment.data, replace(experiment.settings.up_to("objective"), optimizer=optimizer, **plain))
 

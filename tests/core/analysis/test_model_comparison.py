@@ -80,3 +80,8 @@ def test_a_size_whose_draws_may_have_no_words_is_left_off_the_curves():
     assert found.sizes[0] > 4 and len(found.sizes) == len(found.logistic.accuracies) > 2
     train = experiment(found.experiment.data, holdout=0.3).split.train
     assert found.logistic.features.names == tuple(CountVectorizer(min_df=6).fit(train.texts).get_feature_names_out())
+
+
+def test_an_l1_share_without_a_penalty_leaves_the_comparison_alone():
+    plain, shared = (complete(model_comparison(experiment(blobs(), l1_share=share))) for share in (0, 1))
+    assert np.array_equal(plain.logistic.w, shared.logistic.w)
