@@ -57,13 +57,17 @@ def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
 
 
+def superscript(power: int | str) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
 def trained_omega(standardize: bool) -> str:
     """The weights that the penalty and the constraint act on. A plain ω is in the data's units."""
     return "ω̃" if standardize else "ω"
 
 
 def power_of_ten(exponent: int) -> str:
-    return "1" if exponent == 0 else "10" + str(exponent).translate(_SUPERSCRIPTS)
+    return "1" if exponent == 0 else "10" + superscript(exponent)
 
 
 def shortened(text: str, most: int) -> str:

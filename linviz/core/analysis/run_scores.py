@@ -12,7 +12,7 @@ from linviz.core.analysis.measures import Ranking, Scored
 from linviz.core.arrays import Floats, Indices
 from linviz.core.errors import InputError
 from linviz.core.lazy import lazy
-from linviz.core.models.scores import margins, rivals
+from linviz.core.models.scores import taken_for
 from linviz.core.notation import counted
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
@@ -66,7 +66,7 @@ class RunScores:
     @lazy
     def _cells_of_many(self) -> Indices:
         z, labels = self.scored.z, self.scored.labels.astype(int)
-        return len(z) * labels + np.where(margins(z, labels) > 0, labels, rivals(z, labels))
+        return len(z) * labels + taken_for(z, labels)
 
     @lazy
     def _confusion_of_many(self) -> Indices:

@@ -14,16 +14,15 @@ from linviz.core.features.typed_terms import TypedTerm
 from linviz.core.geometry.grid import PlaceGrid
 from linviz.core.models.classifier import Classifier
 from linviz.core.models.scores import class_scores
-from linviz.core.notation import shortened, subscript
+from linviz.core.notation import shortened, subscript, superscript
 
-_POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FEW_INPUTS = 3  # up to which the products of two are on offer whatever the degree
 
 
 def term_label(name: str) -> str:
     """Such as x₁²·x₂ for x1^2*x2."""
     name = re.sub(r"\bx(\d+)\b", lambda found: "x" + subscript(int(found[1])), shortened(name, 60))
-    return re.sub(r"\^([0-9]+)(?![\w.^])", lambda found: found[1].translate(_POWERS), name).replace("*", "·")
+    return re.sub(r"\^([0-9]+)(?![\w.^])", lambda found: superscript(found[1]), name).replace("*", "·")
 
 
 def degree_terms(features: FeatureMap, degree: int) -> dict[str, tuple[int, ...]]:

@@ -7,7 +7,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Indices, Mask
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap, Rows
-from linviz.core.models.scores import class_scores, log_losses, margins, rivals, scores
+from linviz.core.models.scores import class_scores, log_losses, margins, scores, taken_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +51,8 @@ class Classifier:
         return margins(self.leads(points, rows), _labels(points, rows)) <= 0
 
     def taken_for(self, points: Dataset, rows: Rows = None) -> Indices:
-        """The prediction for a labelled point. A tie is an error, so it goes to the rival."""
-        z, labels = self.leads(points, rows), _labels(points, rows)
-        return np.where(margins(z, labels) > 0, labels, rivals(z, labels))
+        """Unlike `predict`, it counts a tie as an error."""
+        return taken_for(self.leads(points, rows), _labels(points, rows))
 
     def log_losses(self, points: Dataset) -> Floats:
         """−log of the probability of each point's own class."""

@@ -15,7 +15,7 @@ import numpy as np
 from linviz.core.arrays import Floats, Mask, dense
 from linviz.core.data.dataset import Dataset
 from linviz.core.features.feature_map import FeatureMap
-from linviz.core.models.classifier import Classifier
+from linviz.core.models.scores import scores, taken_for
 from linviz.core.objective.objective import Evaluation
 from linviz.core.separation.interior_point import MOST_WEIGHTS, estimates
 from linviz.core.separation.linear_program import TOUCHING, SeparationProgram
@@ -189,7 +189,7 @@ def _confused_groups(w: Floats, data: Dataset) -> list[Mask]:
         return []
     linked = np.eye(len(w), dtype=bool)
     with np.errstate(all="ignore"):
-        linked[data.labels, Classifier(Experiment(data, Settings()).features, w).taken_for(data)] = True
+        linked[data.labels, taken_for(scores(w, data.x), data.labels)] = True
     linked = np.linalg.matrix_power(linked | linked.T, len(w))
     groups = sorted(np.unique(linked, axis=0), key=lambda group: -group.sum())
     return groups if len(groups) > 1 else []
