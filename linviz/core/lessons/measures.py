@@ -16,12 +16,7 @@ from linviz.core.arrays import Floats
 from linviz.core.data.dataset import Dataset
 from linviz.core.errors import InputError
 from linviz.core.geometry.lines import angle_between
-from linviz.core.models.scores import (
-    probabilities,
-    signed_distances,
-    softmax,
-    survivors,
-)
+from linviz.core.models.scores import probabilities, signed_distances, softmax, survivors
 from linviz.core.notation import numbers
 from linviz.core.training.run import Run
 from linviz.core.training.setting_kinds import Number, OneOf, Switch
@@ -67,7 +62,7 @@ class Measure(NamedTuple):
 
 
 def _distances(at: RunAtStep, points: Dataset) -> Floats:
-    return signed_distances(at.w, at.classifier.scores(points), points.labels)
+    return signed_distances(at.w, at.classifier.leads(points), points.labels)
 
 
 def _swing(at: RunAtStep) -> float | None:
@@ -219,7 +214,7 @@ MEASURES: dict[str, Measure] = {
     "length": Measure(lambda at: np.linalg.norm(at.w)),
     "weights": Measure(lambda at: at.w.size),
     "nonzero_weights": Measure(lambda at: survivors(at.w)),
-    "crossing": Measure(lambda at: -at.w[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
+    "crossing": Measure(lambda at: -at.classifier.boundary[0, 0] / at.w[0, 1] if at.w.size == 2 else None),
     "turn": Measure(lambda at: angle_between(at.w, at.run.classifier_at(0).w)),
     "swing": Measure(_swing),
     "nearest": Measure(lambda at: np.abs(_distances(at, at.split.train)).min()),

@@ -147,3 +147,10 @@ def test_standard_errors_agree_with_statsmodels_and_are_absent_where_they_do_not
     )
     assert measures_of(run(data, lam=0.1), "omega1_se") == [None]
     assert measures_of(run(), "omega1_se", "cv_errors", "cv_lam") == [None] * 3
+
+
+def test_places_and_distances_are_those_of_the_boundary_at_the_threshold():
+    line = Dataset(np.array([[0.0], [4.0]]), np.array([0, 1]), ("x1",), ("blue", "red"))
+    scene = Scene((run(line, start=(-2, 1), steps=0, threshold=1 / (1 + math.exp(-1))),), selection=(0,))
+    found = [Reading(name).value(scene) for name in ("crossing", "nearest", "point_distance")]
+    assert found == pytest.approx([3, 1, -3])
