@@ -48,7 +48,9 @@ def names(text: str) -> tuple[str, ...]:
 
 
 def names_or_file(text: str) -> tuple[str, ...]:
-    """Or those in a file, between commas or on lines of their own."""
+    """Or those in a file, between commas or on lines of their own. As the help has it, "none" is no names."""
+    if text.lower() == "none":
+        return ()
     if not os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         if re.search(r"[/\\]|\.\w+$", text):
             raise ArgumentTypeError(f"there is no file {text}")

@@ -210,3 +210,9 @@ def test_load_says_that_features_repeat_as_fit_does(frame, caplog):
     frame.assign(twice=2 * frame["size"]).to_csv("train.csv", index=False)
     linviz.load("train.csv")
     assert "“size” and “twice” repeat each other" in caplog.text
+
+
+def test_stop_words_can_be_turned_off_by_the_word_that_the_help_gives(frame, call):
+    write("mail.csv", "text,label\nnone left to win,spam\nlunch at noon today,ham\n")
+    call("fit mail.csv --lam 0.1 --stop-words at --save mail.linviz")
+    assert {"at", "none"} <= set(json.loads(call("fit mail.linviz --stop-words none --json").out)["features"])
