@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from linviz.core.notation import parse_names
 from linviz.core.training import fitting
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.run import Run
-from linviz.core.training.settings import SETTINGS, Settings
+from linviz.core.training.settings import SETTINGS
 from linviz.core.training.study import Pin, Study
 from linviz.core.work import complete
 from linviz.files.experiment_file import SUFFIX, save_study
@@ -27,8 +27,7 @@ from linviz.files.feature_notices import feature_notices, unseen_notices
 from linviz.files.held_out_file import with_test_file, with_test_points
 from linviz.files.labels import typed_labels
 from linviz.files.opening import new_study, open_study
-from linviz.files.python_data import dataset_of, is_frame, points_like
-from linviz.files.python_labels import labels_of
+from linviz.files.python_data import dataset_of, held_out_points, is_frame, points_like
 from linviz.files.report import Report
 from linviz.files.tables import ReadOptions
 from linviz.files.tables.wording import quoted
@@ -37,7 +36,7 @@ from linviz.notebook import Picture, run_html
 
 
 class FittedRun(Report):
-    """A finished run. Its attributes are the fields of `linviz fit --json`, with arrays for lists of numbers."""
+    """A finished run. Its attributes are the fields of `linviz fit --json`, with arrays for the weights."""
 
     def __init__(self, run: Run, labels: NDArray[Any], named: bool, pins: tuple[Pin, ...] = ()) -> None:
         super().__init__(run)
@@ -172,22 +171,12 @@ def _study_of(X: Any, y: Any, flags: dict[str, Any]) -> tuple[Study, NDArray[Any
     data, labels = dataset_of(X, y, reading)
     if isinstance(test, str | os.PathLike):
         data = complete(with_test_file(data, Path(test).expanduser()))
+    elif isinstance(test, tuple | list) and len(test) == 2:
+        data = complete(with_test_points(data, held_out_points(data, test[0], test[1], is_frame(X), reading)))
     elif test is not None:
-        data = complete(with_test_points(data, _test_points(data, test, is_frame(X))))
+        raise InputError("test must be a pair (X, y), or the path of a table.")
     _warn(data.notices)
     return new_study(data, settings), labels
-
-
-def _test_points(data: Dataset, test: Any, by_name: bool) -> Dataset:
-    if not isinstance(test, tuple | list) or len(test) != 2:
-        raise InputError("test must be a pair (X, y), or the path of a table.")
-    points, (labels, classes, _) = (
-        points_like(Experiment(data, Settings()).features, test[0], by_name),
-        labels_of(test[1]),
-    )
-    if len(points) != len(labels):
-        raise InputError(f"The test X has {len(points):,} rows, but its y has {len(labels):,} labels.")
-    return replace(points, labels=labels, classes=classes, notices=(), skipped_rows=0, skipped=None)
 
 
 def _warn(notices: Iterable[str]) -> None:

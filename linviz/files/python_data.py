@@ -15,6 +15,8 @@ from linviz.core.errors import InputError
 from linviz.core.features.feature_map import FeatureMap
 from linviz.core.features.words import count_words
 from linviz.core.notation import counted
+from linviz.core.training.experiment import Experiment
+from linviz.core.training.settings import Settings
 from linviz.core.work import complete
 from linviz.files.python_columns import category_column, frame_columns, number_column, numbers_of, usual_column
 from linviz.files.python_labels import labels_of
@@ -66,7 +68,7 @@ def _inputs(points: Any, options: ReadOptions) -> tuple[Matrix, tuple[str, ...],
     if is_frame(points):
         given = dict(frame_columns(points, list(map(str, points.columns))))
     else:
-        x = np.array(points, dtype=object) if options.categorical and not hasattr(points, "tocsr") else _matrix(points)
+        x = _cells(points) if options.categorical and not hasattr(points, "tocsr") else _matrix(points)
         x = x[:, None] if x.ndim == 1 else x
         name = _name(points)
         names = (name,) if name and x.shape[1] == 1 else tuple(f"x{number + 1}" for number in range(x.shape[1]))
@@ -103,19 +105,19 @@ def _with_gaps(data: Dataset, rule: str) -> Dataset:
 def points_like(features: FeatureMap, points: Any, by_name: bool) -> Dataset:
     """New points for a fitted map. With `by_name`, a data frame's columns are matched to its inputs."""
     data = features.split.data
+    if by_name and data.texts is None and _is_row(points, data.features):
+        points = points.to_frame().T
     if data.texts is not None and is_frame(points) and len(points.columns) > 1:
         points = next(frame_columns(points, [data.text_name]))[1]
-    texts, width = _texts([points] if isinstance(points, str) and data.texts else points), len(data.features)
-    if texts is not None and data.texts is not None:
+    if data.texts is not None and (texts := _texts([points] if isinstance(points, str) else points)) is not None:
         return features.documents(texts)
-    if by_name and hasattr(points, "to_frame") and set(data.features) <= set(map(str, getattr(points, "index", ()))):
-        points = points.to_frame().T  # one row of a frame
+    width = len(data.features)
     if is_frame(points) and not data.is_documents:
         given = [
             values for _, values in frame_columns(points, data.features if by_name else list(map(str, points.columns)))
         ]
     else:
-        x = np.array(points, dtype=object) if data.levels else _matrix(points)
+        x = _cells(points) if data.levels else _matrix(points)
         x = x.reshape((-1, width) if width == 1 or x.shape == (0,) else (1, -1)) if x.ndim == 1 else x
         if x.shape[1] == width and not (data.levels or data.missing_codes):
             return _check_finite(data.unlabelled(x))
@@ -132,6 +134,26 @@ def points_like(features: FeatureMap, points: Any, by_name: bool) -> Dataset:
     ]
     x = np.array([column.values for column in columns]).T
     return _check_finite(replace(data.unlabelled(x), levels={at: columns[at].levels for at in data.levels}))
+
+
+def held_out_points(data: Dataset, points: Any, y: Any, by_name: bool, options: ReadOptions) -> Dataset:
+    """Test points with the inputs of `data`, and classes of their own. Gaps fare as they do in `dataset_of`."""
+    skipping = data.missing == "skip" and not data.is_sparse and bool(options.missing or options.missing_codes)
+    features = Experiment(replace(data, missing="mean") if skipping else data, Settings()).features
+    test, (labels, classes, _) = points_like(features, points, by_name), labels_of(y)
+    if len(test) != len(labels):
+        raise InputError(f"The test X has {len(test):,} rows, but its y has {len(labels):,} labels.")
+    test = replace(test, labels=labels, classes=classes, notices=(), skipped_rows=0, skipped=None)
+    if skipping:
+        test = _with_gaps(test, "skip")
+        if not len(test):
+            raise InputError("Every row of the test X has a missing value.")
+    return replace(test, notices=tuple(f"In the test file: {text}" for text in test.notices))
+
+
+def _is_row(points: Any, inputs: Sequence[str]) -> bool:
+    """Whether this is one row of a data frame that has these columns."""
+    return hasattr(points, "to_frame") and set(inputs) <= set(map(str, getattr(points, "index", ())))
 
 
 def is_frame(points: Any) -> bool:
@@ -173,7 +195,18 @@ def _matrix(points: Any) -> Matrix:
         x.data = numbers_of(x.data, "X")
         x.sum_duplicates()
         return x
-    x = numbers_of(points, "X")
+    return _shaped(numbers_of(points, "X"))
+
+
+def _cells(points: Any) -> np.ndarray:
+    """Rows that may hold levels as well as numbers."""
+    cells = _shaped(np.array(points, dtype=object))
+    if cells.ndim == 1 and any(isinstance(cell, list | tuple | np.ndarray) for cell in cells):
+        raise InputError("X has rows of different lengths.")
+    return cells
+
+
+def _shaped(x: np.ndarray) -> np.ndarray:
     if x.ndim not in (1, 2):
         raise InputError(f"X needs a row for each point and a column for each feature, but its shape is {x.shape}.")
     return x

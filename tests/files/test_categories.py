@@ -243,3 +243,23 @@ def test_a_big_table_of_categories_is_judged_as_a_small_one(fitted, flags, said,
     big, notices = fitted(survey(), "--all-columns", "--steps", "5", *flags)
     assert said in notices and big["separation"] == small["separation"]
     assert_allclose(big["weights"], small["weights"], rtol=1e-6)
+
+
+def test_one_row_of_a_frame_with_categories_is_predicted_and_other_shapes_are_refused():
+    frame = survey()
+    run = linviz.fit(frame[["age", "job"]], frame.outcome)
+    assert_allclose(run.decision_function(frame.iloc[3]), run.decision_function(frame)[3:4])
+    assert_allclose(run.decision_function([30, "nurse"]), run.decision_function([[30, "nurse"]]))
+    for points, reason in (
+        ({"age": 30, "job": "nurse"}, "a row for each"),
+        ([[30, "nurse"], [1]], "different lengths"),
+    ):
+        with pytest.raises(InputError, match=reason):
+            run.predict(points)
+
+
+def test_test_points_with_gaps_are_skipped_as_the_training_points_are():
+    frame = survey(gaps=True)
+    points = (frame[["age", "job"]], frame.outcome)
+    run = linviz.fit(*points, missing="skip", test=points)
+    assert (run.test_metrics, run.test_points, run.skipped_rows) == (run.metrics, 116, 8)
