@@ -27,7 +27,7 @@ class LambdaPath:
     refusal: str | None  # why there is no path, in which case the arrays are empty
     span: tuple[float, float]  # the least and greatest λ of the finished path
     lams: Floats  # ascending
-    features: Indices  # those in `weights`: all of them, or the strongest dozen
+    features: Indices  # those in `weights`: all of them, or the dozen that L1 keeps longest, or the strongest
     weights: Floats  # λ × rows × (1 + features), the bias first, in the training coordinates that λ acts on
     norms: Floats  # ‖ω‖ over every feature, in the same coordinates
     survivors: Indices  # how many of all the weights in ω are not 0
@@ -43,10 +43,12 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
     settings, test, features = experiment.settings.up_to("objective"), experiment.test_objective, experiment.features
     found: list[Floats] = []
     figures: list[tuple[float, int, int, int, bool]] = []
-    strength = np.zeros(len(features.names))
+    strength, lives = np.zeros((2, len(features.names)))  # the latter is the greatest λ at which each is not 0
 
     def so_far() -> LambdaPath:
-        shown = np.arange(len(strength)) if len(strength) <= _STRONGEST else np.argsort(-strength)[:_STRONGEST]
+        shown = (
+            np.arange(len(strength)) if len(strength) <= _STRONGEST else np.lexsort((-strength, -lives))[:_STRONGEST]
+        )
         columns = np.append(0, shown + 1)
         weights = np.array([w[:, columns] for w in found[::-1]]).reshape(-1, experiment.shape[0], len(columns))
         table = np.array(figures[::-1]).reshape(-1, 5).T
@@ -67,6 +69,7 @@ def lambda_path(experiment: Experiment) -> Work[LambdaPath]:
         test_errors = 0 if test is None else test.evaluate(w).errors
         figures.append((norm(w), survivors(w), here.errors, test_errors, settled))
         strength = np.maximum(strength, np.abs(w[:, 1:]).max(axis=0) * comparable_units(features))
+        lives = np.maximum(lives, lam * w[:, 1:].any(axis=0))
         if perf_counter() > showing:
             yield so_far()
             showing = perf_counter() + _SHOWING
