@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from linviz.core.data.dataset import Dataset
@@ -47,12 +47,18 @@ def test_points_read_back_exactly(tmp_path, names, classes, draw):
 
 @QUICK
 @given(st.lists(st.text(" \t\r\n\"',;#=-ab1é", max_size=12) | NAMES, min_size=1, max_size=6), NAMES)
+@example(["text", "", "", ""], "x")
 def test_documents_read_back_exactly(tmp_path, texts, label_name):
     texts = (*texts, "some words")
     x, words = complete(count_words(texts))
     data = Dataset(
         x, np.arange(len(texts)) % 2, words, ("spam", "ham"), label_name=label_name, texts=texts, kind="documents"
     )
+    assert read_back(data, tmp_path / "p.csv").digest == data.digest
+
+
+def test_a_wide_table_whose_names_are_numbers_is_not_turned_round(tmp_path):
+    data = Dataset(np.zeros((2, 2)), np.array([0, 1]), ("1", "1.0"), ("x", "NA"), label_name="2020")
     assert read_back(data, tmp_path / "p.csv").digest == data.digest
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"})
@@ -34,9 +35,11 @@ def lacks_number(cell: str) -> bool:
 
 
 def number(cell: str) -> ParsedNumber | None:
-    if len(cell) > 400:
-        return None
-    text = cell.strip()
+    return _parsed(cell.strip()) if len(cell) <= 400 else None
+
+
+@lru_cache(maxsize=4096)  # the top of a table is judged several times, and its cells repeat
+def _parsed(text: str) -> ParsedNumber | None:
     if not text.isascii():
         # Only spaces and full-width forms are normalized: 10² must not turn into 102.
         text = "".join(unicodedata.normalize("NFKC", c) if c.isspace() or "！" <= c <= "～" else c for c in text)

@@ -243,11 +243,12 @@ def _is_numbering(row: Row, typical: Sequence[ColumnSample]) -> bool:
     return not row[0] or (len(cells) > 2 and (unseen or fractions or len(cells) > 4))
 
 
-def _header_merit(names: Row, row: Row) -> tuple[bool, bool, int, int]:
+def _header_merit(names: Row, row: Row) -> tuple[bool, bool, bool, int, int]:
     """Tells the names from the groups above them and the units below."""
     known = any(folded(name) in _HEADER_WORDS for name in names)
     units = sum(_UNIT.fullmatch(name.strip()) is not None for name in names)
-    return not is_comment(row) or known, known, len({name.strip() for name in names} - {""}) - units, -units
+    exported = any(name.endswith(CLASS_NUMBER) for name in names)
+    return exported, not is_comment(row) or known, known, len({name.strip() for name in names} - {""}) - units, -units
 
 
 def _is_units(row: Row, typical: Sequence[ColumnSample]) -> bool:

@@ -8,6 +8,7 @@ from linviz.core import limits
 from linviz.core.errors import InputError
 from linviz.core.work import Work
 from linviz.files.tables.cells import is_numeric, is_whole, lacks_number
+from linviz.files.tables.columns import CLASS_NUMBER
 from linviz.files.tables.grid import BLOCK_CELLS, Block, Grid, Row, check_rows, is_blank, is_comment
 from linviz.files.tables.labels import label_key
 
@@ -28,6 +29,8 @@ def has_points_in_columns(grid: Grid) -> Work[bool]:
             for row in block.rows:
                 if _is_note(row):
                     continue
+                if row[-2].endswith(CLASS_NUMBER):  # the header of an exported table
+                    return False
                 end = len(row) - (not row[-1].strip())
                 if len(rows) >= min(end - 1, limits.FEATURES + 1) or (rows and not _are_numbers(rows[-1][1:])):
                     return False

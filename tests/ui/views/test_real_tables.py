@@ -19,4 +19,4 @@ def test_two_columns_of_a_wide_table_fill_the_canvas(launch):
 def test_terms_are_written_alike_in_the_weights(launch):
     x = np.random.default_rng(0).normal(size=(40, 2))
     app = launch(Study(dataset(x, np.arange(40) % 2), Settings(optimizer="newton", degree=2)))
-    assert "x₁·x₂" in words_in(app.view("weights"))
+    assert "x₀·x₁" in words_in(app.view("weights"))

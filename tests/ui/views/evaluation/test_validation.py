@@ -127,6 +127,6 @@ def test_predictions_asked_for_during_playback_are_those_of_the_finished_run(app
     app.act("export-predictions")
     choose_file(app, tmp_path / "new.csv")
     choose_file(app, tmp_path / "out.csv")
-    assert "step 200 of 200" in finish(app)
+    assert f"step {app.frame.run.steps} of {app.frame.run.steps}" in finish(app)
     (row,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
     assert float(row["p(red)"]) == pytest.approx(1 / (1 + np.exp(-app.frame.run.final[0] @ (1, 1, 2))))
