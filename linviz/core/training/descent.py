@@ -44,7 +44,10 @@ def descend(experiment: Experiment) -> Generator[Arrival, None, str]:
         try:
             here, length, direction = optimizer.step(here, step, rule, first_length(rule, settings.step_length, step))
         except CurvatureVanished:
-            return "diverged"
+            if not settings.point_cost.two_sided:
+                return "diverged"
+            # A parabola bends everywhere, so only rounding hides its curvature: the run is stuck, and no more.
+            length, direction = 0.0, np.zeros(here.w.shape)
         if not (here.cost <= ceiling and np.vdot(here.w, here.w) < 1e280):
             return "diverged"
         yield here, length, direction

@@ -75,3 +75,11 @@ def test_the_hinge_nears_its_minimum_on_many_words():
 @pytest.mark.parametrize("chosen", [{"optimizer": "gd"}, {"step_length": 0.1}, {"step_rule": "diminishing"}])
 def test_a_chosen_method_or_step_is_kept(chosen):
     assert new_study(blobs(), {"cost": "hinge", **chosen}).settings.optimizer == "gd"
+
+
+def test_least_squares_that_rounding_has_stuck_is_not_said_to_diverge():
+    near = blobs(features=1)
+    stuck = run(
+        dataset([*near.x[:, 0], 1e8], [*near.labels, 1]), cost="least-squares", optimizer="newton", degree=2, steps=20
+    )
+    assert stuck.outcome != "diverged" and stuck.costs[-1] <= stuck.costs[0]
