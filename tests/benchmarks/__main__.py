@@ -17,7 +17,7 @@ parser.add_argument("--documents", type=Path, help="instead, fit and open this t
 flags = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as home, ExitStack() as stack:
-    os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+    os.environ["LINVIZ_HOME"] = home
     app = application(headless=False)
     stack.enter_context(brief_collections())  # as the program does around its event loop
     if flags.documents:

@@ -89,8 +89,9 @@ def fit_posts():
 
 def fit_digits():
     x, labels = digits(10_000)
-    table = pd.DataFrame((x / 255).round(3)).add_prefix("pixel").assign(label=labels)
-    file_to_json("10,000 digits", table, ["--no-separation"], target=3)
+    for name, pixels in (("0 to 255", x.astype(int)), ("0 to 1", (x / 255).round(3))):
+        table = pd.DataFrame(pixels).add_prefix("pixel").assign(label=labels)
+        file_to_json(f"10,000 digits, {name}", table, ["--no-separation"], target=3)
 
 
 def separation_tests():

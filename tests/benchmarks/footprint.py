@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from linviz.core.data.generators import Recipe, generate
 from linviz.core.work import complete
 from linviz.files.points import write_points
@@ -61,6 +63,18 @@ def million_rows():
     with tempfile.TemporaryDirectory() as folder:
         complete(write_points(generate(Recipe("overlapping", 1_000_000)), Path(folder, "million.csv")))
         command("linviz fit on a million rows", Path(folder, "million.csv"))
+
+
+def million_rows_of_categories():
+    import pandas as pd  # here, so that the window's memory is measured without it
+
+    rng, rows = np.random.default_rng(0), 1_000_000
+    places = {f"kind{count}": rng.integers(0, count, rows) for count in (2, 4, 8, 12, 20)}
+    score = sum(rng.normal(size=at.max() + 1)[at] for at in places.values()) + rng.logistic(size=rows)
+    table = pd.DataFrame(places).astype(str).radd("level ").assign(label=np.where(score > 0, "yes", "no"))
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder, "million.csv"), index=False)
+        command("linviz fit on a million rows of five categories", path, "--all-columns")
 
 
 def documents(path):
@@ -122,6 +136,7 @@ def flatness():
 def measure():
     start_up()
     million_rows()
+    million_rows_of_categories()
     for call in ("memory(100_000)", "memory(1_000_000)", "flatness()"):
         program = "from linviz.ui.startup import application; app = application(False); "
         subprocess.run([sys.executable, "-c", f"{program}from {__name__} import *; {call}"], check=True)

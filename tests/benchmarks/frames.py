@@ -217,7 +217,7 @@ def landscape():
     places = grid(extent, 100)[2]
     x, y, b = run.experiment.data.x, 2.0 * run.experiment.data.labels - 1, plane.origin[0, 0]
     theirs = timed(lambda: [np.logaddexp(0, -y * (b + x @ omega)).mean() for omega in places], 7)
-    ours = timed(lambda: complete(PlaneCosts(run.experiment.objective, plane).costs(places, rough=True)), 31)
+    ours = timed(lambda: complete(PlaneCosts(run.experiment.objective, plane).means(places, rough=True)), 31)
     report("landscape, 100×100 by 200 points", ours, f"{theirs[1] / ours[1]:.1f}× a numpy loop's {theirs[1]:.0f} ms")
     report("  with its contours and minimum", timed(lambda: complete(survey(run, plane, extent)), 31))
 
