@@ -6,10 +6,12 @@ import sys
 import pytest
 from PySide6.QtCore import QSettings
 
+from linviz.files.resources import resource
 from linviz.ui.theme import prepare
 from tests.leaks import no_leaks
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_QPA_FONTDIR", str(resource("fonts")))  # where offscreen Qt looks on Windows
 
 
 def pytest_collection_modifyitems(config, items):

@@ -252,7 +252,9 @@ def test_a_foreign_file_is_called_one(content, tmp_path):
 
 
 def test_limits_and_missing_files(tmp_path, monkeypatch):
-    assert os.strerror(errno.ENOENT) in refusal(tmp_path / "absent.linviz")
+    with pytest.raises(FileNotFoundError) as absent:  # each system has its own words
+        (tmp_path / "absent.linviz").stat()
+    assert absent.value.strerror in refusal(tmp_path / "absent.linviz")
     assert "not a file" in refusal(tmp_path)
     path = saved(Study(numbers(), Settings()), tmp_path)
     monkeypatch.setattr(limits, "ROWS", 39)
