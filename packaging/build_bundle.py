@@ -25,6 +25,7 @@ def run(*command):
 def main():
     if sys.argv[1:]:
         sys.exit(__doc__)
+    os.environ.pop("PYTHONPATH", None)  # or a checkout could stand in for the installed package, which has the lessons
     BUILD.mkdir(parents=True, exist_ok=True)
     if not PYTHON.exists():
         run(sys.executable, "-m", "venv", BUILD / "venv")
