@@ -69,7 +69,8 @@ class Job(QObject):
         self._drop()
         pause, self._work = (work.seconds, work.work) if isinstance(work, waiting) else (0.0, work)
         self._heavy, self._handlers, self.progress, self._begun = heavy, (done, provisional, failed), 0.0, False
-        if pause:
+        # A thread waits for the event loop, or it would fight the rest of this frame's work for the interpreter.
+        if pause or heavy:
             self._timer.start(round(1000 * pause))
         else:
             self._begin(eager)

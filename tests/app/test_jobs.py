@@ -85,3 +85,11 @@ def test_a_derived_value_is_computed_once_a_key(jobs):
         derived.ask(key, lambda key=key: at_once(lambda: made.append(key) or key))
         jobs.finish()
     assert (made, derived.value, derived.fresh) == ([1, 2], 2, True)
+
+
+def test_a_thread_starts_only_once_the_present_event_is_dealt_with(jobs, qtbot):
+    job, results, before = jobs.job(), [], set(threading.enumerate())
+    job.start(at_once(threading.current_thread), results.append, heavy=True)
+    assert job.busy and gc.isenabled() and set(threading.enumerate()) <= before
+    qtbot.waitUntil(lambda: bool(results) and gc.isenabled())
+    assert results[0] not in before

@@ -49,8 +49,8 @@ class Record:
         begin, end = self.count, self.count + len(entries)
         weights, directions, figures = zip(*entries, strict=True)
         moves, written = np.array((weights, directions)), self._figures[begin:end]
-        omega = self._experiment.features.to_data(moves[0])[..., 1:].reshape(len(entries), -1)
-        written[:, 0], written[:, 1:] = np.sqrt(np.vecdot(omega, omega)), figures
+        omega = self._experiment.features.to_data(moves[0])[..., 1:]
+        written[:, 0], written[:, 1:] = np.sqrt(np.vecdot(omega, omega).sum(axis=1)), figures
         # The cost of a start can overflow, which ends the run as diverged. JSON and plots have no infinity.
         np.minimum(written, sys.float_info.max, out=written)
 
