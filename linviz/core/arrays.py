@@ -22,7 +22,11 @@ def frozen(array: A) -> A:
 
 def condensed(vectors: Floats) -> Floats:
     """A few long rows, rotated until they fit in as few columns. Every mixture of them keeps its length."""
-    return np.transpose(np.linalg.qr(vectors.T, mode="r"))
+    # In pieces, because numpy's QR keeps the interpreter from the window until it is done.
+    triangle = np.zeros((0, len(vectors)))
+    for piece in np.array_split(vectors.T, 1 + vectors.shape[1] // 20_000):
+        triangle = np.linalg.qr(np.vstack([triangle, piece]), mode="r")
+    return triangle.T
 
 
 def dense(matrix: Matrix) -> Floats:

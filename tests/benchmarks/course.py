@@ -58,7 +58,7 @@ def run(*arguments):
 
 def loosest(command, cost):
     """The command with the loosest tolerance that reaches this cost, and what its run gave."""
-    for tolerance in (1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8):
+    for tolerance in (2e-2, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8):
         if (result := run(*command, tolerance))[1] < cost * (1 + EQUAL):
             break
     return (*command, tolerance), result

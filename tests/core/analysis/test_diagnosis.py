@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from linviz.core.analysis.diagnosis import advice_on
+from linviz.core.analysis.diagnosis.remedies import is_dear
 from linviz.core.data.generators import Recipe, blank, generate
 from linviz.core.training.experiment import Experiment
 from linviz.core.training.fitting import train
@@ -105,3 +106,9 @@ def test_the_points_of_a_test_file_teach_nothing(kept, words):
     data = generate(Recipe("clusters"))
     run, diagnosis = diagnosed(replace(data, from_test_file=data.labels >= kept), Settings(optimizer="newton"))
     assert words in diagnosis.sentence and (run.outcome == "refused") == (kept < 2)
+
+
+def test_a_trial_that_must_take_every_step_on_many_points_is_too_dear():
+    data = generate(Recipe("overlapping", 600_000))
+    assert not is_dear(Experiment(data, Settings(optimizer="newton")))
+    assert is_dear(Experiment(data, Settings(optimizer="newton", tolerance=0)))

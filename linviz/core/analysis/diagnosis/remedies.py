@@ -17,6 +17,7 @@ from linviz.core.work import Work, part
 # A trial past either of these would keep the sentence waiting for seconds, so its remedy is offered untried.
 _TRIAL_STEPS = 5_000
 _TRIAL_PRODUCTS = 1e9
+_LOSS_PRODUCTS = 10  # as which each score's loss counts, since with few features it is most of the work
 
 Promise = Callable[[Run, Run], bool]  # about the runs before and after
 
@@ -55,9 +56,10 @@ def tried(run: Run, remedies: Sequence[Remedy]) -> Work[tuple[Remedy, ...]]:
 
 def is_dear(trial: Experiment, products: float = _TRIAL_PRODUCTS) -> bool:
     settings, (rows, width) = trial.settings, trial.shape
-    steps = min(settings.steps, 30) if settings.method.uses_hessian else settings.steps
+    steps = min(settings.steps, 30) if settings.method.uses_hessian and settings.tolerance else settings.steps
     passes = steps * max(settings.method.passes(rows * width), 1)
     values = trial.data.x.size if trial.data.is_documents else len(trial.data) * (width - 1)
+    values += len(trial.data) * _LOSS_PRODUCTS
     return bool(steps > _TRIAL_STEPS or values * rows * passes > products)
 
 
