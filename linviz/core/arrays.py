@@ -25,7 +25,7 @@ def condensed(vectors: Floats) -> Floats:
     # In pieces, because numpy's QR keeps the interpreter from the window until it is done.
     triangle = np.zeros((0, len(vectors)))
     for piece in np.array_split(vectors.T, 1 + vectors.shape[1] // 20_000):
-        triangle = np.linalg.qr(np.vstack([triangle, piece]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, piece]), mode="r"))
     return triangle.T
 
 
