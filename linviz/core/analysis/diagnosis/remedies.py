@@ -17,7 +17,7 @@ from linviz.core.work import Work, part
 # A trial past either of these would keep the sentence waiting for seconds, so its remedy is offered untried.
 _TRIAL_STEPS = 5_000
 _TRIAL_PRODUCTS = 1e9
-_LOSS_PRODUCTS = 10  # as which each score's loss counts, since with few features it is most of the work
+_LOSS_PRODUCTS = 10  # what a score's loss costs in products; with few features it is most of the work
 
 Promise = Callable[[Run, Run], bool]  # about the runs before and after
 
