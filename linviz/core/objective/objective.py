@@ -5,7 +5,7 @@ are a *stack* of such problems, whose weights have a leading axis with an entry 
 both, so a stack pays for Python's calls only once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -81,6 +81,11 @@ class Objective:
     def shape(self) -> tuple[int, int]:
         """Of one member's weights."""
         return self.rows, self.scaling.spread.shape[-1]
+
+    @property
+    def has_plain_ridge(self) -> bool:
+        """Whether an L2 penalty curves it along every weight, with no L1 part, unit norm or outliers to take care of."""
+        return bool(self.penalty) and not (self.penalty.l1 or self.unit_norm or len(self.far_columns))
 
     @lazy
     def targets(self) -> np.ndarray:
@@ -250,6 +255,19 @@ class Objective:
             bent = np.einsum("klp,alp->akp", bends, z)
             hessian += z.reshape(len(axes), -1) @ bent.reshape(len(axes), -1).T
         return hessian / self.total_weight
+
+    def hessian_product(self, w: Floats) -> Callable[[Floats], Floats]:
+        """v ↦ H·v for a single objective, with the penalty's part and in training coordinates. H is never formed."""
+        design = self.design
+        bends = self.loss.curvature(design.scores(w), self.targets)
+        bends *= self.point_weights / self.total_weight
+
+        def product(v: Floats) -> Floats:
+            bent = design.gradient(np.einsum("klp,lp->kp", bends, design.scores(v)))
+            bent += self.penalty.gradient(v)  # which is linear
+            return bent
+
+        return product
 
     def _hessian_blocks(self, numbers_per_point: int) -> Iterable[_Block]:
         size = max(min(_BLOCK // self.rows, _HESSIAN_NUMBERS // numbers_per_point), 1)

@@ -4,7 +4,7 @@ Newton's method needs about ten steps whatever the data, but with many weights e
 cheap, but on correlated features it needs thousands, and nothing says so beforehand. So with many weights L-BFGS goes
 first, and gives way once it has done as much work as Newton's method would have. The run then never takes much more
 than twice as long as the better choice. Where the weights are too many for a Hessian, Newton's method may still be
-solved among the points.
+solved among the points, or by conjugate gradients.
 """
 
 import math
@@ -17,10 +17,11 @@ from linviz.core.optimizers.far_points import second_order
 from linviz.core.optimizers.l1 import OrthantLbfgs, ProximalNewton
 from linviz.core.optimizers.lbfgs import LimitedMemoryBfgs
 from linviz.core.optimizers.newton import Newton
-from linviz.core.optimizers.wide_newton import WideNewton, suits_wide_newton
+from linviz.core.optimizers.wide_newton import WideNewton
 
 NEWTON_WEIGHTS = 200  # up to which Newton's method goes first
 MOST_NEWTON_WEIGHTS = 2_000
+_MOST_REMEMBERED_WEIGHTS = 100_000
 _NEWTON_STEPS = 10
 _SCOUTING = 30  # steps of L-BFGS, which with L1 find most of the weights that survive
 _MOST_L1_PRODUCTS = 1e10  # for one Hessian
@@ -32,6 +33,15 @@ def newton_goes_first(objective: Objective, has_kinks: bool) -> bool:
     if has_kinks and rows == 1 and not (objective.design.is_sparse or objective.penalty.l1):
         return width <= MOST_NEWTON_WEIGHTS + 1  # which takes in the bias beside the most features of a kernel
     return rows * width <= NEWTON_WEIGHTS
+
+
+def truncated_newton_pays(objective: Objective) -> bool:
+    """On a smooth cost. With many words and classes, L-BFGS spends more on its memory than on the points."""
+    rows, width = objective.shape
+    if not (objective.counts_words and rows > 1 and rows * width > _MOST_REMEMBERED_WEIGHTS):
+        return False
+    # Each point's curvatures, rows × rows, must take less room than that memory would.
+    return objective.has_plain_ridge and rows * objective.points <= 20 * width
 
 
 class LbfgsThenNewton(Optimizer):
@@ -53,8 +63,10 @@ class LbfgsThenNewton(Optimizer):
         return self._lbfgs.step(here, step, rule, length)
 
     def _is_wide_newtons_turn(self, here: Evaluation) -> bool:
+        if self.objective.rows > 1 or not self.objective.has_plain_ridge:
+            return False
         # Counting the points takes a pass over them, so it is done only now and then, until the answer is yes.
-        if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING or not suits_wide_newton(self.objective):
+        if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING:
             return False
         points, _ = self._wide_newton.bending(here.w)
         if len(points) > min(MOST_NEWTON_WEIGHTS, here.w.size):

@@ -8,16 +8,10 @@ Near the minimum of a rounded hinge those are just the points on the margin.
 import numpy as np
 
 from linviz.core.arrays import Floats, Indices
-from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 
 _NEGLIGIBLE = 1e-3  # of the penalty's curvature
-
-
-def suits_wide_newton(objective: Objective) -> bool:
-    penalty = objective.penalty
-    is_plain = not (penalty.l1 or objective.unit_norm or len(objective.far_columns))
-    return objective.rows == 1 and bool(penalty) and is_plain
 
 
 class WideNewton(Optimizer):

@@ -19,6 +19,7 @@ _BLOWN_UP = 1e6  # times the first cost
 _LARGEST_SQUARE = 1e280  # of ‖w‖, which leaves the scores room before they overflow
 _FAR_COST = 100  # well above any cost at w = 0
 _MOST_ROUNDING = 1e-4  # a steeper gradient never passes for rounding
+_SAMPLING = 10  # steps between the looks at the gradient that tell whether a run has stalled
 
 
 class Descent:
@@ -38,6 +39,8 @@ class Descent:
         self.going = np.arange(len(self.weights))
         self._ceiling = _BLOWN_UP * (1 + self._here.cost)
         self._earlier_cost = self._here.cost
+        self._flattest: PerMember = np.full(np.shape(self._here.cost), np.inf)  # the least steepness seen
+        self._earlier_flattest = self._flattest
         self._gained: PerMember = np.True_  # whether the last step lowered the cost
         self._fewest_errors = self._here.errors
 
@@ -93,9 +96,11 @@ class Descent:
             return True
         if steps == self._plan.steps:
             return self._end("step-limit", np.ones(len(self.going), bool))
-        if steps and steps % self._plan.patience == 0 and can_converge and settings.tolerance:
-            return self._backtracks_by_curvature and self._has_given_up()
-        return False
+        if not (steps and can_converge and settings.tolerance and self._backtracks_by_curvature):
+            return False
+        if steps % _SAMPLING == 0:
+            self._flattest = np.fmin(self._flattest, self._optimizer.objective.steepness(self._here))
+        return steps % self._plan.patience == 0 and self._has_given_up()
 
     def _has_converged(self) -> PerMember:
         """On a column of timestamps, say, rounding alone keeps the gradient above the tolerance."""
@@ -112,11 +117,14 @@ class Descent:
         cost = self._here.cost
         change = np.abs(self._earlier_cost - cost)
         self._earlier_cost = cost
+        # Near a minimum the cost changes by the square of the gradient, so it is the first to be lost in rounding.
+        is_flattening = self._flattest < 0.9 * self._earlier_flattest
+        self._earlier_flattest = self._flattest
         # Without a minimum L-BFGS would go on gaining a little for all its steps.
         if self._settings.optimizer == AUTOMATIC and (change <= 1e-3 * cost).all() and self._plan.has_no_minimum():
             return self._end("no-minimum", np.ones(len(self.going), bool))
         rounding = np.minimum(self._optimizer.objective.rounding(self._here.w), 1e-6)
-        return self._end("stalled", change <= 1e-14 * cost + rounding)
+        return self._end("stalled", (change <= 1e-14 * cost + rounding) & ~is_flattening)
 
     def _end(self, outcome: str, ending: PerMember) -> bool:
         """Ends the members that are marked, where they stand, and says whether that was all of them."""
@@ -135,6 +143,8 @@ class Descent:
         self._here = self._here.members(~marked)
         self._ceiling = self._ceiling[~marked]
         self._earlier_cost = self._earlier_cost[~marked]
+        self._flattest = self._flattest[~marked]
+        self._earlier_flattest = self._earlier_flattest[~marked]
         self._gained = np.broadcast_to(self._gained, marked.shape)[~marked]
         return False
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from linviz.core.objective.objective import Objective
 from linviz.core.optimizers import AUTOMATIC, OPTIMIZERS
-from linviz.core.optimizers.automatic import newton_goes_first
+from linviz.core.optimizers.automatic import newton_goes_first, truncated_newton_pays
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.far_points import second_order
 from linviz.core.optimizers.rounded_kinks import RoundedKinks
+from linviz.core.optimizers.truncated_newton import TruncatedNewton
 from linviz.core.training.settings import Settings
 
 _ENOUGH_STEPS = 100  # for Newton's method to converge
@@ -56,6 +57,8 @@ class Plan(NamedTuple):
                 method = OPTIMIZERS["lbfgs"]
             elif newton_goes_first(objective, self._rounds_kinks(objective)):
                 method = OPTIMIZERS["newton"]
+            elif not self._rounds_kinks(objective) and truncated_newton_pays(objective):
+                return TruncatedNewton
         if objective.penalty.l1 and method.with_l1:
             return method.with_l1
         return method.make

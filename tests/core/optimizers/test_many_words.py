@@ -1,0 +1,86 @@
+"""Documents in several classes, whose weights are far too many for a Hessian."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression, Ridge
+
+import linviz
+from linviz.core.features.scaling import Scaling
+from linviz.core.optimizers.automatic import LbfgsThenNewton
+from linviz.core.optimizers.truncated_newton import TruncatedNewton
+from linviz.sources.python.points import dataset_of
+from linviz.storage.opening import new_study
+from tests.benchmarks.course_data import posts
+from tests.core.samples import dataset, documents, experiment
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("cost", ["softmax", "least-squares"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"bias": "none"}, {"bias": "penalized", "standardize": True}, {"class_weights": "balanced"}],
+    ids=str,
+)
+def test_a_product_with_the_hessian_is_the_hessians(settings, cost, store):
+    data = documents(20, 6, classes=3)
+    objective = experiment(dataset(store(data.x.toarray()), data.labels), cost=cost, lam=0.01, **settings).objective
+    w, v = np.random.default_rng(0).normal(size=(2, *objective.shape))
+    hessian = objective.curvature(w, Scaling.identity(6)) + np.diag(objective.penalty.curvature(w).ravel())
+    assert_allclose(objective.hessian_product(w)(v).ravel(), hessian @ v.ravel(), atol=1e-12)
+
+
+def counts_of(found):
+    return found.run.experiment.features.train.x
+
+
+@pytest.mark.parametrize(
+    ("settings", "peers"),
+    [
+        ({}, {}),
+        ({"bias": "none"}, {"fit_intercept": False}),
+        ({"class_weights": "balanced"}, {"class_weight": "balanced"}),
+    ],
+    ids=["plain", "no bias", "balanced"],
+)
+def test_many_words_and_classes_reach_scikit_learns_minimum_in_few_steps(settings, peers):
+    texts, labels = posts(150, classes=14)
+    found = linviz.fit(texts, labels, lam=0.01, **settings)
+    assert found.run.outcome == "converged"
+    assert found.steps < 20
+    best = LogisticRegression(C=1 / (2 * 0.01 * 150), solver="newton-cg", tol=1e-9, **peers)
+    assert_allclose(found.weights, best.fit(counts_of(found), labels).coef_, atol=1e-6)
+
+
+@pytest.mark.parametrize("size", [1, 1e4])
+def test_a_far_start_finds_the_same_minimum(size):
+    texts, labels = posts(150, classes=14)
+    near = linviz.fit(texts, labels, lam=0.01)
+    start = size * np.random.default_rng(0).normal(size=near.path[0].shape)
+    assert_allclose(linviz.fit(texts, labels, lam=0.01, start=start).weights, near.weights, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("settings", "method"),
+    [
+        ({"lam": 0.01}, TruncatedNewton),
+        ({"lam": 0}, LbfgsThenNewton),
+        ({"lam": 0.01, "l1_share": 0.5}, LbfgsThenNewton),
+        ({"lam": 0.01, "unit_norm": True}, LbfgsThenNewton),
+    ],
+    ids=str,
+)
+def test_conjugate_gradients_are_kept_to_a_plain_l2_penalty(settings, method):
+    wide = new_study(dataset_of(*posts(150, classes=14))[0], settings).experiment()
+    assert type(wide.plan.optimizer(wide.objective)) is method
+
+
+def test_a_run_whose_gradient_still_falls_has_not_stalled():
+    """Its cost stops changing hundreds of steps before it converges."""
+    texts, labels = posts(200, classes=3, vocabulary=5_000)
+    found = linviz.fit(texts, labels, cost="least-squares", lam=1e-4)
+    assert found.run.outcome == "converged"
+    targets = np.where(labels[:, None] == np.arange(3), 1, -1)
+    best = Ridge(alpha=1e-4 * 200, solver="cholesky").fit(counts_of(found).toarray(), targets)
+    assert_allclose(found.weights, best.coef_, atol=1e-4)
