@@ -23,6 +23,7 @@ from linviz.storage.atomic import is_same_file
 from linviz.storage.experiment_file import SUFFIX, load_study
 
 _FOR_OTHER_TABLES = ("layout", "sheet", "encoding", "missing_codes")
+_DEFAULTS = Settings()
 
 
 def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
@@ -31,8 +32,9 @@ def new_study(data: Dataset, settings: Mapping[str, Any]) -> Study:
 
 
 def _new_study(data: Dataset, settings: Mapping[str, Any]) -> Work[Study]:
-    study = Study(data, settings_for(data, Settings(), _plain(settings)))
-    study = Study(data, replace(study.settings, **suggested_method(study, settings)))
+    study = Study(data, settings_for(data, _DEFAULTS, _plain(settings)))
+    if method := suggested_method(study, settings):
+        study = Study(data, replace(study.settings, **method))
     return (yield from _completed(study, settings))
 
 

@@ -32,7 +32,9 @@ class Outliers:
             typical = _median(distances)
             if FAR * typical < scaling.spread[feature + 1]:
                 found.append((feature + 1, centre, typical))
-        columns, centres, spreads = np.reshape(found, (-1, 3)).T
+        if not found:
+            return cls.none()
+        columns, centres, spreads = np.array(found).T
         return cls(columns.astype(int), centres, spreads)
 
     @classmethod

@@ -46,13 +46,14 @@ def probabilities(z: Floats) -> Floats:
 def predicted(z: Floats) -> Indices:
     """The class with the highest score, and the first of them on a tie. Takes a stack of scores too."""
     if z.shape[-2] == 1:
-        return (z[..., 0, :] > 0).astype(int)
+        return (z[..., 0, :] > 0.0).view(np.int8)  # the labels' own type
     return np.asarray(z.argmax(axis=-2))
 
 
 def wrong(z: Floats, labels: Indices) -> Mask:
     """The one definition of an error: a point whose predicted class is not its own."""
-    return np.asarray(predicted(z) != labels)
+    differs: Mask = predicted(z) != labels
+    return differs
 
 
 def tied(z: Floats) -> Mask:

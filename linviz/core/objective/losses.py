@@ -49,8 +49,8 @@ class TwoClasses:
 
     def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
         m = z * t
-        value = self.shape.value(m)
-        return value[..., 0, :], self.shape.slope(m, value) * t, m[..., 0, :]
+        value, slope = self.shape.value_and_slope(m)
+        return value[..., 0, :], slope * t, m[..., 0, :]
 
     def curvature(self, z: Floats, t: np.ndarray) -> Floats:
         return self.shape.curvature(z * t)[..., None, :]
@@ -79,8 +79,8 @@ class BestRival(_ManyClasses):
 
     def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
         m = self.margins(z, t)
-        value = self.shape.value(m)
-        return value, self.shape.slope(m, value)[..., None, :] * self._margin_slope(z, t), m
+        value, slope = self.shape.value_and_slope(m)
+        return value, slope[..., None, :] * self._margin_slope(z, t), m
 
     def curvature(self, z: Floats, t: np.ndarray) -> Floats:
         slope = self._margin_slope(z, t)
@@ -102,9 +102,8 @@ class EveryRival(_ManyClasses):
         return np.where(t, 0, self.shape.value(self._leads(z, t))).sum(axis=-2)
 
     def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
-        leads = self._leads(z, t)
-        values = self.shape.value(leads)
-        by_lead = np.where(t, 0, self.shape.slope(leads, values))
+        values, by_lead = self.shape.value_and_slope(self._leads(z, t))
+        by_lead = np.where(t, 0, by_lead)
         # The own score raises every lead, and a rival's lowers just its own.
         slopes = np.where(t, by_lead.sum(axis=-2, keepdims=True), -by_lead)
         return np.where(t, 0, values).sum(axis=-2), slopes, self.margins(z, t)
@@ -132,9 +131,7 @@ class EachAgainstRest(_ManyClasses):
         return self.shape.value(np.where(t, z, -z)).sum(axis=-2)
 
     def evaluate(self, z: Floats, t: np.ndarray) -> tuple[Floats, Floats, Floats]:
-        m = np.where(t, z, -z)
-        values = self.shape.value(m)
-        slopes = self.shape.slope(m, values)
+        values, slopes = self.shape.value_and_slope(np.where(t, z, -z))
         return values.sum(axis=-2), np.where(t, slopes, -slopes), self.margins(z, t)
 
     def curvature(self, z: Floats, t: np.ndarray) -> Floats:
@@ -157,9 +154,9 @@ class Softmax(_ManyClasses):
         rivals -= best[..., None, :]
         np.exp(rivals, out=rivals)
         total = rivals.sum(axis=-2)
-        value = Softplus().value(margins - np.log(total))
+        value, slope = Softplus().value_and_slope(margins - np.log(total))
         # The slopes are σ − t. The rivals share what the own class misses, 1 − σ_y.
-        missed = -np.expm1(-value)
+        missed = -slope
         return value, (rivals / total[..., None, :] - t) * missed[..., None, :], margins
 
     def curvature(self, z: Floats, t: np.ndarray) -> Floats:

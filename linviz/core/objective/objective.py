@@ -84,7 +84,7 @@ class Objective:
 
     @property
     def has_plain_ridge(self) -> bool:
-        """Whether an L2 penalty curves it along every weight, with no L1 part, unit norm or outliers to take care of."""
+        """Whether there is an L2 penalty, and no L1 part, unit norm or outliers to take care of."""
         return bool(self.penalty) and not (self.penalty.l1 or self.unit_norm or len(self.far_columns))
 
     @lazy
@@ -177,9 +177,11 @@ class Objective:
                 errors += int(np.count_nonzero(wrong(z, labels)))
         assert gradient is not None
         gradient /= self._total_weights
+        cost = total / self.total_weight
         if self.penalty:
+            cost += self.penalty.value(w)
             gradient += self.penalty.gradient(w)
-        return Evaluation(w, self._cost_from(total, w), gradient, errors)
+        return Evaluation(w, cost, gradient, errors)
 
     @lazy
     def _is_weighted(self) -> bool:
@@ -190,15 +192,11 @@ class Objective:
         """`total_weight`, shaped to divide weights."""
         return for_weights(self.total_weight)
 
-    def _cost_from(self, total: PerMember, w: Floats) -> PerMember:
-        """g, from the point costs summed with their weights."""
-        mean = total / self.total_weight
-        return mean + self.penalty.value(w) if self.penalty else mean
-
     def costs(self, w: Floats) -> PerMember:
         """g alone. A single objective takes a stack of weights too."""
         total = sum(np.vecdot(self.loss.value(design.scores(w), t), weights) for design, _, t, weights in self.blocks)
-        return self._cost_from(total, w)
+        mean = total / self.total_weight
+        return mean + self.penalty.value(w) if self.penalty else mean
 
     def curvature(self, w: Floats, scaling: Scaling) -> Floats:
         """The Hessian of the mean point cost, without the penalty's, in the coordinates that `scaling` leads to.

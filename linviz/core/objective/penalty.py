@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linviz.core.arrays import Floats, condensed
+from linviz.core.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,11 @@ class Penalty:
     def __bool__(self) -> bool:
         return bool(self.lam > 0)
 
-    @property
+    @lazy
     def l1(self) -> float:
         return self.lam * self.l1_share
 
-    @property
+    @lazy
     def l2(self) -> float:
         return self.lam * (1 - self.l1_share)
 

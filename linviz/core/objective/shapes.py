@@ -7,12 +7,15 @@ import numpy as np
 
 from linviz.core.arrays import Floats
 
+_DEEPEST = -80  # the margin down to which exp(−m) fits even single precision
+_FEW = 1_000  # values
+
 
 class Shape(Protocol):
     def value(self, m: Floats) -> Floats: ...
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        """The first derivative. It is given the `value` at m, from which some shapes get it cheaply."""
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        """With the first derivative, which for some shapes shares most of the work."""
 
     def curvature(self, m: Floats) -> Floats: ...
 
@@ -26,8 +29,8 @@ class Ramp:
     def value(self, m: Floats) -> Floats:
         return np.maximum(self.corner - m, 0)
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        return np.where(m <= self.corner, -1.0, 0.0)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        return self.value(m), np.where(m <= self.corner, -1.0, 0.0)
 
     def curvature(self, m: Floats) -> Floats:
         return np.zeros_like(m)
@@ -39,8 +42,8 @@ class SquaredRamp:
     def value(self, m: Floats) -> Floats:
         return np.square(np.maximum(1 - m, 0))
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        return 2 * np.minimum(m - 1, 0)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        return self.value(m), 2 * np.minimum(m - 1, 0)
 
     def curvature(self, m: Floats) -> Floats:
         return np.where(m <= 1, 2.0, 0.0)
@@ -52,8 +55,8 @@ class Parabola:
     def value(self, m: Floats) -> Floats:
         return np.square(1 - m)
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        return 2 * (m - 1)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        return self.value(m), 2 * (m - 1)
 
     def curvature(self, m: Floats) -> Floats:
         return np.full_like(m, 2)
@@ -63,23 +66,26 @@ class Softplus:
     """log(1 + exp(−m)), in forms that cannot overflow."""
 
     def value(self, m: Floats) -> Floats:
-        # np.logaddexp says the same, but it is not vectorized and takes several times as long.
-        if m.size and m.item(m.argmin()) > -80:  # then exp(−m) fits even single precision, and two passes are saved
-            out = np.negative(m)
-            return _log1p(np.exp(out, out=out))
-        # log(1 + exp(−|m|)) − min(m, 0)
-        out = _log1p(_decay(m))
-        out -= np.minimum(m, 0)
-        return out
+        return self._value_and_odds(m)[0]
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        # σ(m) − 1, and σ(m) is exp(−value).
-        return np.expm1(-value)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        value, odds = self._value_and_odds(m)
+        return value, odds / (-1.0 - odds)  # σ(m) − 1
 
     def curvature(self, m: Floats) -> Floats:
         # σ(m)·σ(−m)
-        small = _decay(m)
-        return small / np.square(small + 1)
+        small = np.exp(-np.abs(m))
+        return small / np.square(small + 1.0)
+
+    @staticmethod
+    def _value_and_odds(m: Floats) -> tuple[Floats, Floats]:
+        """The odds against the point's own class are exp(−m). np.logaddexp would take several times as long."""
+        if not m.size or m.item(m.argmin()) > _DEEPEST:
+            odds = np.exp(-m)
+            return _log1p(odds), odds
+        # Further down the cost is a straight line, to the last digit.
+        odds = np.exp(-np.maximum(m, _DEEPEST))
+        return _log1p(odds) + np.maximum(_DEEPEST - m, 0), odds
 
 
 class DoubleSoftplus(Softplus):
@@ -88,8 +94,9 @@ class DoubleSoftplus(Softplus):
     def value(self, m: Floats) -> Floats:
         return 2 * super().value(m)
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        return 2 * super().slope(m, value / 2)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        value, slope = super().value_and_slope(m)
+        return 2 * value, 2 * slope
 
     def curvature(self, m: Floats) -> Floats:
         return 2 * super().curvature(m)
@@ -104,8 +111,9 @@ class RoundedRamp:
     def value(self, m: Floats) -> Floats:
         return self.rounding * Softplus().value(self._sharpened(m))
 
-    def slope(self, m: Floats, value: Floats) -> Floats:
-        return np.expm1(-value / self.rounding)
+    def value_and_slope(self, m: Floats) -> tuple[Floats, Floats]:
+        value, slope = Softplus().value_and_slope(self._sharpened(m))
+        return self.rounding * value, slope
 
     def curvature(self, m: Floats) -> Floats:
         return Softplus().curvature(self._sharpened(m)) / self.rounding
@@ -114,17 +122,12 @@ class RoundedRamp:
         return (m - 1) / self.rounding
 
 
-def _decay(m: Floats) -> Floats:
-    """exp(−|m|)"""
-    out = np.abs(m)
-    np.negative(out, out=out)
-    return np.exp(out, out=out)
-
-
 def _log1p(u: Floats) -> Floats:
-    """Overwrites u. np.log1p is vectorized on few processors, so this takes log(1 + u) and adds what rounding lost."""
+    if u.size <= _FEW:
+        return np.log1p(u)
+    # np.log1p is vectorized on few processors, so this takes log(1 + u) and adds what rounding lost.
     v = u + 1
-    u -= v - 1
-    u /= v
-    u += np.log(v, out=v)
-    return u
+    lost = u - (v - 1)
+    lost /= v
+    lost += np.log(v, out=v)
+    return lost

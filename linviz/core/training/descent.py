@@ -30,6 +30,9 @@ class Descent:
         self._plan = plan
         self._settings = plan.settings
         self._shows_iterates = plan.settings.shows_iterates
+        self._backtracks_by_curvature = plan.settings.method.second_order and plan.settings.rule == "backtracking"
+        # A mean goes on moving after the steps have settled, unless there is no next step.
+        self._can_converge = not plan.settings.average or plan.settings.method.updates_mistakes
         self._optimizer = plan.optimizer(objective)
         self._here = objective.evaluate(objective.project(start))
         # For each member. The weights are where it ended, or the mean or the best so far if the run shows those.
@@ -69,10 +72,6 @@ class Descent:
             self._here = move.here
             yield self._with_shown(move, step)
 
-    @property
-    def _backtracks_by_curvature(self) -> bool:
-        return self._settings.method.second_order and self._settings.rule == "backtracking"
-
     def _with_shown(self, move: Move, step: int) -> Move:
         if self._shows_iterates:
             return move
@@ -90,13 +89,11 @@ class Descent:
             norms = np.sqrt(inner(self._here.w, self._here.w))
             if self._end("weight-limit", norms > settings.max_norm):
                 return True
-        # A mean goes on moving after the steps have settled, unless there is no next step.
-        can_converge = not settings.average or settings.method.updates_mistakes
-        if can_converge and self._end("converged", self._has_converged()):
+        if self._can_converge and self._end("converged", self._has_converged()):
             return True
         if steps == self._plan.steps:
             return self._end("step-limit", np.ones(len(self.going), bool))
-        if not (steps and can_converge and settings.tolerance and self._backtracks_by_curvature):
+        if not (self._backtracks_by_curvature and self._can_converge and settings.tolerance and steps):
             return False
         if steps % _SAMPLING == 0:
             self._flattest = np.fmin(self._flattest, self._optimizer.objective.steepness(self._here))

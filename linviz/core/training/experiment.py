@@ -61,9 +61,9 @@ class Experiment:
             return f"So many passes take {self.step_limit:,} steps; the limit is {limits.STEPS:,}."
         return reason
 
-    def key(self, stage: Stage) -> tuple[Dataset, Settings]:
+    def key(self, stage: Stage) -> Hashable:
         """Equal for experiments that agree on all that this stage gives."""
-        return self.data, self.settings.up_to(stage)
+        return self.data, self.settings.key(stage)
 
     def _shared(self, what: str, stage: Stage, make: Callable[[], T]) -> T:
         """Experiments that agree up to a stage share its result, for as long as any of them lives."""

@@ -141,8 +141,12 @@ class Settings:
                 values[name] = setting.kind.checked(Name(name), values[name])
 
     def up_to(self, stage: Stage) -> "Settings":
-        """With the settings of later stages at their defaults. It is the cache key of all that this stage gives."""
-        return _only(stage, _VALUES_UP_TO[stage](self))
+        """With the settings of later stages at their defaults."""
+        return _only(stage, self.key(stage))
+
+    def key(self, stage: Stage) -> tuple[Any, ...]:
+        """The values of the settings up to this stage: the cache key of all that it gives."""
+        return _VALUES_UP_TO[stage](self)
 
     def beyond(self, *known: str) -> dict[str, Any]:
         """The other settings that change the objective, for code that must not pass over one that it does not know."""

@@ -18,7 +18,8 @@ def labels_of(y: Any) -> tuple[Indices, tuple[str, ...], np.ndarray]:
     given = _label_array(y)
     if given.dtype.kind in "biuf":
         values = np.unique_counts(given).values  # sorts, which is quicker than the hashing of np.unique
-        return values.searchsorted(given), tuple(_class_names(values.tolist())), values
+        names = _class_names(values.tolist())
+        return values.searchsorted(given).astype(np.int8), tuple(names), values
     items = given.tolist() if given.dtype.kind in "OUT" else list(given)
     try:
         distinct = list(dict.fromkeys(items))
