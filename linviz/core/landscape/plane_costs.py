@@ -10,7 +10,7 @@ from linviz.core.landscape.plane import Plane
 from linviz.core.lazy import lazy
 from linviz.core.objective.objective import Objective
 
-_BLOCK = 48_000  # scores at a time, which keeps the temporaries in the processor's cache
+_BLOCK = 24_000  # scores at a time. Larger temporaries leave the cache, and each is asked afresh of the system
 _POINTS = 4_096
 
 
@@ -19,8 +19,8 @@ class PlaneCosts:
 
     def __init__(self, objective: Objective, plane: Plane) -> None:
         self._objective = objective
-        self._frame = np.stack([plane.origin, *plane.basis])
-        self._scores = np.stack([objective.design.scores(w) for w in self._frame])  # 3×K×P
+        self._frame = np.array([plane.origin, *plane.basis])
+        self._scores = objective.design.scores(self._frame)  # 3×K×P
 
     @lazy
     def _penalized(self) -> Floats:
@@ -41,7 +41,7 @@ class PlaneCosts:
         found = np.zeros(len(places))
         if not penalty:
             return found
-        cells = max(10 * _BLOCK // self._penalized.shape[-1], 1)  # L1 needs every weight at every place
+        cells = max(20 * _BLOCK // self._penalized.shape[-1], 1)  # L1 needs every weight at every place
         for first in range(0, len(places), cells):
             if first:
                 yield first / len(places)
@@ -64,27 +64,40 @@ class PlaneCosts:
         mix = _mix(places)
         result = np.full(len(places), float(initial))
         _, rows, points = self._scores.shape
-        reach = np.abs(mix).max(axis=0)
-        wide = rough and (np.ptp(places, axis=0) > 0.05 * reach[1:]).all()
         for begin in range(0, points, _POINTS):
-            scores = self._scores[:, :, begin : begin + _POINTS].reshape(3, -1) * reach[:, None]
-            # Single precision fails on huge or tiny scores, and on a view so narrow that they barely change across it.
-            single = wide and 1e-3 < np.abs(scores).max() < 1e12
-            kind = np.float32 if single else np.float64
-            scores = scores.astype(kind)
-            scaled = (mix / np.where(reach > 0, reach, 1)).astype(kind)
-            targets = self._objective.targets[:, begin : begin + _POINTS]
-            targets = targets if targets.dtype == bool else targets.astype(kind)
-            weights = self._objective.point_weights[begin : begin + _POINTS].astype(kind)
+            some = slice(begin, begin + _POINTS)
+            scores = self._scores[:, :, some].reshape(3, -1)
+            targets = self._objective.targets[:, some]
+            weights = self._objective.point_weights[some]
+            amounts = mix
+            if rough and (single := _in_single_precision(mix, scores)):
+                amounts, scores = single
+                targets = targets if targets.dtype == bool else targets.astype(np.float32)
+                weights = weights.astype(np.float32)
             cells = max(_BLOCK // scores.shape[1], 1)
             for count, first in enumerate(range(0, len(places), cells)):
                 chunk = slice(first, first + cells)
-                z = (scaled[chunk] @ scores).reshape(-1, rows, targets.shape[1])
                 with np.errstate(all="ignore"):
+                    z = (amounts[chunk] @ scores).reshape(-1, rows, targets.shape[1])
                     combine(result[chunk], measure(z, targets, weights), out=result[chunk])
-                if count % 8 == 7:
+                if count % 16 == 15:
                     yield (begin + targets.shape[1] * first / len(places)) / points
         return result
+
+
+def _in_single_precision(mix: Floats, scores: Floats) -> tuple[Floats, Floats] | None:
+    """Two factors with the same product, places×3 and 3×scores.
+
+    None where it would fail: on huge or tiny scores, and on a view so narrow that they barely change across it.
+    """
+    lowest = mix.min(axis=0)
+    highest = mix.max(axis=0)
+    reach = np.maximum(highest, -lowest)
+    is_wide = (highest - lowest > 0.05 * reach)[1:].all()
+    scores = scores * reach[:, None]
+    if not (is_wide and 1e-3 < np.abs(scores).max() < 1e12):
+        return None
+    return (mix / reach).astype(np.float32), scores.astype(np.float32)
 
 
 def grid(extent: Extent, cells: int, creased: bool = False) -> tuple[Floats, Floats, Floats]:
@@ -99,4 +112,6 @@ def grid(extent: Extent, cells: int, creased: bool = False) -> tuple[Floats, Flo
 
 def _mix(places: Floats) -> Floats:
     """(1, a, b) for each place: how much it takes of the origin and of each direction."""
-    return np.column_stack([np.ones(len(places)), places])
+    mix = np.ones((len(places), 3), order="F")  # in which numpy is quick to find each column's range
+    mix[:, 1:] = places
+    return mix

@@ -34,7 +34,7 @@ class Landscape:
     means: Floats  # the two parts of the costs
     penalties: Floats
     levels: Floats  # the edges of the bands, lowest first
-    bands: list[Outline | None]
+    bands: list[Outline]
     contours: list[Outline]  # at the inner levels
     minimum: Floats | None  # the lowest feasible place, if it is in view
     feasible: list[Floats]  # where ‖ω‖ = 1, under that constraint
@@ -98,10 +98,10 @@ def survey(run: Run, plane: Plane, extent: Extent, rough: bool = False, most_cel
     )
 
 
-def _terrain(a: Floats, b: Floats, costs: Floats) -> tuple[Floats, list[Outline | None], list[Outline]]:
+def _terrain(a: Floats, b: Floats, costs: Floats) -> tuple[Floats, list[Outline], list[Outline]]:
     levels = _levels(costs)
     lines = _contours(a, b, costs)
-    bands = [outline_of(band) for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
+    bands = [outline_of(band) or NO_OUTLINE for band in lines.multi_filled([-np.inf, *levels[1:-1], np.inf])]
     return levels, bands, [outline_of(line) or NO_OUTLINE for line in lines.multi_lines(levels[1:-1])]
 
 

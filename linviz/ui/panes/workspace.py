@@ -75,7 +75,7 @@ class Workspace(QSplitter):
 
     def visible(self) -> dict[str, str]:
         """The name of the view that shows in each pane that shows."""
-        fronts = {place: pane.current for place, pane in self.panes.items() if pane.current}
+        fronts = {place: name for place, pane in self.panes.items() if (name := pane.current)}
         if self.alone:
             places = [self.alone]
         elif self._presenting:

@@ -1,6 +1,7 @@
 """Lines and areas in a plot's own coordinates."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, Self
@@ -43,8 +44,18 @@ def pin_style(index: int) -> Style:
 
 def to_pixels(extent: Extent, size: tuple[float, float], points: ArrayLike) -> Floats:
     """For one point or an n×2 array of them."""
-    scale = (size[0] / (extent.right - extent.left), size[1] / (extent.bottom - extent.top))
-    return (np.asarray(points, dtype=float) - (extent.left, extent.top)) * scale
+    corner, scale = _corner_and_scale(extent, size)
+    # In column order, since numpy is slow over rows of two.
+    pixels: Floats = np.subtract(points, corner, order="F")
+    pixels *= scale
+    return pixels
+
+
+@lru_cache(maxsize=64)
+def _corner_and_scale(extent: Extent, size: tuple[float, float]) -> tuple[Floats, Floats]:
+    left, right, bottom, top = extent
+    width, height = size
+    return np.array([left, top], float), np.array([width / (right - left), height / (bottom - top)])
 
 
 @lru_cache(maxsize=8192)
@@ -152,16 +163,27 @@ class Strokes:
 
     def rings(self, outline: Outline, fill: str | QBrush | None, edge: str | None = None) -> None:
         """A contour's rings or lines: filled by the even-odd rule, traced with a hairline, or both."""
-        pixels = self.pixels(outline[0]).clip(-3e4, 3e4)
-        path = QPainterPath()
-        for begin, end in pairwise(outline[1].tolist()):
-            path.addPolygon(polygon_of(pixels[begin:end]))
-        if fill:
-            self.painter.setRenderHint(_SMOOTH, False)
-            self.painter.fillPath(path, brush(fill) if isinstance(fill, str) else fill)
-            self.painter.setRenderHint(_SMOOTH)
-        if edge:
-            self.painter.strokePath(path, pen(edge, 0.8 if self.vector else 0))
+        self.contours([outline], [fill], edge)
+
+    def contours(
+        self, outlines: Sequence[Outline], fills: Sequence[str | QBrush | None], edge: str | None = None
+    ) -> None:
+        """`rings` for several at once, each with its own fill."""
+        if not outlines:
+            return
+        pixels = self.pixels(np.concatenate([points for points, _ in outlines])).clip(-3e4, 3e4)
+        first = 0
+        for (points, offsets), fill in zip(outlines, fills, strict=True):
+            path = QPainterPath()
+            for begin, end in pairwise((first + offsets).tolist()):
+                path.addPolygon(polygon_of(pixels[begin:end]))
+            first += len(points)
+            if fill:
+                self.painter.setRenderHint(_SMOOTH, False)
+                self.painter.fillPath(path, brush(fill) if isinstance(fill, str) else fill)
+                self.painter.setRenderHint(_SMOOTH)
+            if edge:
+                self.painter.strokePath(path, pen(edge, 0.8 if self.vector else 0))
 
     def box(self, one: ArrayLike, other: ArrayLike, fill: str) -> None:
         """The rectangle with these opposite corners."""

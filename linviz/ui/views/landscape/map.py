@@ -159,13 +159,11 @@ class MapView(PlaneView):
         theme = self.theme
         if landscape is None or not self.frame.learning:
             return
-        for index, band in enumerate(landscape.bands):
-            if band:
-                sketch.rings(band, theme.height_colour(index / max(len(landscape.bands) - 1, 1)))
+        highest = max(len(landscape.bands) - 1, 1)
+        sketch.contours(landscape.bands, [theme.height_colour(band / highest) for band in range(len(landscape.bands))])
         middle = theme.height_colour(0.5)
         edge = mix(middle, theme.text, 0.35) if theme.dark else mix(middle, theme.card, 0.85)
-        for contour in landscape.contours:
-            sketch.rings(contour, None, edge)
+        sketch.contours(landscape.contours, [None] * len(landscape.contours), edge)
         if self.display.gradients:
             _draw_gradients(sketch, self.jobs.landscape or landscape)
         if landscape.separators:
