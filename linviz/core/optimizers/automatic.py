@@ -22,6 +22,7 @@ from linviz.core.optimizers.wide_newton import WideNewton
 NEWTON_WEIGHTS = 200  # up to which Newton's method goes first
 MOST_NEWTON_WEIGHTS = 2_000
 _MOST_REMEMBERED_WEIGHTS = 100_000
+_MOST_CURVATURES = 10_000_000  # of all the points, rows × rows each
 _NEWTON_STEPS = 10
 _SCOUTING = 30  # steps of L-BFGS, which with L1 find most of the weights that survive
 _MOST_L1_PRODUCTS = 1e10  # for one Hessian
@@ -63,15 +64,16 @@ class LbfgsThenNewton(Optimizer):
         return self._lbfgs.step(here, step, rule, length)
 
     def _is_wide_newtons_turn(self, here: Evaluation) -> bool:
-        if self.objective.rows > 1 or not self.objective.has_plain_ridge:
+        objective = self.objective
+        if not objective.has_plain_ridge or objective.rows**2 * objective.points > _MOST_CURVATURES:
             return False
-        # Counting the points takes a pass over them, so it is done only now and then, until the answer is yes.
+        # Counting the bends takes a pass over the points, so it is done only now and then, until the answer is yes.
         if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING:
             return False
-        points, _ = self._wide_newton.bending(here.w)
-        if len(points) > min(MOST_NEWTON_WEIGHTS, here.w.size):
+        bends = len(self._wide_newton.bends(here.w).points)
+        if bends > min(MOST_NEWTON_WEIGHTS, here.w.size):
             return False
-        return self._lbfgs_steps > _NEWTON_STEPS * _wide_newton_step(self.objective, len(points))
+        return self._lbfgs_steps > _NEWTON_STEPS * _wide_newton_step(objective, bends)
 
     def _is_newtons_turn(self, here: Evaluation, step: int) -> bool:
         if step <= _SCOUTING:
@@ -88,10 +90,10 @@ def _newton_step(objective: Objective) -> float:
     return (objective.points * weights**2 + weights**3) / _lbfgs_products(objective)
 
 
-def _wide_newton_step(objective: Objective, points: int) -> float:
-    """The same among so many points."""
+def _wide_newton_step(objective: Objective, bends: int) -> float:
+    """The same among the points, if their costs have so many bends."""
     _, width = objective.shape
-    return (points**2 * width + points**3) / _lbfgs_products(objective)
+    return (min(bends, objective.points) ** 2 * width + bends**3) / _lbfgs_products(objective)
 
 
 def _lbfgs_products(objective: Objective) -> float:

@@ -1,9 +1,12 @@
-"""Newton's method with far more weights than points, for one row of weights and an L2 penalty.
+"""Newton's method with far more weights than points, for an L2 penalty.
 
-H = 2λI + AᵀCA, where A has a row (1, x) for each point at which the cost bends, and C holds their curvatures. By
-Woodbury's identity H⁻¹v = (v − Aᵀu) / 2λ, where (AAᵀ + 2λC⁻¹)·u = Av, so the system has only an equation per point.
-Near the minimum of a rounded hinge those are just the points on the margin.
+A point's cost bends along a few axes among its scores: with two classes, along the one score. H = 2λI + AᵀCA, where A
+has a row for each such bend, which turns weights into the score along its axis, and the diagonal C holds the
+curvatures. By Woodbury's identity H⁻¹v = (v − Aᵀu) / 2λ, where (AAᵀ + 2λC⁻¹)·u = Av, so the system has only an equation
+per bend. Near the minimum of a rounded hinge those belong just to the points on the margin.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,32 +15,51 @@ from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 
 _NEGLIGIBLE = 1e-3  # of the penalty's curvature
+_LEAST_HOLD = 1e-6  # on a free bias, as a share of the penalty's on a weight
+
+
+class Bends(NamedTuple):
+    """M of them."""
+
+    points: Indices
+    axes: Floats  # M×K, each of length 1
+    curvatures: Floats
 
 
 class WideNewton(Optimizer):
-    def bending(self, w: Floats) -> tuple[Indices, Floats]:
-        """The points whose curvature tells beside the penalty's, and their entries of C."""
+    def bends(self, w: Floats) -> Bends:
+        """Those whose curvature tells beside the penalty's."""
         objective = self.objective
-        bends = objective.loss.curvature(objective.design.scores(w), objective.targets)[0, 0]
-        bends = bends * objective.point_weights / objective.total_weight
+        curvature = objective.loss.curvature(objective.design.scores(w), objective.targets)
+        curvature = curvature * objective.point_weights / objective.total_weight
         mean_square_length = np.sum(objective.scaling.mean**2 + objective.scaling.spread**2)
-        points = np.flatnonzero(bends * mean_square_length > _NEGLIGIBLE * 2 * objective.penalty.l2)
-        return points, bends[points]
+        least = _NEGLIGIBLE * 2 * objective.penalty.l2 / mean_square_length
+        bending = np.flatnonzero(curvature.trace() > least)
+        sizes, axes = np.linalg.eigh(curvature[..., bending].T)
+        places, ranks = np.nonzero(sizes > least)
+        return Bends(bending[places], axes[places, :, ranks], sizes[places, ranks])
 
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         objective = self.objective
         ridge = 2 * objective.penalty.l2
-        points, bends = self.bending(here.w)
-        design = objective.design.take(points)
-        system = design.inner_products()
+        points, axes, curvatures = self.bends(here.w)
+        distinct, places = np.unique(points, return_inverse=True)
+        design = objective.design.take(distinct)
+        system = design.inner_products()[np.ix_(places, places)] * (axes @ axes.T)
         # Points that repeat each other would leave it singular if λ were lost in rounding.
-        system[np.diag_indices_from(system)] += np.maximum(ridge / bends, 1e-13 * system.diagonal())
+        system[np.diag_indices_from(system)] += np.maximum(ridge / curvatures, 1e-13 * system.diagonal())
 
-        bias_axis = np.eye(1, here.w.size)
-        vectors = np.vstack([-here.gradient, bias_axis])
-        u = np.linalg.solve(system, design.scores(vectors).T).T
-        direction, for_bias = (vectors - design.gradient(u)) / ridge
+        v = -here.gradient
+        along_axes = np.vecdot(design.scores(v).T[places], axes)
+        solved = np.linalg.solve(system, np.column_stack([along_axes, axes]))
+        u = solved[:, 0]
         if objective.has_bias and not objective.penalty.with_bias:
-            # A free bias lacks its 2λ, which Sherman and Morrison's formula takes out again.
-            direction += for_bias * ridge * direction[0] / max(1 - ridge * for_bias[0], 1e-6)
-        return np.asarray(direction[None])
+            # Free biases lack their 2λ. Woodbury's identity takes it out again, which adds K numbers to v.
+            for_biases = solved[:, 1:]
+            holds, mixes = np.linalg.eigh(axes.T @ for_biases)
+            added = mixes @ ((v[:, 0] - u @ axes) @ mixes / np.maximum(holds, _LEAST_HOLD))
+            v[:, 0] += added
+            u = u + for_biases @ added
+        slopes = np.zeros((len(distinct), objective.rows))
+        np.add.at(slopes, places, u[:, None] * axes)
+        return (v - design.gradient(slopes.T)) / ridge

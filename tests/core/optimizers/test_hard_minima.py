@@ -110,8 +110,9 @@ def test_the_hinge_reaches_its_minimum_on_many_words():
 
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
 @pytest.mark.parametrize("settings", [{}, {"bias": "none"}, {"bias": "penalized", "standardize": True}], ids=str)
-def test_newton_among_the_points_takes_newtons_step(settings, store):
-    data = documents(20, 40)
+@pytest.mark.parametrize("classes", [2, 4])
+def test_newton_among_the_points_takes_newtons_step(classes, settings, store):
+    data = documents(20, 40, classes)
     objective = experiment(dataset(store(data.x.toarray()), data.labels), lam=0.01, **settings).objective
     here = objective.evaluate(objective.project(np.full(objective.shape, 0.02)))
     assert_allclose(WideNewton(objective).direction(here, 1, 1), Newton(objective).direction(here, 1, 1), atol=1e-9)
