@@ -21,8 +21,7 @@ from linviz.core.optimizers.wide_newton import WideNewton
 
 NEWTON_WEIGHTS = 200  # up to which Newton's method goes first
 MOST_NEWTON_WEIGHTS = 2_000
-_MOST_REMEMBERED_WEIGHTS = 100_000
-_MOST_CURVATURES = 10_000_000  # of all the points, rows × rows each
+_MOST_CURVATURES = 10_000_000
 _NEWTON_STEPS = 10
 _SCOUTING = 30  # steps of L-BFGS, which with L1 find most of the weights that survive
 _MOST_L1_PRODUCTS = 1e10  # for one Hessian
@@ -30,8 +29,9 @@ _MOST_L1_PRODUCTS = 1e10  # for one Hessian
 
 def newton_goes_first(objective: Objective, has_kinks: bool) -> bool:
     rows, width = objective.shape
+    has_few_points = objective.has_plain_ridge and 2 * objective.points < width  # among which it is solved sooner
     # L-BFGS crawls on a sharply rounded kink, while Newton's Hessian then needs only the few points that lie on it.
-    if has_kinks and rows == 1 and not (objective.design.is_sparse or objective.penalty.l1):
+    if has_kinks and rows == 1 and not (objective.design.is_sparse or objective.penalty.l1 or has_few_points):
         return width <= MOST_NEWTON_WEIGHTS + 1  # which takes in the bias beside the most features of a kernel
     return rows * width <= NEWTON_WEIGHTS
 
@@ -39,10 +39,12 @@ def newton_goes_first(objective: Objective, has_kinks: bool) -> bool:
 def truncated_newton_pays(objective: Objective) -> bool:
     """On a smooth cost. With many words and classes, L-BFGS spends more on its memory than on the points."""
     rows, width = objective.shape
-    if not (objective.counts_words and rows > 1 and rows * width > _MOST_REMEMBERED_WEIGHTS):
-        return False
-    # Each point's curvatures, rows × rows, must take less room than that memory would.
-    return objective.has_plain_ridge and rows * objective.points <= 20 * width
+    return objective.counts_words and rows > 1 and rows * width > MOST_NEWTON_WEIGHTS and _needs_no_hessian(objective)
+
+
+def _needs_no_hessian(objective: Objective) -> bool:
+    """Whether Newton's equations can be solved from the points' own curvatures, which are rows × rows each."""
+    return objective.has_plain_ridge and objective.rows**2 * objective.points <= _MOST_CURVATURES
 
 
 class LbfgsThenNewton(Optimizer):
@@ -65,10 +67,8 @@ class LbfgsThenNewton(Optimizer):
 
     def _is_wide_newtons_turn(self, here: Evaluation) -> bool:
         objective = self.objective
-        if not objective.has_plain_ridge or objective.rows**2 * objective.points > _MOST_CURVATURES:
-            return False
         # Counting the bends takes a pass over the points, so it is done only now and then, until the answer is yes.
-        if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING:
+        if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING or not _needs_no_hessian(objective):
             return False
         bends = len(self._wide_newton.bends(here.w).points)
         if bends > min(MOST_NEWTON_WEIGHTS, here.w.size):

@@ -11,7 +11,8 @@ from linviz.core.objective.objective import Evaluation
 from linviz.core.optimizers.base import Optimizer
 from linviz.core.optimizers.lbfgs import first_scaling
 
-_MOST_PRODUCTS = 30  # in one step, since a run can be shown or cancelled only between steps
+# A run can be shown or cancelled only between steps, so they begin short. Only a hard problem gets as far as long ones.
+_PRODUCTS = 5  # at most, times the number of the step
 
 
 class TruncatedNewton(Optimizer):
@@ -34,6 +35,6 @@ class TruncatedNewton(Optimizer):
         gradient = scaling.gradient_to_standard(here.gradient).ravel()
         hessian = LinearOperator((gradient.size, gradient.size), product, dtype=float)
         # The forcing term: precision pays only near the minimum.
-        precision = min(0.5, float(np.linalg.norm(gradient)) ** 0.5)
-        direction, _ = cg(hessian, -gradient, rtol=precision, maxiter=_MOST_PRODUCTS)
+        precision = np.clip(np.sqrt(np.linalg.norm(gradient)), 0.01, 0.5)
+        direction, _ = cg(hessian, -gradient, rtol=precision, maxiter=_PRODUCTS * step)
         return scaling.to_data(direction.reshape(shape))

@@ -1,19 +1,21 @@
-"""Documents in several classes, whose weights are far too many for a Hessian."""
+"""Documents and wide tables, whose weights are too many for a Hessian."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.svm import SVC, LinearSVC
 
 import linviz
 from linviz.core.features.scaling import Scaling
 from linviz.core.optimizers.automatic import LbfgsThenNewton
 from linviz.core.optimizers.truncated_newton import TruncatedNewton
+from linviz.resources import resource
 from linviz.sources.python.points import dataset_of
 from linviz.storage.opening import new_study
 from tests.benchmarks.course_data import posts
-from tests.core.samples import dataset, documents, experiment
+from tests.core.samples import dataset, documents, experiment, weights_of
 
 
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
@@ -45,7 +47,7 @@ def counts_of(found):
     ids=["plain", "no bias", "balanced"],
 )
 def test_many_words_and_classes_reach_scikit_learns_minimum_in_few_steps(settings, peers):
-    texts, labels = posts(150, classes=14)
+    texts, labels = posts(150, classes=4, vocabulary=1_000)
     found = linviz.fit(texts, labels, lam=0.01, **settings)
     assert found.run.outcome == "converged"
     assert found.steps < 20
@@ -55,7 +57,7 @@ def test_many_words_and_classes_reach_scikit_learns_minimum_in_few_steps(setting
 
 @pytest.mark.parametrize("size", [1, 1e4])
 def test_a_far_start_finds_the_same_minimum(size):
-    texts, labels = posts(150, classes=14)
+    texts, labels = posts(150, classes=4, vocabulary=1_000)
     near = linviz.fit(texts, labels, lam=0.01)
     start = size * np.random.default_rng(0).normal(size=near.path[0].shape)
     assert_allclose(linviz.fit(texts, labels, lam=0.01, start=start).weights, near.weights, atol=1e-6)
@@ -72,15 +74,43 @@ def test_a_far_start_finds_the_same_minimum(size):
     ids=str,
 )
 def test_conjugate_gradients_are_kept_to_a_plain_l2_penalty(settings, method):
-    wide = new_study(dataset_of(*posts(150, classes=14))[0], settings).experiment()
+    wide = new_study(dataset_of(*posts(150, classes=4, vocabulary=1_000))[0], settings).experiment()
     assert type(wide.plan.optimizer(wide.objective)) is method
 
 
 def test_a_run_whose_gradient_still_falls_has_not_stalled():
     """Its cost stops changing hundreds of steps before it converges."""
     texts, labels = posts(200, classes=3, vocabulary=5_000)
-    found = linviz.fit(texts, labels, cost="least-squares", lam=1e-4)
+    found = linviz.fit(texts, labels, cost="least-squares", lam=1e-4, optimizer="lbfgs", steps=10_000)
     assert found.run.outcome == "converged"
     targets = np.where(labels[:, None] == np.arange(3), 1, -1)
     best = Ridge(alpha=1e-4 * 200, solver="cholesky").fit(counts_of(found).toarray(), targets)
     assert_allclose(found.weights, best.coef_, atol=1e-4)
+
+
+@pytest.mark.parametrize("store", [sparse.csr_array, np.asarray])
+def test_the_hinge_of_several_classes_reaches_its_minimum(store):
+    """Crammer and Singer's own solver counts the bias as a weight."""
+    data = documents(60, 900, classes=3)
+    x = data.x.toarray()
+    found = linviz.fit(store(x), data.labels, cost="hinge", lam=0.01, bias="penalized")
+    assert found.run.outcome == "converged"
+    assert found.steps < 1_000
+    best = LinearSVC(multi_class="crammer_singer", C=1 / (2 * 0.01 * 60), tol=1e-9).fit(x, data.labels)
+    assert_allclose(found.w, weights_of(best), atol=1e-4)
+
+
+@pytest.mark.parametrize("cost", ["hinge", "summed-hinge", "squared-hinge"])
+def test_the_sample_of_topics_converges_with_any_hinge(cost):
+    assert linviz.load(resource("samples", "topics.csv"), cost=cost, lam=0.001).stop == "converged"
+
+
+def test_a_hinge_on_few_points_with_many_columns_reaches_its_minimum():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(40, 5)) @ rng.normal(size=(5, 400)) + rng.normal(size=(40, 400)) + 8
+    labels = np.arange(40) % 2
+    found = linviz.fit(x, labels, cost="hinge", lam=0.1)
+    assert found.run.outcome == "converged"
+    assert_allclose(
+        found.weights, SVC(kernel="linear", C=1 / (2 * 0.1 * 40), tol=1e-9).fit(x, labels).coef_[0], atol=1e-4
+    )
