@@ -123,6 +123,13 @@ def test_a_chosen_method_or_step_is_kept(chosen):
     assert new_study(blobs(), {"cost": "hinge", **chosen}).settings.optimizer == "gd"
 
 
+def test_a_run_whose_gradient_still_falls_has_not_stalled():
+    """Each step takes 1% off the gradient. The cost stops changing a thousand steps before that is small enough."""
+    found = run(blobs(), optimizer="newton", step_length=0.01, tolerance=1e-11, steps=10_000)
+    assert found.outcome == "converged"
+    assert_allclose(found.final, run(blobs(), optimizer="newton", tolerance=1e-11).final, atol=1e-9)
+
+
 def test_least_squares_that_rounding_has_stuck_is_not_said_to_diverge():
     near = blobs(features=1)
     stuck = run(

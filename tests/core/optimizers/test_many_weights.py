@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
 import linviz
@@ -76,16 +76,6 @@ def test_a_far_start_finds_the_same_minimum(size):
 def test_conjugate_gradients_are_kept_to_a_plain_l2_penalty(settings, method):
     wide = new_study(dataset_of(*posts(150, classes=4, vocabulary=1_000))[0], settings).experiment()
     assert type(wide.plan.optimizer(wide.objective)) is method
-
-
-def test_a_run_whose_gradient_still_falls_has_not_stalled():
-    """Its cost stops changing hundreds of steps before it converges."""
-    texts, labels = posts(200, classes=3, vocabulary=5_000)
-    found = linviz.fit(texts, labels, cost="least-squares", lam=1e-4, optimizer="lbfgs", steps=10_000)
-    assert found.run.outcome == "converged"
-    targets = np.where(labels[:, None] == np.arange(3), 1, -1)
-    best = Ridge(alpha=1e-4 * 200, solver="cholesky").fit(counts_of(found).toarray(), targets)
-    assert_allclose(found.weights, best.coef_, atol=1e-4)
 
 
 @pytest.mark.parametrize("store", [sparse.csr_array, np.asarray])
