@@ -72,7 +72,7 @@ OPTIMIZERS = {
         "Automatic",
         "The quickest way to the minimum of any cost but the perceptron's.",
         LbfgsThenNewton,
-        "d is Newton's, after L-BFGS's if the weights are many, on the cost with any kinks rounded off, less and less",
+        "d is Newton's, or with many weights an estimate of it, on the cost with any kinks rounded off, less and less",
         second_order=True,
         with_l1=LbfgsThenNewton,
         on_tangent=True,

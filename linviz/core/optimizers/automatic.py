@@ -23,6 +23,7 @@ NEWTON_WEIGHTS = 200  # up to which Newton's method goes first
 MOST_NEWTON_WEIGHTS = 2_000
 _MOST_CURVATURES = 10_000_000
 _NEWTON_STEPS = 10
+_ROUNDING = 1e-12  # of a cost
 _SCOUTING = 30  # steps of L-BFGS, which with L1 find most of the weights that survive
 _MOST_L1_PRODUCTS = 1e10  # for one Hessian
 
@@ -60,7 +61,7 @@ class LbfgsThenNewton(Optimizer):
             return self._newton.step(here, step, rule, length)
         if self._is_wide_newtons_turn(here):
             move = self._wide_newton.step(here, step, rule, length)
-            if move.length:
+            if _has_gained(here, move.here):
                 return move
         self._lbfgs_steps += 1
         return self._lbfgs.step(here, step, rule, length)
@@ -82,6 +83,13 @@ class LbfgsThenNewton(Optimizer):
             free = int(np.count_nonzero(here.w))
             return free <= MOST_NEWTON_WEIGHTS and free**2 * self.objective.points <= _MOST_L1_PRODUCTS
         return here.w.size <= MOST_NEWTON_WEIGHTS and step > _NEWTON_STEPS * _newton_step(self.objective)
+
+
+def _has_gained(before: Evaluation, after: Evaluation) -> bool:
+    """Where λ is lost beside the points' curvature, a step that is solved among the points is only rounding."""
+    if after.cost < (1 - _ROUNDING) * before.cost:
+        return True
+    return bool(np.linalg.norm(after.gradient) < np.linalg.norm(before.gradient) / 2)
 
 
 def _newton_step(objective: Objective) -> float:

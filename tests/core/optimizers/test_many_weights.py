@@ -104,3 +104,12 @@ def test_a_hinge_on_few_points_with_many_columns_reaches_its_minimum():
     assert_allclose(
         found.weights, SVC(kernel="linear", C=1 / (2 * 0.1 * 40), tol=1e-9).fit(x, labels).coef_[0], atol=1e-4
     )
+
+
+def test_a_penalty_that_is_lost_beside_huge_columns_does_not_stall_the_run():
+    """Two points repeat each other with different labels, and each then costs 2."""
+    x = 1e8 * np.random.default_rng(0).poisson(0.05, (12, 800))
+    x[1] = x[2]
+    found = linviz.fit(x, np.arange(12) % 3, cost="least-squares", lam=0.001, steps=300)
+    assert found.run.outcome == "converged"
+    assert found.cost == pytest.approx(4 / 12)
