@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from linviz.core.arrays import PerMember
 from linviz.core.objective.costs import Cost
 from linviz.core.objective.objective import Evaluation, Objective
+from linviz.core.optimizers.automatic import MOST_NEWTON_WEIGHTS
 from linviz.core.optimizers.base import Move, Optimizer
+from linviz.core.optimizers.cost_floor import CostFloor
 
 ROUNDINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5)
 _PATIENCE = 10  # steps
+_PATIENCE_WITH_MANY = 100  # weights, for which L-BFGS's steps are cheap, and gain less on each sharper rounding
+_CRAWL = 600  # steps on the last rounding, after which Newton's method is unlikely to finish the run
 
 
 class RoundedKinks(Optimizer):
@@ -20,6 +26,7 @@ class RoundedKinks(Optimizer):
         self._make = make
         self._cost = cost
         self._roundings = list(ROUNDINGS)
+        self._floor = CostFloor(objective)  # of the last rounding
         self._sharpen()
 
     def _sharpen(self) -> None:
@@ -30,9 +37,14 @@ class RoundedKinks(Optimizer):
         self._costs: list[float] = []
 
     def has_converged(self, here: Evaluation, tolerance: float) -> PerMember:
-        if self._here and not self._roundings:
-            return self._smooth.is_flat(self._here, tolerance) | super().has_converged(here, tolerance)
+        if self._here and not self._roundings and self._has_finished(self._here, tolerance):
+            return np.True_
         return super().has_converged(here, tolerance)
+
+    def _has_finished(self, here: Evaluation, tolerance: float) -> bool:
+        """With the last rounding. On so sharp a kink L-BFGS cannot make the gradient vanish, even at the minimum."""
+        is_low_enough = here.cost - self._floor.value < min(100 * tolerance, 1e-4 * here.cost)
+        return bool(is_low_enough or self._smooth.is_flat(here, tolerance))
 
     def step(self, here: Evaluation, step: int, rule: str, length: float) -> Move:
         if self._roundings and self._has_served():
@@ -42,6 +54,8 @@ class RoundedKinks(Optimizer):
         move = self._method.step(self._here, step, rule, length)
         self._here = move.here
         self._costs.append(move.here.cost)
+        if not self._roundings and len(self._costs) > _CRAWL and self.objective.has_plain_ridge:
+            self._floor.add(move.here)
         return move._replace(here=self.objective.evaluate(move.here.w))
 
     def _has_served(self) -> bool:
@@ -49,6 +63,7 @@ class RoundedKinks(Optimizer):
         if self._here is None:
             return False
         small = 1e-3 * self._rounding
-        if len(self._costs) > _PATIENCE and self._costs[-1 - _PATIENCE] - self._costs[-1] < small:
+        patience = _PATIENCE_WITH_MANY if self._here.w.size > MOST_NEWTON_WEIGHTS + 1 else _PATIENCE
+        if len(self._costs) > patience and self._costs[-1 - patience] - self._costs[-1] < small:
             return True
         return bool(self._smooth.is_flat(self._here, small))

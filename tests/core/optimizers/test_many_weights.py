@@ -10,6 +10,7 @@ from sklearn.svm import SVC, LinearSVC
 import linviz
 from linviz.core.features.scaling import Scaling
 from linviz.core.optimizers.automatic import LbfgsThenNewton
+from linviz.core.optimizers.cost_floor import CostFloor
 from linviz.core.optimizers.truncated_newton import TruncatedNewton
 from linviz.resources import resource
 from linviz.sources.python.points import dataset_of
@@ -88,6 +89,26 @@ def test_the_hinge_of_several_classes_reaches_its_minimum(store):
     assert found.steps < 1_000
     best = LinearSVC(multi_class="crammer_singer", C=1 / (2 * 0.01 * 60), tol=1e-9).fit(x, data.labels)
     assert_allclose(found.w, weights_of(best), atol=1e-4)
+
+
+def test_a_hinge_that_lbfgs_has_to_finish_converges_at_its_minimum():
+    data = documents(330, 400, classes=10)
+    found = linviz.fit(data.x, data.labels, cost="hinge", lam=0.01, bias="penalized")
+    assert found.run.outcome == "converged"
+    best = LinearSVC(multi_class="crammer_singer", C=1 / (2 * 0.01 * 330), tol=1e-7).fit(data.x, data.labels)
+    assert found.cost == pytest.approx(found.run.experiment.objective.costs(weights_of(best)), abs=5e-6)
+
+
+def test_the_floor_under_a_cost_rises_to_its_minimum_and_never_past_it():
+    data = documents(30, 10, classes=3)
+    objective = experiment(data, lam=0.01, bias="penalized").objective
+    least = linviz.fit(data.x, data.labels, lam=0.01, bias="penalized")
+    rng = np.random.default_rng(0)
+    floor = CostFloor(objective)
+    for scatter in (1, 1e-2, 1e-4):
+        for _ in range(200):
+            floor.add(objective.evaluate(least.w + scatter * rng.normal(size=objective.shape)))
+        assert least.cost - 10 * scatter**2 < floor.value <= least.cost
 
 
 @pytest.mark.parametrize("cost", ["hinge", "summed-hinge", "squared-hinge"])
