@@ -254,11 +254,14 @@ class Objective:
             hessian += z.reshape(len(axes), -1) @ bent.reshape(len(axes), -1).T
         return hessian / self.total_weight
 
+    def point_curvatures(self, w: Floats) -> Floats:
+        """K×K×P: the second derivatives of a single objective by each point's scores."""
+        return self.loss.curvature(self.design.scores(w), self.targets) * (self.point_weights / self.total_weight)
+
     def hessian_product(self, w: Floats) -> Callable[[Floats], Floats]:
         """v ↦ H·v for a single objective, with the penalty's part and in training coordinates. H is never formed."""
         design = self.design
-        bends = self.loss.curvature(design.scores(w), self.targets)
-        bends *= self.point_weights / self.total_weight
+        bends = self.point_curvatures(w)
 
         def product(v: Floats) -> Floats:
             bent = design.gradient(np.einsum("klp,lp->kp", bends, design.scores(v)))

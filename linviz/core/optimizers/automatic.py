@@ -71,7 +71,7 @@ class LbfgsThenNewton(Optimizer):
         # Counting the bends takes a pass over the points, so it is done only now and then, until the answer is yes.
         if not self._lbfgs_steps or self._lbfgs_steps % _SCOUTING or not _needs_no_hessian(objective):
             return False
-        bends = len(self._wide_newton.bends(here.w).points)
+        bends = self._wide_newton.count_bends(here.w)
         if bends > min(MOST_NEWTON_WEIGHTS, here.w.size):
             return False
         return self._lbfgs_steps > _NEWTON_STEPS * _wide_newton_step(objective, bends)

@@ -14,7 +14,7 @@ from linviz.core.optimizers.cost_floor import CostFloor
 
 ROUNDINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5)
 _PATIENCE = 10  # steps
-_PATIENCE_WITH_MANY = 100  # weights, for which L-BFGS's steps are cheap, and gain less on each sharper rounding
+_LONG_PATIENCE = 100  # with many classes and weights, where L-BFGS does most, and gains less at each sharper rounding
 _CRAWL = 600  # steps on the last rounding, after which Newton's method is unlikely to finish the run
 
 
@@ -63,7 +63,8 @@ class RoundedKinks(Optimizer):
         if self._here is None:
             return False
         small = 1e-3 * self._rounding
-        patience = _PATIENCE_WITH_MANY if self._here.w.size > MOST_NEWTON_WEIGHTS + 1 else _PATIENCE
+        is_large = self.objective.rows > 1 and self._here.w.size > MOST_NEWTON_WEIGHTS
+        patience = _LONG_PATIENCE if is_large else _PATIENCE
         if len(self._costs) > patience and self._costs[-1 - patience] - self._costs[-1] < small:
             return True
         return bool(self._smooth.is_flat(self._here, small))

@@ -18,7 +18,7 @@ _NEGLIGIBLE = 1e-3  # of the penalty's curvature
 _LEAST_HOLD = 1e-6  # on a free bias, as a share of the penalty's on a weight
 
 
-class Bends(NamedTuple):
+class _Bends(NamedTuple):
     """M of them."""
 
     points: Indices
@@ -27,22 +27,31 @@ class Bends(NamedTuple):
 
 
 class WideNewton(Optimizer):
-    def bends(self, w: Floats) -> Bends:
-        """Those whose curvature tells beside the penalty's."""
-        objective = self.objective
-        curvature = objective.loss.curvature(objective.design.scores(w), objective.targets)
-        curvature = curvature * objective.point_weights / objective.total_weight
-        mean_square_length = np.sum(objective.scaling.mean**2 + objective.scaling.spread**2)
-        least = _NEGLIGIBLE * 2 * objective.penalty.l2 / mean_square_length
+    def count_bends(self, w: Floats) -> int:
+        """Roughly, which saves finding their axes: one for each score along which a point's cost bends."""
+        curvature, least = self._curvature(w)
+        counts = np.count_nonzero(curvature.diagonal() > least, axis=1)
+        if self.objective.loss.ignores_shift:  # then only the scores' differences count
+            counts = np.maximum(counts - 1, 0)
+        return int(counts.sum())
+
+    def _bends(self, w: Floats) -> _Bends:
+        curvature, least = self._curvature(w)
         bending = np.flatnonzero(curvature.trace() > least)
         sizes, axes = np.linalg.eigh(curvature[..., bending].T)
         places, ranks = np.nonzero(sizes > least)
-        return Bends(bending[places], axes[places, :, ranks], sizes[places, ranks])
+        return _Bends(bending[places], axes[places, :, ranks], sizes[places, ranks])
+
+    def _curvature(self, w: Floats) -> tuple[Floats, float]:
+        """Each point's, K×K×P; and the least that tells beside the penalty's."""
+        objective = self.objective
+        mean_square_length = np.sum(objective.scaling.mean**2 + objective.scaling.spread**2)
+        return objective.point_curvatures(w), _NEGLIGIBLE * 2 * objective.penalty.l2 / mean_square_length
 
     def direction(self, here: Evaluation, step: int, length: float) -> Floats:
         objective = self.objective
         ridge = 2 * objective.penalty.l2
-        points, axes, curvatures = self.bends(here.w)
+        points, axes, curvatures = self._bends(here.w)
         distinct, places = np.unique(points, return_inverse=True)
         design = objective.design.take(distinct)
         system = design.inner_products()[np.ix_(places, places)] * (axes @ axes.T)
