@@ -132,7 +132,7 @@ class MapView(PlaneView):
         else:
             self.plot.x = self.plot.y = Axis(ticks=())
         self.plot.look_at(self.jobs.extent)
-        self.bayes.ask()
+        self.ask_for_landmarks()
         self.uncertainty.ask()
         self.show_notes(self.footer, self.notes() if self.charted else [])
         self.canvas.arrange()

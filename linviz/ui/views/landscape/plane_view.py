@@ -10,6 +10,7 @@ import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from linviz.app.frame import Frame
+from linviz.app.jobs import PAUSE, Job, Policy
 from linviz.core.arrays import Floats, Indices
 from linviz.core.explain.strongest import strongest
 from linviz.core.geometry.projection import with_axis
@@ -17,6 +18,7 @@ from linviz.core.landscape.plane import Plane, choosable
 from linviz.core.models import MODELS
 from linviz.core.models.scores import class_scores
 from linviz.core.notation import counted, number, trained_omega
+from linviz.core.separation.verdict import stop_of
 from linviz.core.training.naming import describe
 from linviz.ui.kit.actions import literal
 from linviz.ui.kit.widgets import menu_button
@@ -48,9 +50,21 @@ class PlaneView(CanvasView):
         self.jobs = self.session.landscape_jobs
         self.jobs.changed.connect(self.follow)
         self.bayes = NaiveBayes(self)
+        self._stop: Job[str] = self.job()
         self.plane_button = menu_button("Plane", "Choose the plane through weight space for the map and the surface")
         self.plane_menu = self.plane_button.menu()
         self.plane_menu.aboutToShow.connect(self._offer_planes)
+
+    def ask_for_landmarks(self) -> None:
+        """Call this from `refresh`."""
+        self.bayes.ask()
+        frame = self.frame
+        landscape = self.jobs.landscape
+        if frame.run.may_have_run_away and landscape and landscape.minimum is not None:
+            # After the pause, the diagnosis has usually tested the separation already.
+            self._stop.ask(frame.run, partial(stop_of, frame.run), Policy(heavy=True, pause=PAUSE), frame.epoch)
+        else:
+            self._stop.forget()
 
     def activate(self) -> None:
         self.session.landscape_jobs.watch(self, True)
@@ -162,7 +176,8 @@ class PlaneView(CanvasView):
             yield Landmark("model", ending, MODELS[frame.settings.model].title, diamond)
         if bayes is not None:
             yield Landmark("bayes", plane.coordinates(frame.features.to_training(bayes.w)), "Naive Bayes", diamond)
-        if landscape and landscape.minimum is not None:
+        # Where the weights run away the valley is flat but for rounding, and its lowest place means nothing.
+        if landscape and landscape.minimum is not None and self._stop.value != "no-minimum":
             is_ending = np.abs(landscape.minimum - ending).max() <= 1e-9 * width
             name = "minimum" if plane.is_whole or is_ending else "lowest here"
             # Large enough to show from behind the step that comes to rest on it.

@@ -68,7 +68,7 @@ class SurfaceView(PlaneView):
 
     def refresh(self) -> None:
         self.log_box.setChecked(self.display.log_height)
-        self.bayes.ask()
+        self.ask_for_landmarks()
         self._raise_mesh()
         self.show_notes(self.footer, self.notes() if self.charted else [])
 

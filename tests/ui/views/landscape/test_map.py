@@ -53,6 +53,19 @@ def test_a_kernel_s_minimum_is_called_the_minimum(launch):
     assert "minimum" in words_in(launch(study).view("landscape"))
 
 
+@pytest.mark.parametrize("view", ["landscape", "surface"])
+def test_no_minimum_is_marked_where_one_class_stands_apart(launch, view):
+    app = launch()
+    app.act("sample-iris")
+    app.type("lam", "0")
+    app.settle()
+    assert app.frame.run.outcome == "converged"
+    assert not {"minimum", "lowest here"} & set(words_in(app.view(view)))
+    app.type("lam", "0.01")
+    app.settle()
+    assert "minimum" in words_in(app.view(view))
+
+
 def test_an_exported_map_has_the_window_s_range_whatever_its_shape(launch, monkeypatch, tmp_path):
     app = launch(overlapping(lam=0.05))
     app.wheel(app.session.landscape_jobs.path(app.frame.run)[-1], 2, "landscape")
