@@ -21,12 +21,18 @@ def strongest(values: Floats, count: int) -> Indices:
 
 
 def weight_ranges(run: Run, per_spread: bool) -> Work[tuple[float, float]]:
-    """The greatest |b| and the greatest |ω| at any kept step, in the data's units or per standard deviation."""
+    """The greatest |b| and the greatest |ω| at any kept step, in the data's units or per standard deviation.
+
+    The early steps on a rounded hinge are left out. Its weights are many times the final ones, and would dwarf them.
+    """
     experiment = run.experiment
+    settings = experiment.settings
+    is_rounded = settings.method.rounds_kinks and settings.point_cost.has_kinks(experiment.shape[0])
+    first = len(run.trained) // 2 if is_rounded else 0
     stride = max(_BLOCK // run.trained[0].size, 1)
     bias = 0.0
     omega = 0.0
-    for begin in range(0, len(run.trained), stride):
+    for begin in range(first, len(run.trained), stride):
         w = experiment.features.to_data(run.trained[begin : begin + stride])
         sizes = np.abs(experiment.features.scaling.to_standard(w) if per_spread else w)
         bias = max(bias, float(sizes[..., 0].max()))

@@ -111,10 +111,10 @@ class WeightBars(CanvasView):
             bias, omega = np.maximum(ranges, self.whiskers.ranges).tolist()
             # A bias far larger than the weights would flatten them, so its bar is broken instead.
             self.reach = round_up(max(omega, bias) if bias < 3 * omega and not frame.data.is_documents else omega)
-        else:
-            first = 0 if frame.data.is_documents else 1  # past the bias's bar
-            sizes = [abs(value) for panel in self.panels for _, value in panel.bars[first:]]
-            self.reach = max(self.reach, round_up(max(sizes, default=0)))
+        first = 0 if frame.data.is_documents else 1  # past the bias's bar
+        longest = max((abs(value) for panel in self.panels for _, value in panel.bars[first:]), default=0)
+        if longest >= self.reach:
+            self.reach = round_up(longest)
 
     def summary(self) -> str:
         frame = self.frame

@@ -15,6 +15,17 @@ def test_the_bars_move_with_the_timeline_on_a_still_axis(app):
     assert view.reach == reach
 
 
+def test_a_hinges_early_steps_do_not_dwarf_its_final_bars(app):
+    app.act("sample-topics")
+    app.choose("cost", "hinge")
+    view = app.view("weights")
+    app.press("End")
+    longest = np.abs(app.frame.weights[:, 1:]).max()
+    assert longest <= view.reach <= 1.5 * longest
+    app.press("Home", *["Right"] * 10)
+    assert view.reach >= app.frame.weights[:, 1:].max() > 2 * longest
+
+
 def test_each_class_has_weights_in_the_data_units_or_by_spread(launch):
     app = launch(Study(load_sample("penguins"), Settings(standardize=True, steps=10)))
     view, w = app.view("weights"), app.frame.weights
