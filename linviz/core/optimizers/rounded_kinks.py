@@ -16,6 +16,7 @@ ROUNDINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5)
 _PATIENCE = 10  # steps
 _LONG_PATIENCE = 100  # with many classes and weights, where L-BFGS does most, and gains less at each sharper rounding
 _CRAWL = 600  # steps on the last rounding, after which Newton's method is unlikely to finish the run
+_MOST_NOISE = 1e-4  # in a gradient
 
 
 class RoundedKinks(Optimizer):
@@ -42,9 +43,18 @@ class RoundedKinks(Optimizer):
         return super().has_converged(here, tolerance)
 
     def _has_finished(self, here: Evaluation, tolerance: float) -> bool:
-        """With the last rounding. On so sharp a kink L-BFGS cannot make the gradient vanish, even at the minimum."""
-        is_low_enough = here.cost - self._floor.value < min(100 * tolerance, 1e-4 * here.cost)
-        return bool(is_low_enough or self._smooth.is_flat(here, tolerance))
+        """With the last rounding, which is so sharp that the gradient may not vanish even at the minimum."""
+        if here.cost - self._floor.value < min(100 * tolerance, 1e-4 * here.cost):
+            return True
+        if tolerance and self._gain(_PATIENCE) <= 0:
+            # The slopes magnify whatever floating point has done to the scores.
+            noise = 10 * self._smooth.rounding(here.w) / self._rounding
+            tolerance = max(tolerance, min(noise, _MOST_NOISE))
+        return bool(self._smooth.is_flat(here, tolerance))
+
+    def _gain(self, steps: int) -> float:
+        """How far the last so many steps have lowered the rounded cost. It is infinite until there are so many."""
+        return self._costs[-1 - steps] - self._costs[-1] if len(self._costs) > steps else np.inf
 
     def step(self, here: Evaluation, step: int, rule: str, length: float) -> Move:
         if self._roundings and self._has_served():
@@ -64,7 +74,6 @@ class RoundedKinks(Optimizer):
             return False
         small = 1e-3 * self._rounding
         is_large = self.objective.rows > 1 and self._here.w.size > MOST_NEWTON_WEIGHTS
-        patience = _LONG_PATIENCE if is_large else _PATIENCE
-        if len(self._costs) > patience and self._costs[-1 - patience] - self._costs[-1] < small:
+        if self._gain(_LONG_PATIENCE if is_large else _PATIENCE) < small:
             return True
         return bool(self._smooth.is_flat(self._here, small))

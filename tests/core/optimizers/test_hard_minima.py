@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import sparse
+from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -98,6 +98,25 @@ def test_with_nothing_chosen_a_cost_with_kinks_reaches_its_minimum(cost, classes
     found = linviz.fit(data.x, data.labels, cost=cost, lam=lam)
     assert (found.stop, found.settings["optimizer"]) == ("converged", "auto")
     assert found.cost == pytest.approx(least_cost(data, cost, lam), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_unpenalized_hinge_on_awkward_columns_converges_at_the_linear_programs_minimum(seed):
+    rng = np.random.default_rng(seed)
+    plain = rng.normal(size=(100, 8))
+    labels = rng.permutation(100) % 5
+    x = (plain + 30 * plain[:, :2] @ rng.normal(size=(2, 8)) + 100) * 10.0 ** rng.integers(-2, 3, 8)
+    found = linviz.fit(x, labels, cost="summed-hinge")
+    assert found.stop == "converged"
+
+    # The unknowns are the weights, and a slack for each lead.
+    each = np.eye(5)
+    pairs = [(point, own, rival) for point, own in zip(plain, labels, strict=True) for rival in set(range(5)) - {own}]
+    leads = [np.kron(each[own] - each[rival], [1, *point]) for point, own, rival in pairs]
+    costs = np.append(np.zeros(45), np.full(400, 1 / 100))
+    bounds = [(None, None)] * 45 + [(0, None)] * 400
+    least = optimize.linprog(costs, -np.hstack([leads, np.eye(400)]), -np.ones(400), bounds=bounds).fun
+    assert found.cost == pytest.approx(least, abs=1e-5)
 
 
 def test_the_hinge_reaches_its_minimum_on_many_words():
