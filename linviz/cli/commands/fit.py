@@ -3,6 +3,9 @@
 import json
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from linviz.cli import values
 from linviz.cli.files import check_output, runnable_study
@@ -94,10 +97,23 @@ def _print(report: Report, flags: Namespace) -> None:
         tested = flags.json or report.depends_on_separation
     ending = watched("Testing separation (--no-separation skips it)", report.ending(tested))
     if flags.json:
-        print(json.dumps(report.step_fields() | report.judging_fields() | ending, allow_nan=False), flush=True)
+        print(_json_object(report.step_fields() | report.judging_fields() | ending), flush=True)
     elif lines := ending_lines(report, ending):
         print("", *lines, sep="\n", flush=True)
     if tested or not report.depends_on_separation:
         notice(watched("Judging the run", diagnosis_of(report.run)).sentence)
     else:
         notice("Separation was not tested, so the run is not judged: separable classes would change what it means.")
+
+
+def _json_object(fields: dict[str, Any]) -> str:
+    """The standard library keeps names to ASCII, but takes a second over a million weights, so msgspec writes those."""
+    members = []
+    for name, value in fields.items():
+        if name == "weights":
+            text = msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+            assert "null" not in text  # as which it would write NaN
+        else:
+            text = json.dumps(value, allow_nan=False)
+        members.append(f'"{name}": {text}')
+    return "{" + ", ".join(members) + "}"
