@@ -112,7 +112,7 @@ def _json_object(fields: dict[str, Any]) -> str:
     for name, value in fields.items():
         if name == "weights":
             text = msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
-            assert "null" not in text  # as which it would write NaN
+            assert "null" not in text  # msgspec would hide a NaN as null
         else:
             text = json.dumps(value, allow_nan=False)
         members.append(f'"{name}": {text}')
