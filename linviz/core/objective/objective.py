@@ -28,6 +28,7 @@ _STACKED_NUMBERS = 1_000_000
 _NARROW = 20  # features, up to which picking out points takes longer than it saves
 _NEGLIGIBLE = 1e-16  # of the greatest curvature of any point
 _SLOPING = 1e-3  # a point whose slope is less than this is safely on its own side
+_MOST_NOISE = 1e-4  # a steeper gradient never passes for rounding
 _MILD = 1e4  # times the typical deviation. High powers reach such spreads, which plain steps still cope with.
 
 
@@ -177,11 +178,9 @@ class Objective:
                 errors += int(np.count_nonzero(wrong(z, labels)))
         assert gradient is not None
         gradient /= self._total_weights
-        cost = total / self.total_weight
         if self.penalty:
-            cost += self.penalty.value(w)
             gradient += self.penalty.gradient(w)
-        return Evaluation(w, cost, gradient, errors)
+        return Evaluation(w, self._cost_from(total, w), gradient, errors)
 
     @lazy
     def _is_weighted(self) -> bool:
@@ -192,11 +191,15 @@ class Objective:
         """`total_weight`, shaped to divide weights."""
         return for_weights(self.total_weight)
 
+    def _cost_from(self, total: PerMember, w: Floats) -> PerMember:
+        """g, from the point costs summed with their weights."""
+        mean = total / self.total_weight
+        return mean + self.penalty.value(w) if self.penalty else mean
+
     def costs(self, w: Floats) -> PerMember:
         """g alone. A single objective takes a stack of weights too."""
         total = sum(np.vecdot(self.loss.value(design.scores(w), t), weights) for design, _, t, weights in self.blocks)
-        mean = total / self.total_weight
-        return mean + self.penalty.value(w) if self.penalty else mean
+        return self._cost_from(total, w)
 
     def curvature(self, w: Floats, scaling: Scaling) -> Floats:
         """The Hessian of the mean point cost, without the penalty's, in the coordinates that `scaling` leads to.
@@ -315,6 +318,10 @@ class Objective:
         if len(self.far_columns):
             sizes[self.far_columns] += spread[self.far_columns] * np.abs(self.far_values).max(axis=1)
         return np.finfo(float).eps * np.vecdot(np.abs(w) + 1 / spread, sizes).max(axis=-1)
+
+    def noise(self, w: Floats, kink: float = 1.0) -> PerMember:
+        """The `steepness` up to which a gradient may be only rounding. A `kink` this narrow magnifies that."""
+        return np.minimum(10 * self.rounding(w) / kink, _MOST_NOISE)
 
     def standard_gradient(self, here: Evaluation, scaling: Scaling) -> Floats:
         """The gradient in the coordinates that `scaling` leads to. With L1, the shortest subgradient."""

@@ -21,7 +21,7 @@ from linviz.core.optimizers.wide_newton import WideNewton
 
 NEWTON_WEIGHTS = 200  # up to which Newton's method goes first
 MOST_NEWTON_WEIGHTS = 2_000
-_MOST_CURVATURES = 10_000_000
+_MOST_CURVATURES = 10_000_000  # numbers, held for all the points at once
 _NEWTON_STEPS = 10
 _ROUNDING = 1e-12  # of a cost
 _SCOUTING = 30  # steps of L-BFGS, which with L1 find most of the weights that survive

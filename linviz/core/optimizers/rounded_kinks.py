@@ -16,7 +16,6 @@ ROUNDINGS = (1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5)
 _PATIENCE = 10  # steps
 _LONG_PATIENCE = 100  # with many classes and weights, where L-BFGS does most, and gains less at each sharper rounding
 _CRAWL = 600  # steps on the last rounding, after which Newton's method is unlikely to finish the run
-_MOST_NOISE = 1e-4  # in a gradient
 
 
 class RoundedKinks(Optimizer):
@@ -47,9 +46,7 @@ class RoundedKinks(Optimizer):
         if here.cost - self._floor.value < min(100 * tolerance, 1e-4 * here.cost):
             return True
         if tolerance and self._gain(_PATIENCE) <= 0:
-            # The slopes magnify whatever floating point has done to the scores.
-            noise = 10 * self._smooth.rounding(here.w) / self._rounding
-            tolerance = max(tolerance, min(noise, _MOST_NOISE))
+            tolerance = max(tolerance, self._smooth.noise(here.w, self._rounding))
         return bool(self._smooth.is_flat(here, tolerance))
 
     def _gain(self, steps: int) -> float:

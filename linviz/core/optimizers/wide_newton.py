@@ -59,16 +59,20 @@ class WideNewton(Optimizer):
         system[np.diag_indices_from(system)] += np.maximum(ridge / curvatures, 1e-13 * system.diagonal())
 
         v = -here.gradient
-        along_axes = np.vecdot(design.scores(v).T[places], axes)
+        along_axes = np.vecdot(design.scores(v).T[places], axes)  # Av
         solved = np.linalg.solve(system, np.column_stack([along_axes, axes]))
         u = solved[:, 0]
         if objective.has_bias and not objective.penalty.with_bias:
-            # Free biases lack their 2λ. Woodbury's identity takes it out again, which adds K numbers to v.
-            for_biases = solved[:, 1:]
+            # Free biases lack their 2λ. Woodbury's identity takes it out again, which adds K numbers to v's biases.
+            # With S for the system and B for the axes, they solve BᵀS⁻¹B·added = v_b − Bᵀu.
+            for_biases = solved[:, 1:]  # S⁻¹B, M×K
+            unbalanced = v[:, 0] - u @ axes
             holds, mixes = np.linalg.eigh(axes.T @ for_biases)
-            added = mixes @ ((v[:, 0] - u @ axes) @ mixes / np.maximum(holds, _LEAST_HOLD))
+            amounts = unbalanced @ mixes / np.maximum(holds, _LEAST_HOLD)
+            added = mixes @ amounts
             v[:, 0] += added
             u = u + for_biases @ added
+        # Aᵀu is a gradient, with each point's bends summed into its slopes.
         slopes = np.zeros((len(distinct), objective.rows))
         np.add.at(slopes, places, u[:, None] * axes)
         return (v - design.gradient(slopes.T)) / ridge

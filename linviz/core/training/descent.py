@@ -18,8 +18,8 @@ from linviz.core.training.plan import Plan
 _BLOWN_UP = 1e6  # times the first cost
 _LARGEST_SQUARE = 1e280  # of ‖w‖, which leaves the scores room before they overflow
 _FAR_COST = 100  # well above any cost at w = 0
-_MOST_ROUNDING = 1e-4  # a steeper gradient never passes for rounding
 _SAMPLING = 10  # steps between the looks at the gradient that tell whether a run has stalled
+_FLATTER = 0.9  # of the least steepness before, below which a run is still getting somewhere
 
 
 class Descent:
@@ -93,7 +93,8 @@ class Descent:
             return True
         if steps == self._plan.steps:
             return self._end("step-limit", np.ones(len(self.going), bool))
-        if not (self._backtracks_by_curvature and self._can_converge and settings.tolerance and steps):
+        can_stall = self._backtracks_by_curvature and self._can_converge and settings.tolerance > 0
+        if steps == 0 or not can_stall:
             return False
         if steps % _SAMPLING == 0:
             self._flattest = np.fmin(self._flattest, self._optimizer.objective.steepness(self._here))
@@ -106,8 +107,7 @@ class Descent:
         if every_member(self._gained) or not (self._backtracks_by_curvature and tolerance):
             return converged
         objective = self._optimizer.objective
-        rounding = np.minimum(10 * objective.rounding(self._here.w), _MOST_ROUNDING)
-        return converged | (~self._gained & (objective.steepness(self._here) <= rounding))
+        return converged | (~self._gained & (objective.steepness(self._here) <= objective.noise(self._here.w)))
 
     def _has_given_up(self) -> bool:
         """Ends the members that have made little of the last stretch of steps, and says whether that was all."""
@@ -115,7 +115,7 @@ class Descent:
         change = np.abs(self._earlier_cost - cost)
         self._earlier_cost = cost
         # Near a minimum the cost changes by the square of the gradient, so it is the first to be lost in rounding.
-        is_flattening = self._flattest < 0.9 * self._earlier_flattest
+        is_flattening = self._flattest < _FLATTER * self._earlier_flattest
         self._earlier_flattest = self._flattest
         # Without a minimum L-BFGS would go on gaining a little for all its steps.
         if self._settings.optimizer == AUTOMATIC and (change <= 1e-3 * cost).all() and self._plan.has_no_minimum():

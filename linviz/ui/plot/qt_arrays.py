@@ -12,10 +12,7 @@ from linviz.core.arrays import Floats
 
 
 def polygon_of(pixels: Floats) -> QPolygonF:
-    polygon: QPolygonF = create_qpolygonf(len(pixels))
-    if len(pixels):
-        ndarray_from_qpolygonf(polygon)[:] = pixels
-    return polygon
+    return next(polygons_of(pixels[None])) if len(pixels) else QPolygonF()
 
 
 def polygons_of(shapes: Floats) -> Iterator[QPolygonF]:
